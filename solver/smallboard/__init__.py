@@ -1,0 +1,35 @@
+"""An exact solver for Wong's Game and Ganymede.
+
+The names exported here are the public API; the modules beneath are free to change.
+"""
+
+from smallboard.answer import Analysis, Answer, MoveValue, Outcome, Progress, Source
+from smallboard.errors import InputError, MoveError, OptionError, PositionError
+from smallboard.games.ganymede import Ganymede
+from smallboard.games.grid import Cell, Side, Size
+from smallboard.games.move import Move
+from smallboard.games.position import Game, Position
+from smallboard.games.wong import Wong
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Analysis",
+    "Answer",
+    "Cell",
+    "Game",
+    "Ganymede",
+    "InputError",
+    "Move",
+    "MoveError",
+    "MoveValue",
+    "OptionError",
+    "Outcome",
+    "Position",
+    "PositionError",
+    "Progress",
+    "Side",
+    "Size",
+    "Source",
+    "Wong",
+]

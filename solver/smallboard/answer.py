@@ -1,0 +1,86 @@
+"""What the solver says of a position. Every score is Black's minus White's."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from smallboard.games.move import Move
+from smallboard.games.position import Position
+
+
+class Outcome(StrEnum):
+    """Who is proven to win, after the komi."""
+
+    BLACK = "black"
+    WHITE = "white"
+    DRAW = "draw"
+    UNKNOWN = "unknown"
+
+
+class Source(StrEnum):
+    """Where an answer's bounds came from."""
+
+    TABLE = "table"
+    SEARCH = "search"
+
+
+def outcome_of(lower: int, upper: int, komi: float) -> Outcome:
+    if lower > komi:
+        return Outcome.BLACK
+    if upper < komi:
+        return Outcome.WHITE
+    return Outcome.DRAW if lower == upper else Outcome.UNKNOWN
+
+
+@dataclass(frozen=True, kw_only=True)
+class Value:
+    """Proven bounds on a score, and a guess between them while they differ."""
+
+    lower: int
+    upper: int
+    outcome: Outcome
+    estimate: float | None
+
+    @property
+    def score(self) -> int | None:
+        """The score, if the bounds meet."""
+        return self.lower if self.lower == self.upper else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class MoveValue(Value):
+    """The value of the position that `move` leads to."""
+
+    move: Move
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer(Value):
+    """The value of `position`, and how to play it."""
+
+    position: Position
+    best_move: Move | None
+    """Secures the mover's proven bound. None if the game is over."""
+    line: list[Move]
+    """With a score: best play to the end of the game, unless `timed_out`."""
+    timed_out: bool
+    """The time limit, or the caller, cut the work short."""
+    source: Source
+    nodes: int
+    seconds: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis(Answer):
+    """An answer with the value of every legal move, best first for the mover."""
+
+    moves: list[MoveValue]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Progress:
+    """A report on a search that is still running."""
+
+    answer: Answer
+    """What would be returned if the search stopped now: an `Analysis` when analysing."""
+    proof_done: float
+    """Roughly how much of the proof in hand is done, from 0 to 1. A search needs several proofs."""

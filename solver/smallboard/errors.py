@@ -1,0 +1,23 @@
+"""The errors that bad input raises."""
+
+
+class InputError(ValueError):
+    """Something the caller gave cannot be used. The message names the cause."""
+
+
+class PositionError(InputError):
+    """A size or position is unreadable, or the rules refuse it."""
+
+
+class MoveError(InputError):
+    """A move is unreadable or illegal."""
+
+
+class OptionError(InputError):
+    """A rule option or a search option is out of range."""
+
+
+def quoted(text: object, limit: int = 40) -> str:
+    """Show a caller's text in a message: on one line, and short."""
+    shown = ascii(text) if not str(text).isprintable() else repr(text)
+    return shown if len(shown) <= limit else shown[: limit - 4] + "..." + shown[-1]

@@ -1,0 +1,20 @@
+"""The rules and the notation, in plain Python."""
+
+from smallboard.errors import OptionError, quoted
+from smallboard.games.ganymede import Ganymede
+from smallboard.games.position import Game
+from smallboard.games.wong import Wong
+
+GAMES: dict[str, type[Game]] = {game.name: game for game in (Wong, Ganymede)}
+
+
+def game_named(name: str, **options: int | str | None) -> Game:
+    """The game called `name`, with those of `options` that are not None."""
+    if name not in GAMES:
+        raise OptionError(f"unknown game {quoted(name)}: choose {' or '.join(GAMES)}")
+    game = GAMES[name]
+    given = {option: value for option, value in options.items() if value is not None}
+    for option in given:
+        if option not in game().options:
+            raise OptionError(f"{option} is not an option of {game.title}: leave it out")
+    return game(**given)
