@@ -1,0 +1,54 @@
+"""How much a request may ask for, and the checks that hold it to that."""
+
+from dataclasses import dataclass
+
+from smallboard.search.options import check_komi, check_time_limit
+
+from smallboard import InputError
+from smallboard_service.messages import blaming
+from smallboard_service.v1 import solver_pb2 as pb
+
+MAX_REQUEST_BYTES = 256 * 1024
+MAX_TEXT_LENGTH = 256
+# The longest game, Ganymede 9x9 with a pass between placements, has 164 moves.
+MAX_MOVES = 256
+
+
+@dataclass(frozen=True, kw_only=True)
+class Limits:
+    """What whoever runs the server may choose."""
+
+    default_time: float
+    max_time: float
+    max_searches: int
+    max_waiting: int
+
+    def seconds_for(self, options: pb.SearchOptions, timeout: float | None) -> float:
+        """How long a request may wait and search, if its caller gives up in `timeout` seconds."""
+        seconds = self.default_time
+        if options.HasField("time_limit"):
+            seconds = options.time_limit.seconds + options.time_limit.nanos / 1e9
+            with blaming("options.time_limit"):
+                check_time_limit(seconds)
+        if timeout is not None:
+            # Room for the search to stop and for the reply to travel.
+            margin = min(max(timeout / 4, 0.05), 0.25)
+            seconds = min(seconds, max(timeout - margin, 0))
+        return min(seconds, self.max_time)
+
+
+def check_question(position: pb.Position, options: pb.SearchOptions) -> None:
+    with blaming("options.komi"):
+        check_komi(options.komi)
+    check_position_size(position)
+
+
+def check_position_size(position: pb.Position) -> None:
+    check_length("position.text", position.text)
+    if (count := len(position.moves)) > MAX_MOVES:
+        raise InputError(f"position.moves: at most {MAX_MOVES} moves, not {count}")
+
+
+def check_length(field: str, text: str) -> None:
+    if len(text) > MAX_TEXT_LENGTH:
+        raise InputError(f"{field}: at most {MAX_TEXT_LENGTH} characters, not {len(text)}")

@@ -1,0 +1,137 @@
+"""The gRPC server: puts a Service on a port, and runs it until a signal says to stop."""
+
+# ruff: noqa: N802
+
+import asyncio
+import os
+import signal
+import socket
+import ssl
+from collections.abc import AsyncIterator, Callable
+from pathlib import Path
+
+import grpc
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from smallboard import OptionError
+from smallboard_service.access import read_file
+from smallboard_service.errors import Code, RefusalError
+from smallboard_service.gate import Context, Gate
+from smallboard_service.limits import MAX_REQUEST_BYTES
+from smallboard_service.service import Service
+from smallboard_service.v1 import solver_pb2 as pb
+from smallboard_service.v1 import solver_pb2_grpc
+
+SERVICE_NAME = pb.DESCRIPTOR.services_by_name["SolverService"].full_name
+
+# After SIGTERM calls run on for this long; then they have a moment to send what they have proven.
+GRACE_SECONDS = 5
+_LAST_REPLY_SECONDS = 1
+
+_OPTIONS = (
+    ("grpc.so_reuseport", 0),  # or a second server would silently share the port
+    ("grpc.max_receive_message_length", MAX_REQUEST_BYTES),
+    # Pings, both ways, find a peer that has vanished without closing its connection.
+    ("grpc.keepalive_time_ms", 60_000),
+    ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
+)
+
+
+class _Servicer:
+    """The methods of SolverService, by the names that the generated code looks for."""
+
+    def __init__(self, service: Service) -> None:
+        self._service = service
+
+    async def Evaluate(self, request: pb.EvaluateRequest, context: Context) -> pb.EvaluateResponse:
+        return await self._service.evaluate(request, context.time_remaining())
+
+    async def BestMove(self, request: pb.BestMoveRequest, context: Context) -> pb.BestMoveResponse:
+        return await self._service.best_move(request, context.time_remaining())
+
+    def Analyze(
+        self, request: pb.AnalyzeRequest, context: Context
+    ) -> AsyncIterator[pb.AnalyzeResponse]:
+        return self._service.analyze(request, context.time_remaining())
+
+    async def EvaluateMany(
+        self, requests: AsyncIterator[pb.EvaluateManyRequest], context: Context
+    ) -> None:
+        async for request in requests:
+            if self._service.is_halted:
+                raise RefusalError(Code.UNAVAILABLE, "the server is shutting down")
+            reply = await self._service.evaluate_one_of_many(request, context.time_remaining())
+            await context.write(reply)
+
+    async def ListMoves(self, request: pb.ListMovesRequest, _: Context) -> pb.ListMovesResponse:
+        return await self._service.list_moves(request)
+
+
+def read_credentials(certificate: Path, key: Path) -> grpc.ServerCredentials:
+    pair = read_file(key, "key"), read_file(certificate, "certificate")
+    try:
+        # grpcio would say only that it failed to bind.
+        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(certificate, key, password="")
+    except ssl.SSLError:
+        raise OptionError(
+            f"{certificate} and {key} must be a certificate and its unencrypted key, in PEM form"
+        ) from None
+    return grpc.ssl_server_credentials([pair])
+
+
+async def serve(
+    service: Service,
+    address: str,
+    port: int,
+    *,
+    token: str | None,
+    credentials: grpc.ServerCredentials | None,
+    on_ready: Callable[[str], None],
+) -> signal.Signals:
+    """Serve until SIGTERM or SIGINT, and return which. `on_ready` is given HOST:PORT."""
+    gate = Gate(token)
+    server = grpc.aio.server(interceptors=[gate], options=_OPTIONS)
+    health_service = health.aio.HealthServicer()  # type: ignore[attr-defined]
+    await health_service.set(SERVICE_NAME, health_pb2.HealthCheckResponse.SERVING)
+    health_pb2_grpc.add_HealthServicer_to_server(health_service, server)
+    solver_pb2_grpc.add_SolverServiceServicer_to_server(_Servicer(service), server)
+    reflection.enable_server_reflection(
+        [SERVICE_NAME, health.SERVICE_NAME, reflection.SERVICE_NAME], server
+    )
+    where = _bind(server, address, port, credentials)
+
+    signals: asyncio.Queue[signal.Signals] = asyncio.Queue()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(number, signals.put_nowait, number)
+    await server.start()
+    try:
+        on_ready(where)
+        received = await signals.get()
+        await health_service.enter_graceful_shutdown()
+        await asyncio.wait(
+            [asyncio.create_task(gate.close()), asyncio.create_task(signals.get())],
+            timeout=GRACE_SECONDS if received is signal.SIGTERM else 0,
+            return_when=asyncio.FIRST_COMPLETED,
+        )
+    finally:
+        service.halt()
+        await server.stop(_LAST_REPLY_SECONDS)
+    return received
+
+
+def _bind(
+    server: grpc.aio.Server, address: str, port: int, credentials: grpc.ServerCredentials | None
+) -> str:
+    host, family = (
+        (f"[{address}]", socket.AF_INET6) if ":" in address else (address, socket.AF_INET)
+    )
+    try:
+        # A trial, as grpcio does not say why it cannot bind.
+        socket.create_server((address, port), family=family).close()
+    except OSError as error:
+        cause = os.strerror(error.errno or 0)
+        raise OSError(f"cannot listen on {host}:{port}: {cause}") from None
+    if credentials is None:
+        return f"{host}:{server.add_insecure_port(f'{host}:{port}')}"
+    return f"{host}:{server.add_secure_port(f'{host}:{port}', credentials)}"

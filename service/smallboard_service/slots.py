@@ -1,0 +1,62 @@
+"""Admission: a bounded number of searches run, a bounded number wait, the rest are refused."""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from smallboard_service.errors import Code, RefusalError
+
+Result = TypeVar("Result")
+
+
+class SearchSlots:
+    """Runs searches on threads, first come first served. Belongs to one event loop."""
+
+    def __init__(self, running: int, waiting: int) -> None:
+        self._threads = ThreadPoolExecutor(running, thread_name_prefix="search")
+        self._free = asyncio.Semaphore(running)
+        self._capacity = running + waiting
+        self._admitted: set[threading.Event] = set()
+        self.halted = False
+
+    async def run(
+        self, search: Callable[[threading.Event], Result], patience: float
+    ) -> Result | None:
+        """The result of `search(stop)`; None if no slot comes free in `patience` seconds.
+
+        Cancelling the caller sets `stop`.
+        """
+        if self.halted:
+            return None
+        if len(self._admitted) >= self._capacity:
+            raise RefusalError(
+                Code.RESOURCE_EXHAUSTED, "the queue of searches is full: try again later"
+            )
+        stop = threading.Event()
+        self._admitted.add(stop)
+        try:
+            if not await self._take_slot(patience):
+                return None
+            try:
+                # After a cancel, the pool keeps the next search back until this one has stopped.
+                return await asyncio.wrap_future(self._threads.submit(search, stop))
+            finally:
+                self._free.release()
+        finally:
+            stop.set()
+            self._admitted.remove(stop)
+
+    def halt(self) -> None:
+        """Stop every search, running or waiting, and start no more."""
+        self.halted = True
+        for stop in self._admitted:
+            stop.set()
+
+    async def _take_slot(self, patience: float) -> bool:
+        try:
+            async with asyncio.timeout(patience):
+                return await self._free.acquire()
+        except TimeoutError:
+            return False

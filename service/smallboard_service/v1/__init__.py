@@ -1,0 +1,1 @@
+"""The code that proto/generate writes from solver.proto."""

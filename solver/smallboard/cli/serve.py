@@ -1,0 +1,127 @@
+"""`smallboard serve`: the gRPC service."""
+
+import math
+import signal
+from pathlib import Path
+
+import click
+
+from smallboard import Solver
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+def _checked_seconds(_ctx: click.Context, _option: click.Parameter, seconds: float) -> float:
+    if not 0 < seconds < math.inf:
+        raise click.BadParameter(f"give a number of seconds above 0, not {seconds}")
+    return seconds
+
+
+@click.command(context_settings={"show_default": True})
+@click.option("--host", default="127.0.0.1", metavar="HOST", help="Listen on this address.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=50051,
+    metavar="PORT",
+    help="0 picks a free one.",
+)
+@click.option(
+    "--default-time",
+    default=10.0,
+    callback=_checked_seconds,
+    metavar="SECONDS",
+    help="The time limit of a request that sets none.",
+)
+@click.option(
+    "--max-time",
+    default=60.0,
+    callback=_checked_seconds,
+    metavar="SECONDS",
+    help="No request gets longer.",
+)
+@click.option(
+    "--max-searches",
+    type=click.IntRange(min=1),
+    default=4,
+    metavar="N",
+    help="Run this many searches at once.",
+)
+@click.option(
+    "--max-waiting",
+    type=click.IntRange(min=0),
+    default=64,
+    metavar="N",
+    help="Let this many more wait, and refuse the rest.",
+)
+@click.option(
+    "--threads",
+    type=int,
+    metavar="N",
+    help="The threads of each search. [default: the cores this process may use]",
+)
+@click.option(
+    "--memory",
+    metavar="SIZE",
+    help="The most to use for the transposition table that searches share, as in 512M or 4G. "
+    "[default: sized to the jobs and the machine]",
+)
+@click.option("--tls-cert", type=_FILE, help="Serve TLS with the certificates in this PEM file.")
+@click.option("--tls-key", type=_FILE, help="The private key of --tls-cert, as a PEM file.")
+@click.option(
+    "--token-file",
+    type=_FILE,
+    help="Require the bearer token in this file. [default: SMALLBOARD_TOKEN, if set]",
+)
+@click.option(
+    "--allow-anonymous", is_flag=True, help="Listen beyond loopback even without a token."
+)
+def serve(
+    host: str,
+    port: int,
+    default_time: float,
+    max_time: float,
+    max_searches: int,
+    max_waiting: int,
+    threads: int | None,
+    memory: str | None,
+    tls_cert: Path | None,
+    tls_key: Path | None,
+    token_file: Path | None,
+    allow_anonymous: bool,
+) -> None:
+    """Answer other programs over gRPC.
+
+    Prints "listening on HOST:PORT" when ready, and logs each call to standard error.
+    SIGTERM lets the calls in flight answer.
+    """
+    # Here, as `smallboard --help` imports every command and these are slow to import.
+    import asyncio
+    import logging
+
+    from smallboard_service import access, server
+    from smallboard_service.limits import Limits
+    from smallboard_service.service import Service
+
+    if (tls_cert is None) != (tls_key is None):
+        raise click.UsageError("--tls-cert and --tls-key go together: give both")
+    credentials = server.read_credentials(tls_cert, tls_key) if tls_cert and tls_key else None
+    token = access.read_token(token_file)
+    address = access.listening_address(host, token=token, allow_anonymous=allow_anonymous)
+    limits = Limits(
+        default_time=default_time,
+        max_time=max_time,
+        max_searches=max_searches,
+        max_waiting=max_waiting,
+    )
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+    serving = server.serve(
+        Service(Solver(threads=threads, memory=memory), limits),
+        address,
+        port,
+        token=token,
+        credentials=credentials,
+        on_ready=lambda where: click.echo(f"listening on {where}"),
+    )
+    if asyncio.run(serving) is signal.SIGINT:
+        raise click.Abort
