@@ -1,0 +1,27 @@
+"""The compiled engine. Positions reach it only through `Game.node`, so they have been checked."""
+
+from smallboard.engine.game import Game
+from smallboard.engine.ganymede import Ganymede
+from smallboard.engine.network import cpu_path
+from smallboard.engine.walk import Walk
+from smallboard.engine.wong import Wong
+from smallboard.errors import OptionError, quoted
+from smallboard.games.position import Position
+
+__all__ = ["cpu_path", "game_for", "perft"]
+
+_GAMES: dict[str, type[Game]] = {"wong": Wong, "ganymede": Ganymede}
+_DEEPER_THAN_ANY_GAME = 1000
+
+
+def game_for(position: Position) -> Game:
+    """A new engine game with the position's rules and size."""
+    return _GAMES[position.game.name](position.game, position.size)
+
+
+def perft(position: Position, depth: int) -> int:
+    """The number of move sequences of exactly `depth` moves."""
+    if type(depth) is not int or depth < 0:
+        raise OptionError(f"depth must be a whole number from 0, not {quoted(depth)}")
+    game = game_for(position)
+    return Walk(game).perft(game.node(position), min(depth, _DEEPER_THAN_ANY_GAME))

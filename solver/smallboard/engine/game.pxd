@@ -1,0 +1,103 @@
+# What the searches know of a game. A margin is the final score from the mover's side.
+
+from libc.stdint cimport int32_t, uint8_t, uint32_t
+
+from smallboard.engine.bits cimport Grid, u64, u128
+from smallboard.engine.network cimport Batch
+from smallboard.engine.transposition cimport Key
+
+
+cdef enum:
+    MAX_CELLS = 81
+    NO_CELL = MAX_CELLS
+    MAX_PLIES = 2 * MAX_CELLS + 4  # every move but a pass adds a stone, and two passes end a game
+    PASS = NO_CELL | NO_CELL << 8 | NO_CELL << 16
+    BEYOND = 100  # more than any margin
+    SURE = 1 << 24  # the rank of a move that is expected to end the search of its node at once
+
+cdef struct Node:
+    u128 mover, other
+    int passes
+
+# A code is three cell numbers, a byte each: the placement, and a slide's start and end.
+cdef struct Move:
+    uint32_t code
+    int32_t rank  # a guess at the margin it gives, in POINTs
+
+# A node on the path of a search.
+cdef struct Frame:
+    Node node
+    int lower, upper  # bounds on the margin that need no search
+    Key key
+    int banked  # the margin is this much more than the value stored under `key`
+    bint transposes  # the children are worth looking up, under `key_of`, before any is searched
+    Move* moves  # those not yet tried
+    int move_count
+    # The game's own: what the proof of this node shows beyond the node itself, if the mover falls
+    # short of the target [0] or reaches it [1]; and notes to work that out from.
+    u128 lesson[2]
+    u128 notes[2]
+
+
+cdef class Game:
+    cdef Grid grid
+    cdef u128 bit[MAX_CELLS + 1]
+    cdef uint8_t images[MAX_CELLS][8]
+    cdef int symmetries
+    cdef bint wide
+    cdef int target  # the CPU path of the kernels
+    cdef int max_moves
+    cdef Batch batch
+    cdef readonly object rules
+
+    # Each game defines these.
+    cdef void list_moves(self, Frame* frame) noexcept nogil
+    cdef void assess(self, Frame* frame, int target) noexcept nogil
+    cdef void rank_moves(self, Frame* frame, int target, int care) noexcept nogil
+    cdef void measure(self, const Node* parent) noexcept nogil
+
+    # A game may redefine these.
+    cdef void play(self, const Node* node, uint32_t code, Node* child) noexcept nogil
+    cdef int spell(self, const Node* node, uint32_t code, uint32_t* spellings) noexcept nogil
+    cdef void learn(self, Frame* frame, const Frame* child, uint32_t code, bint won) noexcept nogil
+
+    cdef void canonical(self, Node* node) noexcept nogil
+    cdef void key_of(self, const Node* node, Key* key) noexcept nogil
+
+
+cdef inline uint32_t move_code(int place, int start, int end) noexcept nogil:
+    return place | start << 8 | end << 16
+
+
+cdef inline u128 cells_of(Game game, uint32_t code) noexcept nogil:
+    """The cells that a move fills or empties."""
+    return game.bit[code & 255] | game.bit[code >> 8 & 255] | game.bit[code >> 16]
+
+
+cdef inline void add_move(Frame* frame, uint32_t code) noexcept nogil:
+    frame.moves[frame.move_count].code = code
+    frame.move_count += 1
+
+
+cdef inline void move_best_to(Frame* frame, int first) noexcept nogil:
+    """Swap the best ranked of the moves from `first` on into that place."""
+    cdef Move* moves = frame.moves
+    cdef int i, best = first
+    cdef int32_t rank = moves[first].rank
+    for i in range(first + 1, frame.move_count):
+        if moves[i].rank > rank:
+            best, rank = i, moves[i].rank
+    moves[first], moves[best] = moves[best], moves[first]
+
+
+cdef inline void pack_key(const Grid* grid, u128 first, u128 second, Key* key) noexcept nogil:
+    """Join two bitboards. The second may use one bit more than the board has."""
+    cdef u128 low = first | second << grid.cells
+    key.words[0] = <u64>low
+    key.words[1] = <u64>(low >> 64)
+    key.words[2] = <u64>(second >> (128 - grid.cells))
+    key.words[3] = 0
+
+
+cdef Node node_from(Game game, tuple triple) except *
+cdef tuple triple_of(const Node* node)

@@ -1,0 +1,3 @@
+from smallboard.engine.game import Game
+
+class Ganymede(Game): ...

@@ -1,0 +1,79 @@
+/* Compiles the file KERNEL_SOURCE once for each CPU path.
+ *
+ * A kernel is written once, on the types Bits (LANES bitboards) and Counts (LANES numbers), which
+ * are GCC vectors or plain integers. A target supplies the few operations that differ. Kernels only
+ * order moves: no bound rests on them.
+ */
+#include "types.h"
+
+#define JOINED(name, target) name##_##target
+#define EXPANDED(name, target) JOINED(name, target)
+#define NAMED(name) EXPANDED(name, TARGET)
+
+#define Word NAMED(Word)
+#define Bits NAMED(Bits)
+#define Counts NAMED(Counts)
+#define count NAMED(count)
+#define any NAMED(any)
+#define greater NAMED(greater)
+#define HELPER static inline __attribute__((always_inline)) ATTRIBUTES
+#define KERNEL static ATTRIBUTES
+
+/* Boards of more than 64 cells, on any CPU. */
+#define TARGET wide
+#define LANES 1
+#define ATTRIBUTES
+typedef u128 Word, Bits;
+typedef int64_t Counts;
+HELPER Counts count(Bits b) { return __builtin_popcountll(b) + __builtin_popcountll(b >> 64); }
+HELPER int any(Bits b) { return b != 0; }
+HELPER Counts greater(Counts a, Counts b) { return -(a > b); }
+#include "one_target.h"
+
+#define TARGET portable
+#define LANES 1
+#define ATTRIBUTES
+typedef u64 Word, Bits;
+typedef int64_t Counts;
+HELPER Counts count(Bits b) { return __builtin_popcountll(b); }
+HELPER int any(Bits b) { return b != 0; }
+HELPER Counts greater(Counts a, Counts b) { return -(a > b); }
+#include "one_target.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+#define TARGET avx2
+#define LANES 4
+#define ATTRIBUTES __attribute__((target("avx2")))
+typedef u64 Word, Bits __attribute__((vector_size(32)));
+typedef int64_t Counts __attribute__((vector_size(32)));
+HELPER Counts count(Bits b) {
+    const __m256i in_nibble = _mm256_broadcastsi128_si256(
+        _mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+    const u64 nibbles = 0x0f0f0f0f0f0f0f0f;
+    __m256i low = _mm256_shuffle_epi8(in_nibble, (__m256i)(b & nibbles));
+    __m256i high = _mm256_shuffle_epi8(in_nibble, (__m256i)(b >> 4 & nibbles));
+    return (Counts)_mm256_sad_epu8(_mm256_add_epi8(low, high), _mm256_setzero_si256());
+}
+HELPER int any(Bits b) { return !_mm256_testz_si256((__m256i)b, (__m256i)b); }
+HELPER Counts greater(Counts a, Counts b) { return a > b; }
+#include "one_target.h"
+
+#define TARGET avx512
+#define LANES 8
+#define ATTRIBUTES __attribute__((target("avx512f,avx512bw,avx512vpopcntdq")))
+typedef u64 Word, Bits __attribute__((vector_size(64)));
+typedef int64_t Counts __attribute__((vector_size(64)));
+HELPER Counts count(Bits b) { return (Counts)_mm512_popcnt_epi64((__m512i)b); }
+HELPER int any(Bits b) { return _mm512_test_epi64_mask((__m512i)b, (__m512i)b) != 0; }
+HELPER Counts greater(Counts a, Counts b) { return a > b; }
+#include "one_target.h"
+#endif
+
+#undef Word
+#undef Bits
+#undef Counts
+#undef count
+#undef any
+#undef greater

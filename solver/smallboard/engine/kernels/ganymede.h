@@ -1,0 +1,117 @@
+/* The features of Ganymede positions. `own` has just moved; the setting is the slide rule. */
+
+#define room_left_by NAMED(room_left_by)
+#define largest NAMED(largest)
+#define seen_from NAMED(seen_from)
+#define covered_once NAMED(covered_once)
+#define thrice_beside NAMED(thrice_beside)
+
+HELPER Bits room_left_by(const Grid *g, Bits b) { return ~plus_around(g, b) & (Word)g->board; }
+
+HELPER Counts largest(const Grid *g, Bits cells) {
+    Counts most = {0};
+    while (any((Bits)greater(count(cells), most))) {
+        Bits group = cells & -cells, before;
+        do {
+            before = plus_around(g, group) & cells;
+            group = plus_around(g, before) & cells;
+        } while (any(group ^ before));
+        Counts size = count(group);
+        most += (size - most) & greater(size, most);
+        cells ^= group;
+    }
+    return most;
+}
+
+/* The empty cells within three steps of a disk along a queen's line. */
+HELPER Bits seen_from(const Grid *g, Bits disks, Bits empty) {
+    Bits n = disks, s = n, e = n, w = n, ne = n, nw = n, se = n, sw = n, seen = {0};
+    for (int step = 0; step < 3; step++) {
+        n = north(g, n) & empty, ne = north(g, east(g, ne)) & empty;
+        s = south(g, s) & empty, sw = south(g, west(g, sw)) & empty;
+        e = east(g, e) & empty, se = south(g, east(g, se)) & empty;
+        w = west(g, w) & empty, nw = north(g, west(g, nw)) & empty;
+        seen |= n | s | e | w | ne | nw | se | sw;
+    }
+    return seen;
+}
+
+/* The cells that a single disk keeps the enemy out of, and that open if it slides away. */
+HELPER Bits covered_once(const Grid *g, Bits b) {
+    Bits e = east(g, b), w = west(g, b), n = north(g, b), s = south(g, b);
+    Bits twice = (e & w) | (n & s) | ((e | w) & (n | s)) | (b & (e | w | n | s));
+    return (b | e | w | n | s) & ~twice & (Word)g->board;
+}
+
+HELPER Bits thrice_beside(const Grid *g, Bits b) {
+    Bits e = east(g, b), w = west(g, b), n = north(g, b), s = south(g, b);
+    return (e & w & (n | s)) | (n & s & (e | w));
+}
+
+/* A first look, at the features that do not depend on the other side's disks. */
+KERNEL void NAMED(survey)(const Grid *g, Batch *batch) {
+    for (int i = 0; i < batch->size; i += LANES) {
+        const Bits own = load_own(batch, i);
+        const Bits other_room = room_left_by(g, own), own_safe = room_left_by(g, other_room);
+        store(batch, i, 0, largest(g, other_room));
+        store(batch, i, 1, count(other_room));
+        store(batch, i, 2, largest(g, own_safe));
+        store(batch, i, 3, count(own_safe));
+    }
+}
+
+KERNEL void NAMED(measure)(const Grid *g, Batch *batch) {
+    NAMED(survey)(g, batch);
+    const Bits other = splat(batch->other);
+    const Bits own_room = room_left_by(g, other), other_safe = room_left_by(g, own_room);
+    const Bits other_near = square_around(g, other), other_once = covered_once(g, other);
+    const Counts own_room_group = largest(g, own_room), other_safe_group = largest(g, other_safe);
+    for (int i = 0; i < batch->size; i += LANES) {
+        const Bits own = load_own(batch, i), empty = (Word)g->board & ~(own | other);
+        const Bits other_room = room_left_by(g, own), contested = own_room & other_room;
+        const Bits own_near = square_around(g, own), own_once = covered_once(g, own);
+        const Bits own_sees = seen_from(g, own, empty), other_sees = seen_from(g, other, empty);
+        /* What each side would hold if it took the contested cells that are nearer to it. */
+        const Bits own_likely = room_left_by(g, other_room & ~(contested & own_near & ~other_near));
+        const Bits other_likely = room_left_by(g, own_room & ~(contested & other_near & ~own_near));
+        const Bits other_bites = contested & thrice_beside(g, own_room);
+
+        int f = 4;
+        store(batch, i, f++, own_room_group);
+        store(batch, i, f++, count(own_room));
+        store(batch, i, f++, other_safe_group);
+        store(batch, i, f++, count(other_safe));
+        store(batch, i, f++, count(own));
+        store(batch, i, f++, count(other));
+        store(batch, i, f++, count(contested));
+        store(batch, i, f++, count(contested & own_near));
+        store(batch, i, f++, count(contested & other_near));
+        store(batch, i, f++, count(contested & own_sees));
+        store(batch, i, f++, count(contested & other_sees));
+        store(batch, i, f++, count(contested & (Word)g->edge));
+        store(batch, i, f++, count(contested & thrice_beside(g, other_room)));
+        store(batch, i, f++, count(other_bites));
+        store(batch, i, f++, count(plus_around(g, contested) & other_room & ~contested));
+        store(batch, i, f++, count(plus_around(g, contested) & own_room & ~contested));
+        store(batch, i, f++, count(contested & (north(g, contested) | east(g, contested))));
+        store(batch, i, f++, largest(g, own_likely));
+        store(batch, i, f++, largest(g, other_likely));
+        store(batch, i, f++, largest(g, own_room & ~plus_around(g, contested & other_near)));
+        store(batch, i, f++, largest(g, other_room & ~plus_around(g, contested & own_near)));
+        store(batch, i, f++, count(own & ~plus_around(g, own_once)));
+        store(batch, i, f++, count(other & ~plus_around(g, other_once)));
+        store(batch, i, f++, count(own_once));
+        store(batch, i, f++, count(other_once));
+        store(batch, i, f++, count(other_room & north(g, other_room)) +
+                                 count(other_room & east(g, other_room)));
+        store(batch, i, f++, count(own_room & north(g, own_room)) +
+                                 count(own_room & east(g, own_room)));
+        store(batch, i, f++, (Counts){0} + batch->setting);
+    }
+}
+
+#undef room_left_by
+#undef largest
+#undef seen_from
+#undef covered_once
+#undef thrice_beside

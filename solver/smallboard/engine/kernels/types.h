@@ -1,0 +1,52 @@
+/* What the Cython modules and the kernels share. */
+#ifndef SMALLBOARD_TYPES_H
+#define SMALLBOARD_TYPES_H
+
+#include <stdint.h>
+
+typedef uint64_t u64;
+typedef unsigned __int128 u128;
+
+enum { BATCH = 8, FEATURES = 32, HIDDEN = 32 };
+
+/* Cell (column, row) is bit row * width + column. */
+typedef struct {
+    u128 board, not_left, not_right, edge;
+    int width, height, cells;
+} Grid;
+
+/* Up to BATCH positions that differ only in the stones of the side that has just moved. */
+typedef struct {
+    u128 own[BATCH], other;
+    int size;
+    int setting; /* one number that the game chooses to tell its kernel */
+    u64 features[FEATURES][BATCH];
+    int32_t values[BATCH];
+} Batch;
+
+/* One hidden layer. It is all integers, so that every CPU path gives the same values. */
+typedef struct {
+    int16_t input[FEATURES][HIDDEN], bias[HIDDEN], output[HIDDEN];
+    int32_t offset;
+} Weights;
+
+/* `measure` fills a batch's features, and `evaluate` turns those into its values. */
+typedef void (*Measure)(const Grid *, Batch *);
+typedef void (*Evaluate)(const Weights *, Batch *);
+
+/* The order of the lists that EACH_TARGET makes. */
+enum { TARGET_WIDE, TARGET_PORTABLE, TARGET_AVX2, TARGET_AVX512 };
+
+#ifdef __x86_64__
+#define EACH_TARGET(name) {name##_wide, name##_portable, name##_avx2, name##_avx512}
+static inline int best_target(void) {
+    if (__builtin_cpu_supports("avx512vpopcntdq") && __builtin_cpu_supports("avx512bw"))
+        return TARGET_AVX512;
+    return __builtin_cpu_supports("avx2") ? TARGET_AVX2 : TARGET_PORTABLE;
+}
+#else
+#define EACH_TARGET(name) {name##_wide, name##_portable}
+static inline int best_target(void) { return TARGET_PORTABLE; }
+#endif
+
+#endif

@@ -1,0 +1,66 @@
+"""A shallow, narrow alpha-beta over the network's values. It guesses; it proves nothing."""
+
+from smallboard.engine.game cimport BEYOND, move_best_to
+from smallboard.engine.network cimport POINT
+from smallboard.engine.walk cimport descend, is_stopped, list_moves, visit
+
+
+cdef enum:
+    INFINITE = BEYOND * POINT
+    DEEPEST = 12
+
+cdef int CANDIDATES = 6  # how many moves have their ranks refined
+cdef int WIDTH = 4  # how many moves are followed further down
+cdef int CARE = 12
+cdef int DOUBT = 512  # a move ranked this far below the best is not followed
+
+
+cdef void refine_ranks(Walk walk, Frame* frame, u64 effort) noexcept nogil:
+    """Look ahead from the best ranked moves, ever deeper, for about `effort` units of work."""
+    cdef int candidates = min(frame.move_count, CANDIDATES), depth, i, best, worst
+    cdef u64 began = walk.work
+    if candidates < 2:
+        return
+    for depth in range(1, DEEPEST):
+        if 3 * (walk.work - began) > effort:
+            break
+        best, worst = -INFINITE, INFINITE
+        for i in range(candidates):
+            move_best_to(frame, i)
+        for i in range(candidates):
+            frame.moves[i].rank = -_guess(
+                walk, descend(walk, frame, frame.moves[i].code), depth, -INFINITE, POINT - best
+            )
+            best, worst = max(best, frame.moves[i].rank), min(worst, frame.moves[i].rank)
+        _cap_ranks(frame, candidates, worst - 1)
+
+
+cdef void _cap_ranks(Frame* frame, int first, int cap) noexcept nogil:
+    """Lower the ranks from `first` on, keeping their order, until none is above `cap`."""
+    cdef int excess = 0, i
+    for i in range(first, frame.move_count):
+        excess = max(excess, frame.moves[i].rank - cap)
+    for i in range(first, frame.move_count):
+        frame.moves[i].rank -= excess
+
+
+cdef int _guess(Walk walk, Frame* frame, int depth, int alpha, int beta) noexcept nogil:
+    """The mover's likely margin in POINTs; outside the window, only a bound on that guess."""
+    visit(walk)
+    walk.game.assess(frame, (alpha + beta) // (2 * POINT))
+    if frame.lower == frame.upper:
+        return frame.lower * POINT
+    list_moves(walk, frame)
+    walk.game.rank_moves(frame, BEYOND, CARE)
+    move_best_to(frame, 0)
+    cdef int best = frame.moves[0].rank, cut = best - DOUBT, i
+    if depth > 1 and not is_stopped(walk):
+        best = -INFINITE
+        for i in range(min(frame.move_count, WIDTH)):
+            move_best_to(frame, i)
+            if best >= beta or frame.moves[i].rank < cut:
+                break
+            best = max(best, -_guess(
+                walk, descend(walk, frame, frame.moves[i].code), depth - 1, -beta, -max(alpha, best)
+            ))
+    return max(frame.lower * POINT, min(best, frame.upper * POINT))

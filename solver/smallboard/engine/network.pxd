@@ -1,0 +1,37 @@
+from libc.stdint cimport int16_t, int32_t
+
+from smallboard.engine.bits cimport Grid, u64, u128
+
+
+cdef extern from "types.h" nogil:
+    enum:
+        BATCH
+        FEATURES
+        HIDDEN
+        TARGET_WIDE
+
+    ctypedef struct Batch:
+        u128 own[BATCH]
+        u128 other
+        int size
+        int setting
+        u64 features[FEATURES][BATCH]
+        int32_t values[BATCH]
+
+    ctypedef struct Weights:
+        int16_t input[FEATURES][HIDDEN]
+        int16_t bias[HIDDEN]
+        int16_t output[HIDDEN]
+        int32_t offset
+
+    ctypedef void (*Measure)(const Grid*, Batch*) noexcept nogil
+    ctypedef void (*Evaluate)(const Weights*, Batch*) noexcept nogil
+
+cdef enum:
+    POINT = 256  # a network's values, and so ranks and estimates, are in 256ths of a point
+
+
+cdef class Network:
+    cdef Weights weights
+
+    cdef void evaluate(self, Batch* batch, int target) noexcept nogil

@@ -1,0 +1,243 @@
+"""The transposition table: proven bounds under exact keys, shared by threads without locks.
+
+Exact keys. An entry holds the first one, two or three words of its key. What is left over is a
+number below `first_size`, and is added to the hash of those words to give the bucket. So two keys
+that match in one bucket are equal, at whatever size the table had when each was placed.
+
+Threads. A bucket's header counts its writes, and is odd during one. A writer skips a busy bucket;
+a reader takes an odd or changed header as a miss.
+
+Growth. The whole size is reserved but not touched. The part in use starts small and grows with the
+number of entries, by linear hashing, so a small job pays for a small table.
+"""
+
+from libc.stdint cimport int8_t, uint8_t
+from libc.string cimport memset
+from posix.mman cimport MAP_ANON, MAP_FAILED, MAP_PRIVATE, PROT_READ, PROT_WRITE, mmap, munmap
+
+from smallboard.engine.bits cimport __builtin_clzll, mixed
+
+
+cdef extern from * nogil:
+    """
+    #include <sys/mman.h>
+    static void ask_for_huge_pages(void *start, size_t bytes) {
+    #ifdef MADV_HUGEPAGE
+        madvise(start, bytes, MADV_HUGEPAGE);
+    #endif
+    }
+    #define load(place) __atomic_load_n(place, __ATOMIC_RELAXED)
+    #define load_acquire(place) __atomic_load_n(place, __ATOMIC_ACQUIRE)
+    #define save(place, value) __atomic_store_n(place, value, __ATOMIC_RELAXED)
+    #define save_release(place, value) __atomic_store_n(place, value, __ATOMIC_RELEASE)
+    #define add(place, value) __atomic_add_fetch(place, value, __ATOMIC_RELAXED)
+    #define swap_if(place, old, new) __sync_bool_compare_and_swap(place, old, new)
+    #define finish_reading() __atomic_thread_fence(__ATOMIC_ACQUIRE)
+    """
+    void ask_for_huge_pages(void* start, size_t bytes)
+    u64 load(void* place)
+    u64 load_acquire(void* place)
+    void save(void* place, u64 value)
+    void save_release(void* place, u64 value)
+    u64 add(void* place, u64 value)
+    bint swap_if(void* place, u64 old, u64 new)
+    void finish_reading()
+
+cdef enum:
+    HUGE_PAGE = 2 << 20
+    GROWTH_STEP = HUGE_PAGE // 64  # buckets
+    # The header: a count of writes above the number of words in this bucket's keys.
+    WORDS_MASK = 3
+    BUSY = 4
+    # A record: the tag, the logarithm of the work it saves (0 in an empty slot), and the bounds.
+    TAG_SHIFT = 21
+    MAX_TAG = 2047
+    WORK_SHIFT = 16
+    MAX_WORK = 31
+    # A full bucket forgets one unit of each record's work this often, so that old jobs make way.
+    WRITES_PER_AGEING = 64
+
+
+cdef class TranspositionTable:
+    """A table of at most `memory` bytes."""
+
+    def __cinit__(self, size_t memory):
+        self.full_size = max(memory // sizeof(Bucket), 1)
+        self.size = self.first_size = min(_power_of_two_within(self.full_size), GROWTH_STEP)
+        self.formats = {}
+        self.mapped_bytes = self.full_size * sizeof(Bucket) + HUGE_PAGE
+        cdef void* mapping = mmap(
+            NULL, self.mapped_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0
+        )
+        if mapping == MAP_FAILED:
+            raise MemoryError(f"cannot reserve {memory >> 20} MiB: ask for less memory")
+        self.mapping = mapping
+        self.buckets = <Bucket*>((<size_t>mapping // HUGE_PAGE + 1) * HUGE_PAGE)
+        ask_for_huge_pages(self.buckets, self.full_size * sizeof(Bucket))
+
+    def __dealloc__(self):
+        if self.mapping:
+            munmap(self.mapping, self.mapped_bytes)
+
+    @property
+    def bytes_in_use(self):
+        return self.size * sizeof(Bucket)
+
+    cdef Format format_for(self, rules, int key_bits) except *:
+        """The format for `rules`, any hashable that names a game, its size and its options."""
+        cdef int index_bits = 63 - __builtin_clzll(self.first_size)
+        tag = self.formats.setdefault(rules, len(self.formats) + 1)
+        if tag > MAX_TAG:
+            raise OverflowError("too many sets of rules for one transposition table")
+        return Format(tag, max((key_bits - index_bits + 63) // 64, 1))
+
+    cdef Bucket* bucket(self, Format format, const Key* key) noexcept nogil:
+        cdef u64 size = load(&self.size), half = _power_of_two_within(size)
+        cdef u64 index = (_hash(key.words, format.words) + key.words[format.words]) & (2 * half - 1)
+        return self.buckets + (index if index < size else index - half)
+
+    cdef bint probe(self, Format format, const Key* key, Bounds* bounds) noexcept nogil:
+        """If the table holds `key`, set `bounds` and return true."""
+        cdef Bucket* bucket = self.bucket(format, key)
+        cdef uint32_t header = load_acquire(&bucket.halves[0])
+        if header & (BUSY | WORDS_MASK) != <uint32_t>format.words:
+            return False
+        cdef int slot = _find(bucket, format, key)
+        if slot < 0:
+            return False
+        cdef uint32_t record = load(_record(bucket, slot))
+        finish_reading()
+        if load(&bucket.halves[0]) != header:
+            return False
+        bounds[0] = _bounds(record)
+        return True
+
+    cdef void store(self, Format format, const Key* key, Bounds bounds, u64 work) noexcept nogil:
+        """Add `bounds` to what is held for `key`, in place of the cheapest entry if need be."""
+        cdef Bucket* bucket = self.bucket(format, key)
+        cdef uint32_t header, old
+        cdef uint32_t log_work = min(64 - __builtin_clzll(work | 1), MAX_WORK)
+        cdef int slot, word
+        if not _lock(bucket, &header):
+            return
+        if header & WORDS_MASK != <uint32_t>format.words:
+            memset(&bucket.halves[1], 0, sizeof(Bucket) - sizeof(uint32_t))
+        slot = _find(bucket, format, key)
+        if slot >= 0:
+            old = _record(bucket, slot)[0]
+            bounds.lower = max(bounds.lower, _bounds(old).lower)
+            bounds.upper = min(bounds.upper, _bounds(old).upper)
+            log_work = max(log_work, _log_work(old))
+        else:
+            slot = _cheapest(bucket, format.words)
+            if header // (2 * BUSY) % WRITES_PER_AGEING == 0 and _record(bucket, slot)[0]:
+                _age(bucket, format.words)
+            for word in range(format.words):
+                save(_key(bucket, format.words, slot) + word, key.words[word])
+        save(
+            _record(bucket, slot),
+            format.tag << TAG_SHIFT | log_work << WORK_SHIFT
+            | <uint32_t><uint8_t>bounds.upper << 8 | <uint8_t>bounds.lower,
+        )
+        _unlock(bucket, header, format.words)
+
+    cdef void expect(self, u64 stores) noexcept nogil:
+        """Count more stores, and grow by a step if there are now over 1.5 to a bucket."""
+        cdef u64 size = load(&self.size), half, index, end
+        if size == self.full_size or 2 * add(&self.entries, stores) < 3 * size:
+            return
+        if not swap_if(&self.growing, False, True):
+            return
+        size = self.size
+        half = _power_of_two_within(size)
+        end = min(size + self.first_size, self.full_size)
+        for index in range(size - half, end - half):
+            self._split(index, half)
+        save_release(&self.size, end)
+        save_release(&self.growing, False)
+
+    cdef void _split(self, u64 index, u64 half) noexcept nogil:
+        """Move the entries that belong there to the bucket `half` further on, not yet in use."""
+        cdef Bucket* bucket = self.buckets + index
+        cdef Bucket* twin = bucket + half
+        cdef uint32_t header
+        cdef u64 hashed, left_over
+        cdef int slot, words
+        if not _lock(bucket, &header):
+            return
+        words = header & WORDS_MASK
+        twin[0] = bucket[0]
+        twin.halves[0] = words
+        for slot in range(_slots(words) if words else 0):
+            hashed = _hash(_key(bucket, words, slot), words)
+            left_over = (index - hashed) & (self.first_size - 1)
+            save(_record(bucket if (hashed + left_over) & half else twin, slot), 0)
+        _unlock(bucket, header, words)
+
+
+cdef inline u64 _power_of_two_within(u64 number) noexcept nogil:
+    return (<u64>1) << (63 - __builtin_clzll(number))
+
+
+cdef inline u64 _hash(const u64* words, int count) noexcept nogil:
+    cdef u64 result = mixed(words[0])
+    cdef int word
+    for word in range(1, count):
+        result = mixed(result + words[word])
+    return result
+
+
+cdef inline int _slots(int words) noexcept nogil:
+    return 5 if words == 1 else 3 if words == 2 else 2
+
+
+cdef inline uint32_t* _record(Bucket* bucket, int slot) noexcept nogil:
+    return &bucket.halves[1 + slot]
+
+
+cdef inline u64* _key(Bucket* bucket, int words, int slot) noexcept nogil:
+    return &bucket.words[8 - words * (slot + 1)]
+
+
+cdef inline Bounds _bounds(uint32_t record) noexcept nogil:
+    return Bounds(<int8_t>record, <int8_t>(record >> 8))
+
+
+cdef inline uint32_t _log_work(uint32_t record) noexcept nogil:
+    return record >> WORK_SHIFT & MAX_WORK
+
+
+cdef inline int _find(Bucket* bucket, Format format, const Key* key) noexcept nogil:
+    cdef int slot, word
+    for slot in range(_slots(format.words)):
+        for word in range(format.words):
+            if load(_key(bucket, format.words, slot) + word) != key.words[word]:
+                break
+        else:
+            if load(_record(bucket, slot)) >> TAG_SHIFT == format.tag:
+                return slot
+    return -1
+
+
+cdef inline int _cheapest(Bucket* bucket, int words) noexcept nogil:
+    cdef uint32_t least = _log_work(_record(bucket, 0)[0]) << 3
+    cdef int slot
+    for slot in range(1, _slots(words)):
+        least = min(least, _log_work(_record(bucket, slot)[0]) << 3 | slot)
+    return least & 7
+
+
+cdef void _age(Bucket* bucket, int words) noexcept nogil:
+    cdef int slot
+    for slot in range(_slots(words)):
+        if _log_work(_record(bucket, slot)[0]) > 1:
+            save(_record(bucket, slot), _record(bucket, slot)[0] - (1 << WORK_SHIFT))
+
+
+cdef inline bint _lock(Bucket* bucket, uint32_t* header) noexcept nogil:
+    header[0] = load(&bucket.halves[0])
+    return not header[0] & BUSY and swap_if(&bucket.halves[0], header[0], header[0] | BUSY)
+
+
+cdef inline void _unlock(Bucket* bucket, uint32_t header, int words) noexcept nogil:
+    save_release(&bucket.halves[0], <uint32_t>((header & ~WORDS_MASK) + 2 * BUSY | words))

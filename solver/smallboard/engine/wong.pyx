@@ -1,0 +1,281 @@
+"""Wong's Game for the search. docs/method.md argues why each shortcut is sound."""
+
+cimport cython
+from libc.stdint cimport uint32_t
+
+from smallboard.engine.bits cimport (
+    Grid,
+    Word,
+    count,
+    east,
+    lowest,
+    square_around,
+    u64,
+    u128,
+    west,
+    without_lowest,
+)
+from smallboard.engine.game cimport (
+    NO_CELL,
+    PASS,
+    SURE,
+    Frame,
+    Game,
+    Node,
+    add_move,
+    cells_of,
+    move_code,
+    pack_key,
+)
+from smallboard.engine.network cimport BATCH, POINT, Measure, Network
+
+from smallboard.engine.network import network_named
+
+
+cdef extern from *:
+    """
+    #define KERNEL_SOURCE "wong.h"
+    #include "each_target.h"
+    static const Measure measure_kernels[] = EACH_TARGET(measure);
+    """
+    const Measure measure_kernels[]
+
+cdef enum:
+    # The kernel's first features, which add up to a bound.
+    OWN_SAFE, OTHER_REACH, OWN_LEGAL_SHARED
+
+cdef enum:
+    # A frame's notes: the cells in the gift of some refuted move, and in the gifts of them all.
+    IN_SOME, IN_ALL
+
+
+@cython.final
+cdef class Wong(Game):
+    """A lesson is a gift: cells that the loser could have for free, and the proof would stand."""
+
+    cdef int drops
+    cdef Network placing, growing
+    cdef bint is_mirror[8]
+
+    def __init__(self, game, size):
+        super().__init__(game, size)
+        self.drops = game.drops
+        self.placing, self.growing = network_named("wong-placing"), network_named("wong-growing")
+        for turn in range(self.symmetries):
+            self.is_mirror[turn] = all([
+                self.images[cell][turn] != cell and self.images[self.images[cell][turn]][turn] == cell
+                for cell in range(size.area)
+            ])
+
+    cdef void list_moves(self, Frame* frame) noexcept nogil:
+        if self.wide:
+            _list_moves(self, frame, frame.node.mover, frame.node.other)
+        else:
+            _list_moves(self, frame, <u64>frame.node.mover, <u64>frame.node.other)
+
+    cdef void assess(self, Frame* frame, int target) noexcept nogil:
+        frame.lesson[0] = frame.lesson[1] = frame.notes[IN_SOME] = 0
+        frame.notes[IN_ALL] = self.grid.board
+        if self.drops_left(&frame.node):
+            self.assess_placement(frame)
+        elif self.wide:
+            _assess_growth(&self.grid, frame, frame.node.mover, frame.node.other, target)
+        else:
+            _assess_growth(&self.grid, frame, <u64>frame.node.mover, <u64>frame.node.other, target)
+
+    cdef void rank_moves(self, Frame* frame, int target, int care) noexcept nogil:
+        cdef bint growing = self.drops_left(&frame.node) <= 1
+        cdef int lead = count(frame.node.mover) + 1 - count(frame.node.other)
+        cdef int first = 0, i, assured
+        while first < frame.move_count:
+            self.batch.size = min(frame.move_count - first, BATCH)
+            for i in range(self.batch.size):
+                self.batch.own[i] = frame.node.mover | cells_of(self, frame.moves[first + i].code)
+            self.measure(&frame.node)
+            if growing:
+                self.growing.evaluate(&self.batch, self.target)
+            else:
+                self.placing.evaluate(&self.batch, self.target)
+            for i in range(self.batch.size):
+                assured = lead + <int>(
+                    self.batch.features[<int>OWN_SAFE][i]
+                    + (self.batch.features[<int>OWN_LEGAL_SHARED][i] & ~1)
+                    - self.batch.features[<int>OTHER_REACH][i]
+                )
+                frame.moves[first + i].rank = (
+                    SURE + assured if growing and assured >= target
+                    else lead * POINT + self.batch.values[i]
+                )
+            first += BATCH
+
+    cdef void measure(self, const Node* parent) noexcept nogil:
+        self.batch.other = parent.other
+        self.batch.setting = max(self.drops_left(parent) - 1, 0)
+        measure_kernels[self.target](&self.grid, &self.batch)
+
+    cdef void learn(self, Frame* frame, const Frame* child, uint32_t code, bint won) noexcept nogil:
+        if won:
+            frame.lesson[1] |= child.lesson[0]
+            return
+        cdef u128 gift = child.lesson[1] | cells_of(self, code)
+        cdef int i, kept = 0
+        for i in range(frame.move_count):
+            frame.moves[kept] = frame.moves[i]
+            kept += not gift & self.bit[frame.moves[i].code & 255]
+        frame.move_count = kept
+        frame.notes[IN_SOME] |= gift
+        frame.notes[IN_ALL] &= gift
+        if kept or self.drops_left(&frame.node):
+            return
+        if self.wide:
+            _give_to_mover(&self.grid, frame, frame.node.mover)
+        else:
+            _give_to_mover(&self.grid, frame, <u64>frame.node.mover)
+
+    cdef inline int drops_left(self, const Node* node) noexcept nogil:
+        return max(self.drops - count(node.mover), 0) + max(self.drops - count(node.other), 0)
+
+    cdef void assess_placement(self, Frame* frame) noexcept nogil:
+        cdef int left = self.drops_left(&frame.node)
+        # Whoever loses still has their drops.
+        frame.upper = self.grid.cells - 2 * self.drops
+        frame.lower = -frame.upper
+        if left % 2 == 0 and self.can_be_mirrored(&frame.node):
+            frame.upper = 0
+        frame.banked = 0
+        frame.transposes = left > 1
+        self.key_of(&frame.node, &frame.key)
+
+    cdef bint can_be_mirrored(self, const Node* node) noexcept nogil:
+        """Whether the other side, with as many stones, can copy every move for ever."""
+        cdef u128 rest
+        cdef int turn
+        for turn in range(self.symmetries):
+            if self.is_mirror[turn]:
+                rest = node.mover
+                while rest and node.other & self.bit[self.images[lowest(rest)][turn]]:
+                    rest = without_lowest(rest)
+                if not rest:
+                    return True
+        return False
+
+
+cdef inline Word _twice_beside(const Grid* grid, Word stones) noexcept nogil:
+    """The cells with two or more of `stones` among their neighbours. It can leave the board."""
+    cdef Word right = east(grid, stones), left = west(grid, stones)
+    cdef Word one_in_row = left | right | stones
+    cdef Word two_in_row = left & right | (left | right) & stones
+    cdef Word above = one_in_row << grid.width, below = one_in_row >> grid.width
+    return (
+        left & right | two_in_row << grid.width | two_in_row >> grid.width
+        | above & below | (left | right) & (above | below)
+    )
+
+
+cdef inline void _reach(
+    const Grid* grid, Word mover, Word other, Word* mine, Word* theirs
+) noexcept nogil:
+    """Narrow each side's cells to those it could fill, using no others, if left alone."""
+    cdef Word my_step = 1, their_step = 1
+    while my_step | their_step:
+        my_step = _twice_beside(grid, mover) & mine[0] & ~mover
+        their_step = _twice_beside(grid, other) & theirs[0] & ~other
+        mover |= my_step
+        other |= their_step
+    mine[0] &= mover
+    theirs[0] &= other
+
+
+cdef inline Word _needed(const Grid* grid, Word shared, Word reach, Word legal) noexcept nogil:
+    """The shared cells and, repeatedly, the cells in `reach` beside a needed one not yet legal."""
+    cdef Word needed = shared, before = 0
+    while needed != before:
+        before = needed
+        needed |= square_around(grid, needed & ~legal) & reach
+    return needed
+
+
+cdef inline Word _lowest_few(Word cells, int how_many) noexcept nogil:
+    cdef Word rest = cells
+    for _ in range(how_many):
+        rest = without_lowest(rest)
+    return cells ^ rest
+
+
+cdef inline void _list_moves(Wong game, Frame* frame, Word mover, Word other) noexcept nogil:
+    cdef Word empty = <Word>game.grid.board & ~(mover | other)
+    cdef Word legal = empty
+    if not game.drops_left(&frame.node):
+        legal &= _twice_beside(&game.grid, mover)
+    frame.move_count = 0
+    if not legal and empty & _twice_beside(&game.grid, other):
+        add_move(frame, PASS)
+    while legal:
+        add_move(frame, move_code(lowest(legal), NO_CELL, NO_CELL))
+        legal = without_lowest(legal)
+
+
+cdef inline void _assess_growth(
+    const Grid* grid, Frame* frame, Word mover, Word other, int target
+) noexcept nogil:
+    cdef Word empty = <Word>grid.board & ~(mover | other)
+    cdef Word my_reach = empty, their_reach = empty
+    _reach(grid, mover, other, &my_reach, &their_reach)
+    cdef Word shared = my_reach & their_reach
+    cdef Word my_safe = my_reach & ~shared, their_safe = their_reach & ~shared
+    if shared:
+        _reach(grid, mover, other, &my_safe, &their_safe)
+
+    # Each side is sure of its safe cells, and of every other shared cell that it can play now.
+    cdef Word my_legal = _twice_beside(grid, mover) & empty
+    cdef Word their_legal = _twice_beside(grid, other) & empty
+    cdef int lead = count(mover) - count(other)
+    cdef int at_worst = lead + count(my_safe) - count(their_reach)
+    cdef int at_best = lead + count(my_reach) - count(their_safe)
+    frame.lower = at_worst + (count(my_legal & shared) + 1) // 2 * 2
+    frame.upper = at_best - count(their_legal & shared) // 2 * 2
+
+    # A bound that only just decides the target leaves the most to give away.
+    cdef int taken
+    if frame.lower >= target:
+        taken = max(target - at_worst + 1, 0) // 2
+        frame.lower = at_worst + 2 * taken
+        frame.lesson[1] = their_reach & ~_lowest_few(my_legal & shared, 2 * taken - 1)
+        return
+    if frame.upper < target:
+        taken = max(at_best - target + 2, 0) // 2
+        frame.upper = at_best - 2 * taken
+        frame.lesson[0] = my_reach & ~_lowest_few(their_legal & shared, 2 * taken)
+        return
+
+    # Idle cells, which no shared cell waits for, are filled at once.
+    cdef Word my_idle = my_safe & ~_needed(grid, shared, my_reach, my_legal)
+    cdef Word their_idle = their_safe & ~_needed(grid, shared, their_reach, their_legal)
+    _reach(grid, mover, other, &my_idle, &their_idle)
+    frame.node.mover = mover = mover | my_idle
+    frame.node.other = other = other | their_idle
+    frame.lesson[0], frame.lesson[1] = my_idle, their_idle
+
+    # Only the cells still in play, marked on both boards, and the stones beside them matter.
+    cdef Word in_play = (my_reach | their_reach) & ~(my_idle | their_idle)
+    frame.banked = count(mover) - count(other)
+    frame.transposes = False
+    pack_key(
+        grid,
+        in_play | mover & square_around(grid, my_reach & in_play),
+        in_play | other & square_around(grid, their_reach & in_play),
+        &frame.key,
+    )
+
+
+cdef inline void _give_to_mover(const Grid* grid, Frame* frame, Word mover) noexcept nogil:
+    """With every move refuted, give what all refutations allow, if it opens no unrefuted move."""
+    cdef Word gift = <Word>frame.notes[IN_ALL]
+    cdef Word unrefuted = <Word>(grid.board & ~(frame.node.other | frame.notes[IN_SOME])) & ~mover
+    cdef Word opened
+    while True:
+        opened = _twice_beside(grid, mover | gift) & unrefuted
+        if not opened:
+            break
+        gift &= ~square_around(grid, opened & ~without_lowest(opened))
+    frame.lesson[0] |= gift
