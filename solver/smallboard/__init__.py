@@ -4,12 +4,13 @@ The names exported here are the public API; the modules beneath are free to chan
 """
 
 from smallboard.answer import Analysis, Answer, MoveValue, Outcome, Progress, Source
-from smallboard.errors import InputError, MoveError, OptionError, PositionError
+from smallboard.errors import CheckpointError, InputError, MoveError, OptionError, PositionError
 from smallboard.games.ganymede import Ganymede
 from smallboard.games.grid import Cell, Side, Size
 from smallboard.games.move import Move
 from smallboard.games.position import Game, Position
 from smallboard.games.wong import Wong
+from smallboard.solver import Solver
 
 __version__ = "0.1.0"
 
@@ -17,6 +18,7 @@ __all__ = [
     "Analysis",
     "Answer",
     "Cell",
+    "CheckpointError",
     "Game",
     "Ganymede",
     "InputError",
@@ -30,6 +32,7 @@ __all__ = [
     "Progress",
     "Side",
     "Size",
+    "Solver",
     "Source",
     "Wong",
 ]

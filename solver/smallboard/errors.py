@@ -17,6 +17,10 @@ class OptionError(InputError):
     """A rule option or a search option is out of range."""
 
 
+class CheckpointError(InputError):
+    """A checkpoint file is damaged, in use, or for other rules. It is left as it is."""
+
+
 def quoted(text: object, limit: int = 40) -> str:
     """Show a caller's text in a message: on one line, and short."""
     shown = ascii(text) if not str(text).isprintable() else repr(text)

@@ -1,0 +1,57 @@
+"""A move and what is known of it."""
+
+from dataclasses import dataclass
+
+from smallboard.engine.search import Search
+
+Node = tuple[int, int, int]
+"""The engine's position: the bitboards of the mover and the other side, and the passes."""
+
+_BEYOND_ANY_MARGIN = 100
+
+
+@dataclass(slots=True, eq=False)
+class Branch:
+    """The moves that lead to one position, up to symmetry. Margins are for the side making them."""
+
+    node: Node
+    codes: list[int]
+    estimate: float
+    lower: int = -_BEYOND_ANY_MARGIN
+    upper: int = _BEYOND_ANY_MARGIN
+
+    @property
+    def guess(self) -> float:
+        """The estimate, brought within the bounds."""
+        return min(max(self.estimate, self.lower), self.upper)
+
+    def is_open(self, target: int) -> bool:
+        """Whether it is still unknown if the move reaches `target`."""
+        return self.lower < target <= self.upper
+
+    def narrow(self, lower: int = -_BEYOND_ANY_MARGIN, upper: int = _BEYOND_ANY_MARGIN) -> None:
+        self.lower, self.upper = max(self.lower, lower), min(self.upper, upper)
+        if self.lower > self.upper:
+            raise RuntimeError(f"two proofs disagree about {self.node}: no answer can be trusted")
+
+    def narrow_by_node(self, lower: int, upper: int) -> None:
+        """Take in bounds on the margin of `node`'s own mover."""
+        self.narrow(-upper, -lower)
+
+    def narrow_by_test(self, target: int, bound: int) -> None:
+        """Take in the result of testing whether the move reaches `target`."""
+        if bound >= target:
+            self.narrow(lower=bound)
+        else:
+            self.narrow(upper=bound)
+
+
+def branches_of(search: Search, node: Node, effort: int) -> list[Branch]:
+    """The node's distinct moves, the most promising first after `effort` spent looking ahead."""
+    branches: dict[Node, Branch] = {}
+    for code, child, estimate in sorted(search.children(node, effort), key=lambda move: -move[2]):
+        if child in branches:
+            branches[child].codes.append(code)
+        else:
+            branches[child] = Branch(child, [code], estimate)
+    return list(branches.values())

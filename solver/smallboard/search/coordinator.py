@@ -1,0 +1,144 @@
+"""Decides tests by handing out tasks, and splitting any test that proves too big for one."""
+
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from functools import partial
+from typing import NamedTuple
+
+from smallboard.engine.search import Search
+from smallboard.search import task
+from smallboard.search.branch import Branch, Node, branches_of
+from smallboard.search.checkpoint import Checkpoint
+from smallboard.search.split import Split
+from smallboard.search.watch import Watch
+from smallboard.search.workers import Workers
+
+# In the engine's units of work, of which a core does a few million a second.
+QUICK_WORK = 4_000  # too little to be worth a thread, or to delay a stop
+TASK_WORK = 200_000
+ORDERING_WORK = 30_000
+
+
+class _Job(NamedTuple):
+    split: Split
+    branches: list[Branch]
+
+
+class Coordinator:
+    """Runs on the caller's thread, and searches there only for moments."""
+
+    def __init__(
+        self,
+        new_search: Callable[[], Search],
+        threads: int,
+        watch: Watch,
+        checkpoint: Checkpoint | None,
+    ) -> None:
+        self.search = new_search()
+        self.proof: Split | None = None
+        """The test in hand."""
+        self._workers = Workers(threads, new_search)
+        self._watch = watch
+        self._checkpoint = checkpoint
+        self._jobs: dict[Future[task.Report], _Job] = {}
+        # The engine meets these positions too, by other orders of moves.
+        for node, lower, upper in checkpoint.rows() if checkpoint else ():
+            self.search.record(node, lower, lower, TASK_WORK)
+            self.search.record(node, upper + 1, upper, TASK_WORK)
+
+    @property
+    def nodes(self) -> int:
+        return self.search.nodes + self._workers.nodes
+
+    def close(self) -> None:
+        self._workers.close()
+
+    def reorder(self, node: Node, branches: list[Branch], target: int) -> None:
+        """Look ahead for better estimates of the node's moves, unless its test is a small one."""
+        self._watch.check()
+        if self.search.test(node, target, QUICK_WORK) is not None:
+            return
+        future = self._workers.start(partial(branches_of, node=node, effort=ORDERING_WORK))
+        while not wait([future], self._watch.patience).done:
+            self._watch.check()
+        estimates = {branch.node: branch.estimate for branch in self._workers.collect(future)}
+        for branch in branches:
+            branch.estimate = estimates[branch.node]
+        branches.sort(key=lambda branch: -branch.estimate)
+
+    def recall(self, branches: list[Branch], target: int) -> None:
+        """Narrow the moves' bounds by all that is known without searching."""
+        for branch in branches:
+            if branch.is_open(target):
+                branch.narrow_by_node(*self.search.known(branch.node, 1 - target))
+                if self._checkpoint and (kept := self._checkpoint.bounds(branch.node)):
+                    branch.narrow_by_node(*kept)
+
+    def test(self, branches: list[Branch], target: int) -> None:
+        """Narrow the moves' bounds until one is known to reach `target`, or none can.
+
+        Raises TimeUp, with the bounds proven so far in place, if the watch says to stop.
+        """
+        self.recall(branches, target)
+        self.proof = proof = Split(branches, target)
+        self._run_quick_tests(proof)
+        while not proof.is_decided or self._jobs:
+            self._hand_out(proof)
+            if self._checkpoint:
+                self._checkpoint.commit()
+            done, _ = wait(self._jobs, self._watch.patience, FIRST_COMPLETED)
+            for future in done:
+                self._take_in(self._jobs.pop(future), self._workers.collect(future))
+            for future, job in self._jobs.items():
+                if job.split.is_moot:
+                    self._workers.stop(future)
+            if not proof.is_decided:
+                self._watch.check()
+
+    def _run_quick_tests(self, split: Split) -> None:
+        limit = self.search.work + QUICK_WORK
+        while not split.is_decided and self.search.work < limit:
+            self._watch.check()
+            reply_bound = self.search.test(split.waiting[0].node, 1 - split.target, QUICK_WORK)
+            if reply_bound is None:
+                return
+            split.settle(split.waiting.popleft(), -reply_bound, work=0)
+
+    def _hand_out(self, proof: Split) -> None:
+        for split in proof.undecided():
+            while split.ready and self._workers.has_room:
+                share = -(-split.ready // self._workers.count)
+                job = _Job(split, [split.waiting.popleft() for _ in range(share)])
+                nodes = [branch.node for branch in job.branches]
+                work = task.Task(nodes, split.target, TASK_WORK, ORDERING_WORK)
+                self._jobs[self._workers.start(partial(task.run, task=work))] = job
+            if not self._workers.has_room:
+                return
+
+    def _take_in(self, job: _Job, report: task.Report) -> None:
+        split, unfinished = job.split, job.branches[len(report.results) :]
+        was_moot = split.is_moot
+        for branch, result in zip(job.branches, report.results, strict=False):
+            self._settle(split, branch, result)
+        if was_moot:
+            return
+        if report.branches is not None:
+            self.recall(report.branches, 1 - split.target)
+            part = Split(report.branches, 1 - split.target, origin=(split, unfinished.pop(0)))
+            part.work = TASK_WORK
+            split.parts.append(part)
+        split.waiting.extendleft(reversed(unfinished))
+        self._pass_up(split if report.branches is None else part)
+
+    def _pass_up(self, split: Split) -> None:
+        while split.is_decided and split.origin:
+            parent, branch = split.origin
+            self.search.record(branch.node, split.target, split.bound, split.work)
+            self._settle(parent, branch, task.Result(-split.bound, split.work))
+            parent.parts.remove(split)
+            split = parent
+
+    def _settle(self, split: Split, branch: Branch, result: task.Result) -> None:
+        split.settle(branch, result.bound, result.work)
+        if self._checkpoint and result.work >= QUICK_WORK // 4:
+            self._checkpoint.keep(branch.node, -branch.upper, -branch.lower)

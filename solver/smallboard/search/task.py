@@ -1,0 +1,48 @@
+"""The unit of work: a few tests, each "does this move reach the target?", and a budget.
+
+A task and its report are plain data, and running one needs only a `Search`.
+"""
+
+from typing import NamedTuple
+
+from smallboard.engine.search import Search
+from smallboard.search.branch import Branch, Node, branches_of
+
+
+class Task(NamedTuple):
+    nodes: list[Node]
+    """The positions after some moves from one position, in the order to try them."""
+    target: int
+    """For the side making those moves."""
+    budget: int
+    """The work after which no test is started, and after which one test is given up."""
+    effort: int
+    """The work to spend on ordering the moves of a test that is given up."""
+
+
+class Result(NamedTuple):
+    bound: int
+    """A lower bound on the move's margin if it reaches the target, and otherwise an upper one."""
+    work: int
+
+
+class Report(NamedTuple):
+    results: list[Result]
+    """For the first few of the task's nodes."""
+    branches: list[Branch] | None
+    """The moves from the next node, if its test was too big."""
+
+
+def run(search: Search, task: Task) -> Report:
+    """Run tests until one succeeds, one is too big, the budget is spent or `search` is stopped."""
+    results = []
+    began = search.work
+    for node in task.nodes:
+        before = search.work
+        reply_bound = search.test(node, 1 - task.target, task.budget)
+        if reply_bound is None:
+            return Report(results, None if search.stopped else branches_of(search, node, task.effort))
+        results.append(Result(-reply_bound, search.work - before))
+        if -reply_bound >= task.target or search.work - began >= task.budget:
+            break
+    return Report(results, None)

@@ -1,0 +1,40 @@
+"""Keeps the time for one query: its limit, the caller's stop signal and its progress reports."""
+
+import math
+import threading
+from collections.abc import Callable
+from time import monotonic
+
+_SECONDS_BETWEEN_CHECKS = 0.01
+_SECONDS_BETWEEN_REPORTS = 0.25
+
+
+class TimeUp(Exception):  # noqa: N818 - an ordinary end of a search, not an error
+    """The time limit has passed, or the caller asked to stop."""
+
+
+class Watch:
+    def __init__(self, time_limit: float | None, stop: threading.Event | None) -> None:
+        self.on_report: Callable[[], None] = lambda: None
+        self._began = monotonic()
+        self._deadline = self._began + (math.inf if time_limit is None else time_limit)
+        self._next_report = self._began + _SECONDS_BETWEEN_REPORTS
+        self._stop = stop
+
+    @property
+    def elapsed(self) -> float:
+        return monotonic() - self._began
+
+    @property
+    def patience(self) -> float:
+        """How long to wait for a thread before the next `check`."""
+        return max(0.0, min(_SECONDS_BETWEEN_CHECKS, self._deadline - monotonic()))
+
+    def check(self) -> None:
+        """Raise TimeUp if the search must end; report progress if that is due."""
+        now = monotonic()
+        if now >= self._deadline or (self._stop is not None and self._stop.is_set()):
+            raise TimeUp
+        if now >= self._next_report:
+            self.on_report()
+            self._next_report = monotonic() + _SECONDS_BETWEEN_REPORTS

@@ -1,0 +1,123 @@
+"""The solver: the library's front door."""
+
+import os
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
+from typing import TypeVar
+
+from smallboard import engine
+from smallboard.answer import Analysis, Answer, Progress
+from smallboard.engine.search import Search
+from smallboard.engine.transposition import TranspositionTable
+from smallboard.errors import PositionError, quoted
+from smallboard.games.position import Position
+from smallboard.search import options
+from smallboard.search.checkpoint import Checkpoint
+from smallboard.search.coordinator import Coordinator
+from smallboard.search.query import Query
+from smallboard.search.watch import TimeUp, Watch
+
+A = TypeVar("A", bound=Answer)
+
+
+class Solver:
+    """Solves positions of any game, size and options, and remembers what it has proven.
+
+    It may be called from several threads at once. Each call searches on up to `threads` threads
+    (default: the cores this process may use). All calls share one transposition table, which grows
+    as needed up to `memory`: bytes, or text such as ``"512M"`` (default: a quarter of the machine's).
+    """
+
+    def __init__(self, *, threads: int | None = None, memory: int | str | None = None) -> None:
+        self._threads = options.thread_count(threads)
+        self._transpositions = TranspositionTable(options.memory_bytes(memory))
+
+    def solve(
+        self,
+        position: Position,
+        *,
+        time_limit: float | None = None,
+        komi: float = 0.0,
+        outcome_only: bool = False,
+        line: bool = True,
+        stop: threading.Event | None = None,
+        on_progress: Callable[[Progress], None] | None = None,
+        checkpoint: str | os.PathLike[str] | None = None,
+    ) -> Answer:
+        """The score of `position`, a best move and the line of best play.
+
+        Args:
+            time_limit: Answer within this many seconds with what is known; 0 does not search.
+            komi: Points given to White, whole or half. Changes the outcome, never a score.
+            outcome_only: Stop once the outcome is proven, which is far cheaper than the score.
+            line: False leaves the line empty, and saves the cost of finding it.
+            stop: Set this from any thread to end the search as a time limit would.
+            on_progress: Called on this thread a few times a second.
+            checkpoint: A file that keeps finished work, and that a later call resumes from.
+        """
+        steps = (Query.solve, Query.find_line) if line else (Query.solve,)
+        return self._ask(
+            position, steps, Query.answer,
+            time_limit, komi, outcome_only, stop, on_progress, checkpoint,
+        )  # fmt: skip
+
+    def analyze(
+        self,
+        position: Position,
+        *,
+        time_limit: float | None = None,
+        komi: float = 0.0,
+        outcome_only: bool = False,
+        stop: threading.Event | None = None,
+        on_progress: Callable[[Progress], None] | None = None,
+        checkpoint: str | os.PathLike[str] | None = None,
+    ) -> Analysis:
+        """As `solve`, with the score of every legal move as well."""
+        return self._ask(
+            position, (Query.solve, Query.find_line, Query.solve_each_move), Query.analysis,
+            time_limit, komi, outcome_only, stop, on_progress, checkpoint,
+        )  # fmt: skip
+
+    def _ask(
+        self,
+        position: Position,
+        steps: Sequence[Callable[[Query], None]],
+        result: Callable[[Query, Watch, bool], A],
+        time_limit: float | None,
+        komi: float,
+        outcome_only: bool,
+        stop: threading.Event | None,
+        on_progress: Callable[[Progress], None] | None,
+        checkpoint_path: str | os.PathLike[str] | None,
+    ) -> A:
+        if not isinstance(position, Position):
+            raise PositionError(
+                f"expected a position, such as Wong().position('5x5'), not {quoted(position)}"
+            )
+        options.check_time_limit(time_limit)
+        options.check_komi(komi)
+        watch = Watch(time_limit, stop)
+
+        def new_search() -> Search:
+            return Search(engine.game_for(position), self._transpositions)
+
+        def report() -> None:
+            if on_progress:
+                share = coordinator.proof.share_done if coordinator.proof else 0.0
+                on_progress(Progress(answer=result(query, watch, True), proof_done=share))
+
+        with ExitStack() as stack:
+            checkpoint = None
+            if checkpoint_path is not None:
+                checkpoint = stack.enter_context(closing(Checkpoint(checkpoint_path, position)))
+            coordinator = Coordinator(new_search, self._threads, watch, checkpoint)
+            stack.callback(coordinator.close)
+            query = Query(position, komi, outcome_only, coordinator)
+            watch.on_report = report
+            try:
+                for step in steps:
+                    step(query)
+            except TimeUp:
+                return result(query, watch, True)
+            return result(query, watch, False)
