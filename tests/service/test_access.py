@@ -1,0 +1,128 @@
+"""TLS, the token, and where the server will listen."""
+
+import grpc
+import pytest
+import trustme
+from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
+from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
+    ProtoReflectionDescriptorDatabase,
+)
+
+from smallboard import OptionError, Wong
+from smallboard.cli import main
+from smallboard_service import Client, ServiceError
+from smallboard_service.access import listening_address, read_token
+from smallboard_service.v1 import solver_pb2 as pb
+
+TOKEN = "correct-horse"
+POSITION = Wong().position("3x3")
+
+
+@pytest.fixture
+def files(tmp_path, monkeypatch):
+    """Works in a folder with a token, a certificate, its key and authority, and another's."""
+    monkeypatch.chdir(tmp_path)
+    for prefix in ("", "other-"):
+        authority = trustme.CA()
+        issued = authority.issue_cert("127.0.0.1")
+        authority.cert_pem.write_to_path(f"{prefix}ca")
+        issued.cert_chain_pems[0].write_to_path(f"{prefix}cert")
+        issued.private_key_pem.write_to_path(f"{prefix}key")
+    (tmp_path / "token").write_text(TOKEN + "\n")
+    (tmp_path / "empty").touch()
+
+
+@pytest.mark.usefixtures("files")
+def test_tls_and_a_token_from_a_file(start_server, monkeypatch, capsys):
+    with start_server("--tls-cert", "cert", "--tls-key", "key", "--token-file", "token") as server:
+        with Client(server.address, tls_ca="ca", token=TOKEN) as client:
+            assert client.solve(POSITION).score == client.analyze(POSITION).score == 3
+        for authority, token, code in (
+            ("ca", None, grpc.StatusCode.UNAUTHENTICATED),
+            ("ca", TOKEN + "x", grpc.StatusCode.UNAUTHENTICATED),
+            ("other-ca", TOKEN, grpc.StatusCode.UNAVAILABLE),
+            (None, TOKEN, grpc.StatusCode.UNAVAILABLE),
+        ):
+            client = Client(server.address, tls_ca=authority, token=token)
+            with client, pytest.raises(ServiceError) as caught:
+                client.solve(POSITION)
+            assert caught.value.code is code
+
+        monkeypatch.setenv("SMALLBOARD_TOKEN", TOKEN)
+        for command in ("solve", "analyze"):
+            remote = ["--server", server.address, "--tls-ca", "ca", "--json"]
+            assert main([command, "wong", "3x3", *remote]) == 0
+            assert '"score": 3' in capsys.readouterr().out
+        assert TOKEN not in server.log()
+
+
+def test_a_token_from_the_environment_guards_all_but_health(start_server):
+    request = pb.ListMovesRequest(position={"game": "GAME_WONG", "text": "3x3"})
+    with start_server(SMALLBOARD_TOKEN=TOKEN) as server:
+
+        def status(authorization):
+            metadata = [("authorization", authorization)]
+            return server.stub.ListMoves.future(request, metadata=metadata).code().name
+
+        assert status(f"Bearer {TOKEN}") == status(f"bearer {TOKEN}") == "OK"
+        for wrong in ("", "Bearer", TOKEN, f"Basic {TOKEN}", f"Bearer {TOKEN[:-1]}"):
+            assert status(wrong) == "UNAUTHENTICATED"
+        assert server.stub.EvaluateMany(iter([])).code() is grpc.StatusCode.UNAUTHENTICATED
+        with pytest.raises(grpc.RpcError, match="UNAUTHENTICATED"):
+            ProtoReflectionDescriptorDatabase(server.channel).get_services()
+        assert server.health.Check(HealthCheckRequest()).status == HealthCheckResponse.SERVING
+        assert TOKEN[:-1] not in server.log()
+
+
+@pytest.mark.parametrize("saved", [b"abc", b"abc\r\n", b"\xef\xbb\xbf abc \n\n"])
+def test_a_token_file_may_be_saved_any_usual_way(tmp_path, saved):
+    (tmp_path / "token").write_bytes(saved)
+    assert read_token(tmp_path / "token") == "abc"
+
+
+@pytest.mark.parametrize("saved", [b"\n", b"secret words", b"secret\nlines", b"secret\xff"])
+def test_a_bad_token_is_refused_without_being_shown(tmp_path, saved):
+    (tmp_path / "token").write_bytes(saved)
+    with pytest.raises(OptionError, match="must hold one token") as caught:
+        read_token(tmp_path / "token")
+    assert "secret" not in str(caught.value).replace(str(tmp_path), "")
+
+
+@pytest.mark.parametrize("host", ["0.0.0.0", "::"])
+def test_beyond_loopback_needs_a_token_or_the_flag(host):
+    with pytest.raises(OptionError, match="--allow-anonymous"):
+        listening_address(host, token=None, allow_anonymous=False)
+    assert listening_address(host, token=TOKEN, allow_anonymous=False) == host
+    assert listening_address(host, token=None, allow_anonymous=True) == host
+
+
+@pytest.mark.parametrize(("host", "address"), [("localhost", "127.0.0.1"), ("::1", "::1")])
+def test_loopback_needs_neither(host, address):
+    assert listening_address(host, token=None, allow_anonymous=False) == address
+
+
+@pytest.mark.usefixtures("files")
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--host 0.0.0.0", "other machines can reach"),
+        ("--tls-cert cert", "give both"),
+        ("--tls-cert cert --tls-key other-key", "its unencrypted key"),
+        ("--tls-cert token --tls-key key", "PEM"),
+        ("--tls-cert absent --tls-key key", "cannot read the certificate file"),
+        ("--token-file absent", "cannot read the token file"),
+        ("--token-file empty", "must hold one token"),
+        ("--max-time nan", "--max-time"),
+        ("--default-time 0", "--default-time"),
+        ("--max-searches 0", "--max-searches"),
+    ],
+)
+def test_bad_flags_are_refused(server, capsys, flags, cause):
+    # The port is taken, so that a server which failed to refuse could not listen either.
+    assert main(["serve", "--port", server.address.split(":")[1], *flags.split()]) == 2
+    assert cause in capsys.readouterr().err
+
+
+def test_a_port_in_use_is_an_error(server, capsys):
+    assert main(["serve", "--port", server.address.split(":")[1]]) == 1
+    assert f"cannot listen on {server.address}: Address already in use" in capsys.readouterr().err
