@@ -1,0 +1,95 @@
+"""The command line: the list of commands, and how each way of ending becomes an exit status."""
+
+import os
+import sys
+import time
+from collections.abc import Sequence
+from importlib import import_module
+
+import click
+
+from smallboard import InputError, __version__
+
+# Each is the function of that name in the module of that name.
+COMMANDS = ("solve", "analyze", "perft", "bench", "serve")
+
+FAILED = 1
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+
+class _LazyGroup(click.Group):
+    """Imports a command only when it is called for, so that none pays for another's imports."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        return command
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, message="%(prog)s %(version)s")
+def smallboard() -> None:
+    """Solve Wong's Game and Ganymede exactly.
+
+    Every score is Black's points minus White's, with best play by both.
+
+    \b
+    Examples:
+      smallboard solve wong 5x5
+      smallboard analyze ganymede 4x4 --moves "b2 d4"
+      smallboard solve wong 9x9 --time 5 --json
+    """
+
+
+def main(args: Sequence[str] | None = None) -> int:
+    """Run the command in `args`, or this process's own, and return its exit status."""
+    # --time covers Python's start-up too. That is all computing, so the CPU clock measures it.
+    started = time.monotonic() - (time.process_time() if args is None else 0)
+    color = False if os.environ.get("NO_COLOR") else None
+    try:
+        status = smallboard.main(
+            args, "smallboard", standalone_mode=False, color=color, obj=started
+        )
+    except (click.Abort, KeyboardInterrupt):
+        return INTERRUPTED
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return BAD_INPUT
+    except click.UsageError as error:
+        _report(error.format_message())
+        if error.ctx:
+            click.echo(f"Try '{error.ctx.command_path} --help'.", err=True)
+        return BAD_INPUT
+    except InputError as error:
+        _report(str(error))
+        return BAD_INPUT
+    except Exception as error:
+        _report(_cause(error))
+        _drop_unwritable_output()
+        return FAILED
+    return status or 0
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "out of memory: try a smaller --memory"
+    if isinstance(error, OSError | click.ClickException):
+        return str(error)
+    return f"unexpected {type(error).__name__}: {error}"
+
+
+def _report(message: str) -> None:
+    click.echo("Error: " + " ".join(filter(None, map(str.strip, message.splitlines()))), err=True)
+
+
+def _drop_unwritable_output() -> None:
+    """After a failed write Python would try again on exit, and complain at length."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,91 @@
+"""Shows every move's score to a person: on the board, and in a list."""
+
+from collections import defaultdict
+from itertools import groupby
+
+import click
+
+from smallboard import Analysis, Cell, MoveValue, Outcome, Side
+from smallboard.answer import outcome_of
+from smallboard.cli.board import draw_board
+from smallboard.cli.text import answer_text, bounds, signed, wrapped
+
+MOST_ROWS = 12
+MOST_LINES_A_ROW = 2
+
+_UNPROVEN = "?"
+_OUTCOMES = {
+    Outcome.BLACK: "Black wins",
+    Outcome.WHITE: "White wins",
+    Outcome.DRAW: "draw",
+    Outcome.UNKNOWN: "not proven",
+}
+
+
+def analysis_text(analysis: Analysis, komi: float, *, every_move: bool) -> str:
+    labels = _cell_labels(analysis, komi)
+    board = draw_board(analysis.position, labels)
+    if labels:
+        key = "; ? is not proven" if _UNPROVEN in labels.values() else ""
+        board += click.style(
+            f"\n  Each cell shows the best score from placing there{key}.", dim=True
+        )
+    text = answer_text(analysis, komi, board)
+    return f"{text}\n\n{_move_list(analysis.moves, every_move)}" if analysis.moves else text
+
+
+def _cell_labels(analysis: Analysis, komi: float) -> dict[Cell, str]:
+    """What is proven of placing on each cell, and then making the best slide if there is one."""
+    mover = analysis.position.to_move
+    best = max if mover is Side.BLACK else min
+    placements: dict[Cell, list[MoveValue]] = defaultdict(list)
+    for value in analysis.moves:
+        if value.move.place is not None:
+            placements[value.move.place].append(value)
+    return {
+        cell: _label(best(v.lower for v in values), best(v.upper for v in values), komi, mover)
+        for cell, values in placements.items()
+    }
+
+
+def _label(lower: int, upper: int, komi: float, mover: Side) -> str:
+    outcome = outcome_of(lower, upper, komi)
+    if outcome is Outcome.UNKNOWN:
+        return _UNPROVEN
+    if lower == upper:
+        text = signed(lower)
+    else:
+        text = f">={signed(lower)}" if outcome is Outcome.BLACK else f"<={signed(upper)}"
+    if outcome is Outcome.DRAW:
+        return click.style(text, fg="yellow")
+    return click.style(text, fg="green" if outcome.value == mover.value else "red")
+
+
+def _move_list(moves: list[MoveValue], every_move: bool) -> str:
+    """A row for each run of moves with the same value, best first."""
+    runs = [(texts, [str(value.move) for value in run]) for texts, run in groupby(moves, _columns)]
+    shown = runs if every_move else runs[:MOST_ROWS]
+    rows = [
+        (["Score", "Outcome", "Estimate", "Count"], "Moves"),
+        *(([*texts, str(len(names))], " ".join(names)) for texts, names in shown),
+    ]
+    if all(value.estimate is None for value in moves):
+        for texts, _ in rows:
+            del texts[2]
+    widths = [max(map(len, column)) for column in zip(*(texts for texts, _ in rows), strict=True)]
+    lines = [
+        wrapped(
+            "".join(text.ljust(width + 2) for text, width in zip(texts, widths, strict=True)),
+            names,
+            None if every_move else MOST_LINES_A_ROW,
+        )
+        for texts, names in rows
+    ]
+    if len(shown) < len(runs) or any(line.endswith("...") for line in lines):
+        lines.append(f"The list is cut short; --all shows all {len(moves):,} moves.")
+    return "\n".join([click.style(lines[0], bold=True), *lines[1:]])
+
+
+def _columns(value: MoveValue) -> tuple[str, str, str]:
+    estimate = "" if value.estimate is None else f"{value.estimate:+z.1f}"
+    return bounds(value), _OUTCOMES[value.outcome], estimate

@@ -1,0 +1,134 @@
+"""The arguments and options that several commands share."""
+
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from smallboard import MoveError, Position
+from smallboard.errors import quoted
+from smallboard.games import GAMES, game_named
+from smallboard.games.ganymede import SLIDE_RULES
+from smallboard.games.notation import read_moves
+
+Callback = Callable[..., None]
+Decorator = Callable[[Callback], Callback]
+
+
+def _stacked(*decorators: Decorator) -> Decorator:
+    def decorate(callback: Callback) -> Callback:
+        for decorator in reversed(decorators):
+            callback = decorator(callback)
+        return callback
+
+    return decorate
+
+
+# The rule options of every game, by the name of the game's field.
+_RULE_OPTIONS: dict[str, Decorator] = {
+    "drops": click.option(
+        "--drops",
+        type=int,
+        metavar="N",
+        help="Wong: the stones each side places freely. [default: the shorter side less 1]",
+    ),
+    "slide": click.option(
+        "--slide",
+        type=click.Choice(SLIDE_RULES),
+        metavar="RULE",
+        help="Ganymede: whether a slide after the placement is required, if-able or optional. "
+        "[default: required]",
+    ),
+}
+
+
+def _refuse_extra_words(ctx: click.Context, _: click.Parameter, words: tuple[str, ...]) -> None:
+    if words:
+        ctx.fail(f"unexpected {quoted(words[0])}: put quotes round a position or a list of moves")
+
+
+def _reading_position(callback: Callback) -> Callback:
+    @wraps(callback)
+    def with_position(game: str, position: str, moves: str, **others: Any) -> None:
+        rules = {name: others.pop(name) for name in _RULE_OPTIONS}
+        callback(_after(game_named(game, **rules).position(position), moves), **others)
+
+    return with_position
+
+
+def _after(position: Position, moves: str) -> Position:
+    for number, move in enumerate(read_moves(moves), start=1):
+        try:
+            position = position.play(move)
+        except MoveError as error:
+            raise MoveError(f"move {number} of --moves: {error}") from None
+    return position
+
+
+position_arguments = _stacked(
+    click.argument("game", type=click.Choice(GAMES, case_sensitive=False), metavar="GAME"),
+    click.argument("position"),
+    click.argument("extra", nargs=-1, metavar="", callback=_refuse_extra_words, expose_value=False),
+    *_RULE_OPTIONS.values(),
+    click.option(
+        "--moves", default="", metavar="MOVES", help='Play these first, as in "c3 b2 pass".'
+    ),
+    _reading_position,
+)
+"""GAME, POSITION and what modifies them. The command gets one `Position`, as its first argument."""
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+# These are the arguments of `searching.Search`.
+search_options = _stacked(
+    click.option(
+        "--time",
+        "time_limit",
+        type=float,
+        metavar="SECONDS",
+        help="Answer by then with what is known.",
+    ),
+    click.option(
+        "--komi",
+        type=float,
+        default=0.0,
+        metavar="K",
+        help="Points given to White, whole or half. Changes the outcome, never a score.",
+    ),
+    click.option(
+        "--outcome-only",
+        is_flag=True,
+        help="Stop once the winner is proven, which costs far less than the score.",
+    ),
+    click.option(
+        "--threads",
+        type=int,
+        metavar="N",
+        help="Search on this many threads. [default: the cores this process may use]",
+    ),
+    click.option(
+        "--memory",
+        metavar="SIZE",
+        help="The most to use for the transposition table, as in 512M or 4G. "
+        "[default: what the job needs, up to a quarter of the machine's]",
+    ),
+    click.option("--no-tables", is_flag=True, help="Use no tables of solved positions."),
+    click.option(
+        "--checkpoint",
+        type=click.Path(dir_okay=False, path_type=Path),
+        help="Keep finished work in this file, and resume from it.",
+    ),
+    click.option(
+        "--server",
+        metavar="HOST:PORT",
+        help="Ask a running service instead of searching here. "
+        "Its token, if any, is read from SMALLBOARD_TOKEN.",
+    ),
+    click.option(
+        "--tls-ca",
+        type=click.Path(exists=True, dir_okay=False, path_type=Path),
+        help="Reach --server over TLS, trusting the certificates in this PEM file.",
+    ),
+)
