@@ -14,10 +14,10 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import grpc
-from smallboard.search.options import check_komi, check_time_limit
 
 from smallboard import Analysis, Answer, InputError, OptionError, Position, Progress
 from smallboard.errors import quoted
+from smallboard.search.options import check_komi, check_time_limit
 from smallboard_service import messages
 from smallboard_service.access import TOKEN_VARIABLE, checked_token, read_file, read_token
 from smallboard_service.v1 import solver_pb2 as pb
@@ -28,6 +28,8 @@ Result = TypeVar("Result", bound=Answer)
 _ADDRESS = re.compile(r"(\[[\w:.%]+\]|[\w.-]+):(?P<port>[0-9]{1,5})")
 _STOP_CHECK_SECONDS = 0.01
 _PROGRESS_SECONDS = 0.25
+# After a stop the proofs are kept but not the estimates, which choose among unproven moves.
+_MOVE_CHOICE_SECONDS = 0.05
 # How long past its time limit an answer is waited for.
 _LATENESS_SECONDS = 10
 # Beyond any server's maximum, and within what a deadline can say.
@@ -70,7 +72,7 @@ class Client:
             self._channel = grpc.insecure_channel(address, _OPTIONS)
         else:
             self._channel = grpc.secure_channel(address, _trusting(Path(tls_ca)), _OPTIONS)
-        self._stub = solver_pb2_grpc.SolverServiceStub(self._channel)
+        self._stub = solver_pb2_grpc.SolverServiceStub(self._channel)  # type: ignore[no-untyped-call]
 
     def __enter__(self) -> Self:
         return self
@@ -137,6 +139,8 @@ class Client:
                 raise InputError(cause) from None
             if code is grpc.StatusCode.UNAUTHENTICATED:
                 cause = f"the token is missing or wrong: set {TOKEN_VARIABLE}"
+            # The end of grpcio's account of a failed connection is the part that helps.
+            cause = re.sub(r"^failed to connect to all addresses; .*?:[0-9]+: ", "", cause)
             raise ServiceError(f"no answer from {self._address}: {cause}", code) from error
 
 
@@ -151,9 +155,9 @@ def _ask(
     started = reported = time.monotonic()
     latest: deque[Result] = deque(maxlen=1)
 
-    def so_far() -> Result:
-        # Evaluate is silent until it ends, but a call with no time sees what it has proven.
-        answer = latest[0] if latest else next(read(start(0)))
+    def so_far(seconds: float) -> Result:
+        # Evaluate is silent until it ends, but a second, brief call sees what it has proven.
+        answer = latest[0] if latest else next(read(start(seconds)))
         return replace(answer, seconds=time.monotonic() - started)
 
     with ThreadPoolExecutor(1) as reader:
@@ -163,10 +167,10 @@ def _ask(
             while wait([reading], _STOP_CHECK_SECONDS).not_done:
                 if stop is not None and stop.is_set():
                     call.cancel()
-                    return so_far()
+                    return so_far(_MOVE_CHOICE_SECONDS)
                 if on_progress is not None and time.monotonic() > reported + _PROGRESS_SECONDS:
                     with suppress(grpc.RpcError):  # a server that is stopping still owes the answer
-                        on_progress(Progress(answer=so_far(), proof_done=0.0))
+                        on_progress(Progress(answer=so_far(0), proof_done=0.0))
                     reported = time.monotonic()
             reading.result()
             return latest[0]

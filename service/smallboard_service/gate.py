@@ -107,7 +107,7 @@ async def _logged(method: str, call: Awaitable[Any], context: Context) -> Any:
         status, detail = _STATUSES[code_of(error)], str(error)
         await context.abort(status, detail)
     except grpc.aio.AbortError:
-        status = context.code()  # type: ignore[assignment]
+        status = context.code()
         raise
     except (asyncio.CancelledError, grpc.aio.InternalError):
         # The second is how a write fails once the caller has gone.

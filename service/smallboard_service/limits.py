@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-from smallboard.search.options import check_komi, check_time_limit
-
 from smallboard import InputError
+from smallboard.search.options import check_komi, check_time_limit
 from smallboard_service.messages import blaming
 from smallboard_service.v1 import solver_pb2 as pb
 
@@ -12,6 +11,7 @@ MAX_REQUEST_BYTES = 256 * 1024
 MAX_TEXT_LENGTH = 256
 # The longest game, Ganymede 9x9 with a pass between placements, has 164 moves.
 MAX_MOVES = 256
+WIDEST_MARGIN = 0.25
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,10 +31,13 @@ class Limits:
             with blaming("options.time_limit"):
                 check_time_limit(seconds)
         if timeout is not None:
-            # Room for the search to stop and for the reply to travel.
-            margin = min(max(timeout / 4, 0.05), 0.25)
-            seconds = min(seconds, max(timeout - margin, 0))
+            seconds = min(seconds, timeout - margin(timeout))
         return min(seconds, self.max_time)
+
+
+def margin(timeout: float) -> float:
+    """How long before its caller gives up a search ends: room to stop, and for the reply."""
+    return min(timeout * 0.4, WIDEST_MARGIN)
 
 
 def check_question(position: pb.Position, options: pb.SearchOptions) -> None:

@@ -7,8 +7,10 @@ import os
 import signal
 import socket
 import ssl
+import sys
 from collections.abc import AsyncIterator, Callable
 from pathlib import Path
+from typing import TypeVar
 
 import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
@@ -23,11 +25,14 @@ from smallboard_service.service import Service
 from smallboard_service.v1 import solver_pb2 as pb
 from smallboard_service.v1 import solver_pb2_grpc
 
+Reply = TypeVar("Reply")
+
 SERVICE_NAME = pb.DESCRIPTOR.services_by_name["SolverService"].full_name
 
 # After SIGTERM calls run on for this long; then they have a moment to send what they have proven.
 GRACE_SECONDS = 5
 _LAST_REPLY_SECONDS = 1
+_REPLIES_AHEAD = 16
 
 _OPTIONS = (
     ("grpc.so_reuseport", 0),  # or a second server would silently share the port
@@ -55,17 +60,41 @@ class _Servicer:
     ) -> AsyncIterator[pb.AnalyzeResponse]:
         return self._service.analyze(request, context.time_remaining())
 
-    async def EvaluateMany(
+    def EvaluateMany(
         self, requests: AsyncIterator[pb.EvaluateManyRequest], context: Context
-    ) -> None:
-        async for request in requests:
-            if self._service.is_halted:
-                raise RefusalError(Code.UNAVAILABLE, "the server is shutting down")
-            reply = await self._service.evaluate_one_of_many(request, context.time_remaining())
-            await context.write(reply)
+    ) -> AsyncIterator[pb.EvaluateManyResponse]:
+        async def replies() -> AsyncIterator[pb.EvaluateManyResponse]:
+            async for request in requests:
+                if self._service.is_halted:
+                    raise RefusalError(Code.UNAVAILABLE, "the server is shutting down")
+                yield await self._service.evaluate_one_of_many(request, context.time_remaining())
+
+        return _running_ahead(replies())
 
     async def ListMoves(self, request: pb.ListMovesRequest, _: Context) -> pb.ListMovesResponse:
         return await self._service.list_moves(request)
+
+
+async def _running_ahead(replies: AsyncIterator[Reply]) -> AsyncIterator[Reply]:
+    """Make the next few replies while one is being sent, which is a third faster."""
+    ready: asyncio.Queue[Reply | Exception | None] = asyncio.Queue(_REPLIES_AHEAD)
+
+    async def fill() -> None:
+        try:
+            async for reply in replies:
+                await ready.put(reply)
+            await ready.put(None)
+        except Exception as error:
+            await ready.put(error)
+
+    filling = asyncio.create_task(fill())
+    try:
+        while (item := await ready.get()) is not None:
+            if isinstance(item, Exception):
+                raise item
+            yield item
+    finally:
+        filling.cancel()
 
 
 def read_credentials(certificate: Path, key: Path) -> grpc.ServerCredentials:
@@ -90,12 +119,14 @@ async def serve(
     on_ready: Callable[[str], None],
 ) -> signal.Signals:
     """Serve until SIGTERM or SIGINT, and return which. `on_ready` is given HOST:PORT."""
+    # The loop gives up the GIL at every read and write, and would wait 5 ms to have it back.
+    sys.setswitchinterval(0.0002)
     gate = Gate(token)
     server = grpc.aio.server(interceptors=[gate], options=_OPTIONS)
-    health_service = health.aio.HealthServicer()  # type: ignore[attr-defined]
+    health_service = health.aio.HealthServicer()
     await health_service.set(SERVICE_NAME, health_pb2.HealthCheckResponse.SERVING)
     health_pb2_grpc.add_HealthServicer_to_server(health_service, server)
-    solver_pb2_grpc.add_SolverServiceServicer_to_server(_Servicer(service), server)
+    solver_pb2_grpc.add_SolverServiceServicer_to_server(_Servicer(service), server)  # type: ignore[no-untyped-call]
     reflection.enable_server_reflection(
         [SERVICE_NAME, health.SERVICE_NAME, reflection.SERVICE_NAME], server
     )

@@ -3,26 +3,36 @@
 import asyncio
 import threading
 import time
+from collections import deque
 from collections.abc import AsyncGenerator, Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Generic, TypeVar
 
 from google.protobuf.message import Message
 
-from smallboard import Answer, InputError, Position, Progress, Solver
+from smallboard import Answer, InputError, Progress, Solver
 from smallboard_service import messages
-from smallboard_service.errors import RefusalError, code_of
-from smallboard_service.limits import Limits, check_length, check_position_size, check_question
+from smallboard_service.errors import Code, RefusalError, code_of
+from smallboard_service.limits import (
+    WIDEST_MARGIN,
+    Limits,
+    check_length,
+    check_position_size,
+    check_question,
+    margin,
+)
 from smallboard_service.recent import RecentReplies
 from smallboard_service.slots import SearchSlots
 from smallboard_service.v1 import solver_pb2 as pb
 
-RECENT_BYTES = 16 * 2**20
+_RECENT_BYTES = 16 * 2**20
+_LINE_SECONDS = 0.02
 
 Reply = TypeVar("Reply", bound=Message)
-Result = TypeVar("Result")
+T = TypeVar("T")
 Request = pb.EvaluateRequest | pb.EvaluateManyRequest | pb.BestMoveRequest | pb.AnalyzeRequest
 
 
@@ -42,6 +52,21 @@ _BEST_MOVE = _Method(
 )
 
 
+@dataclass(frozen=True)
+class _Result(Generic[Reply]):
+    reply: Reply
+    has_score: bool
+    repeat: bytes | None
+    """What to reply to the same question later, unless this answer was cut short."""
+
+    @staticmethod
+    def of(method: _Method[Reply], answer: Answer) -> "_Result[Reply]":
+        repeat = None
+        if not answer.timed_out:
+            repeat = method.encode(replace(answer, nodes=0, seconds=0.0)).SerializeToString()
+        return _Result(method.encode(answer), answer.score is not None, repeat)
+
+
 class Service:
     """Answers requests on one event loop, which it never blocks.
 
@@ -53,8 +78,8 @@ class Service:
         self._solver = solver
         self._limits = limits
         self._slots = SearchSlots(limits.max_searches, limits.max_waiting)
-        self._recent = RecentReplies(RECENT_BYTES)
-        # For all that is not a search. It needs the GIL, so more threads would not be faster.
+        self._recent = RecentReplies(_RECENT_BYTES)
+        # For all that is not a search. It needs the GIL; two let short jobs pass a long one.
         self._quick_threads = ThreadPoolExecutor(2, thread_name_prefix="quick")
 
     async def evaluate(
@@ -84,21 +109,20 @@ class Service:
     ) -> AsyncGenerator[pb.AnalyzeResponse]:
         """Reports, then the final analysis. A slow reader misses reports and delays no search."""
         loop = asyncio.get_running_loop()
-        latest: Progress | None = None
+        unsent: deque[pb.AnalyzeResponse] = deque(maxlen=1)
         changed = asyncio.Event()
 
-        def report(progress: Progress) -> None:
-            nonlocal latest
-            latest = progress
+        def on_report(reply: pb.AnalyzeResponse) -> None:
+            unsent.append(reply)
             loop.call_soon_threadsafe(changed.set)
 
-        final = asyncio.create_task(self._reply(_ANALYZE, request, timeout, report))
+        final = asyncio.create_task(self._reply(_ANALYZE, request, timeout, on_report))
         final.add_done_callback(lambda _: changed.set())
         try:
             while await changed.wait() and not final.done():
                 changed.clear()
-                assert latest is not None
-                yield await self._quickly(_ANALYZE.encode, latest.answer)
+                if unsent:
+                    yield unsent.pop()
             yield final.result()
         finally:
             final.cancel()
@@ -122,39 +146,55 @@ class Service:
         method: _Method[Reply],
         request: Request,
         timeout: float | None,
-        on_progress: Callable[[Progress], None] | None = None,
+        on_report: Callable[[Reply], None] = lambda _: None,
     ) -> Reply:
         """Answer from a recent reply, or else from what the solver knows, or else by a search."""
-        options = request.options
-        end = time.monotonic() + self._limits.seconds_for(options, timeout)
+        now = time.monotonic()
+        end = now + self._limits.seconds_for(request.options, timeout)
         key = _key(method, request)
         if (remembered := self._recent.get(key)) is not None:
             return method.reply_type.FromString(remembered)
+        check_question(request.position, request.options)
 
-        def ask(position: Position, **how: Any) -> Answer:
-            return method.ask(
-                self._solver, position, komi=options.komi, outcome_only=options.outcome_only, **how
+        result: _Result[Reply] | None = None
+
+        def on_progress(progress: Progress) -> None:
+            nonlocal result
+            result = _Result.of(method, progress.answer)
+            on_report(result.reply)
+
+        def ask(until: float, stop: threading.Event | None = None) -> _Result[Reply]:
+            answer = method.ask(
+                self._solver,
+                messages.read_position(request.position),
+                time_limit=max(until - time.monotonic(), 0),
+                komi=request.options.komi,
+                outcome_only=request.options.outcome_only,
+                stop=stop,
+                on_progress=on_progress,
             )
+            return _Result.of(method, answer)
 
-        def look_up() -> Answer:
-            return ask(messages.read_position(request.position), time_limit=0)
+        # A queue means a loaded server, whose replies are slow to leave.
+        wait_until = end if timeout is None else min(end, now + timeout - WIDEST_MARGIN)
+        # However slow the work proves, the caller gets what there is before it gives up.
+        backstop = None if timeout is None else timeout - margin(timeout) / 2
+        with suppress(TimeoutError):
+            async with asyncio.timeout(backstop):
+                result = await self._quickly(ask, now)
+                if result.repeat is None and time.monotonic() < end:
+                    if method is _EVALUATE and result.has_score and self._slots.all_busy:
+                        # A known score does not queue for the sake of its line.
+                        result = await self._quickly(lambda: ask(time.monotonic() + _LINE_SECONDS))
+                    else:
+                        result = await self._slots.run(partial(ask, end), wait_until) or result
+        if result is None:
+            raise RefusalError(Code.RESOURCE_EXHAUSTED, "too busy to answer before the deadline")
+        if result.repeat is not None:
+            self._recent.add(key, result.repeat)
+        return result.reply
 
-        def search(position: Position, stop: threading.Event) -> Answer:
-            seconds = max(end - time.monotonic(), 0)
-            return ask(position, time_limit=seconds, stop=stop, on_progress=on_progress)
-
-        check_question(request.position, options)
-        answer = await self._quickly(look_up)
-        if answer.timed_out and (patience := end - time.monotonic()) > 0:
-            searched = await self._slots.run(partial(search, answer.position), patience)
-            # Other searches may have proven something while this one waited in vain.
-            answer = searched or await self._quickly(look_up)
-        if not answer.timed_out:
-            free = await self._quickly(method.encode, replace(answer, nodes=0, seconds=0.0))
-            self._recent.add(key, free.SerializeToString())
-        return await self._quickly(method.encode, answer)
-
-    async def _quickly(self, work: Callable[..., Result], *arguments: object) -> Result:
+    async def _quickly(self, work: Callable[..., T], *arguments: object) -> T:
         return await asyncio.wrap_future(self._quick_threads.submit(work, *arguments))
 
 

@@ -21,10 +21,14 @@ class SearchSlots:
         self._admitted: set[threading.Event] = set()
         self.halted = False
 
+    @property
+    def all_busy(self) -> bool:
+        return self._free.locked()
+
     async def run(
-        self, search: Callable[[threading.Event], Result], patience: float
+        self, search: Callable[[threading.Event], Result], latest: float
     ) -> Result | None:
-        """The result of `search(stop)`; None if no slot comes free in `patience` seconds.
+        """The result of `search(stop)`; None if no slot comes free by the loop's time `latest`.
 
         Cancelling the caller sets `stop`.
         """
@@ -37,7 +41,7 @@ class SearchSlots:
         stop = threading.Event()
         self._admitted.add(stop)
         try:
-            if not await self._take_slot(patience):
+            if not await self._take_slot(latest):
                 return None
             try:
                 # After a cancel, the pool keeps the next search back until this one has stopped.
@@ -54,9 +58,9 @@ class SearchSlots:
         for stop in self._admitted:
             stop.set()
 
-    async def _take_slot(self, patience: float) -> bool:
+    async def _take_slot(self, latest: float) -> bool:
         try:
-            async with asyncio.timeout(patience):
+            async with asyncio.timeout_at(latest):
                 return await self._free.acquire()
         except TimeoutError:
             return False

@@ -12,7 +12,7 @@ from smallboard_service.recent import RecentReplies
 from smallboard_service.v1 import solver_pb2 as pb
 
 ENDLESS = {"game": "GAME_WONG", "text": "9x9"}
-SMALL = {"game": "GAME_WONG", "text": "4x4"}
+SMALL = {"game": "GAME_WONG", "text": "4x3"}
 ONE_SLOT = ("--max-searches", 1, "--threads", 1, "--default-time", 60)
 # Far more than any step needs, and less than a search that was left running would take.
 PATIENCE = 20
@@ -25,10 +25,10 @@ def evaluate(position, milliseconds=None, **options):
     return request
 
 
-def occupy_slot(server, seconds=60):
+def occupy_slot(server, seconds=60, position=ENDLESS):
     """A call whose search is running."""
     options = {"time_limit": {"seconds": seconds}}
-    call = server.stub.Analyze(pb.AnalyzeRequest(position=ENDLESS, options=options))
+    call = server.stub.Analyze(pb.AnalyzeRequest(position=position, options=options))
     next(call)
     return call
 
@@ -49,8 +49,8 @@ def assert_cut_short(evaluation):
         (2000, None, 2),
         (100_000, None, 60),
         (None, 5, 4.75),
-        (None, 0.5, 0.375),
-        (None, 0.01, 0),
+        (None, 0.5, 0.3),
+        (None, 0, 0),
         (2000, 5, 2),
     ],
 )
@@ -92,13 +92,25 @@ def test_a_full_server_refuses_searches_and_answers_the_rest(start_server):
         assert server.health.Check(HealthCheckRequest()).status == HealthCheckResponse.SERVING
         assert len(stub.ListMoves(pb.ListMovesRequest(position=ENDLESS)).moves) == 81
         assert not stub.Evaluate(evaluate(SMALL)).evaluation.timed_out
-        # Never asked in this form, but in the transposition table.
-        assert stub.BestMove(pb.BestMoveRequest(position=SMALL, options={"komi": 1})).proven
+        # Never asked before, but the solver needs no search for it.
+        last_move = SMALL | {"text": "xxxx/oooo/ooo. o"}
+        assert stub.BestMove(pb.BestMoveRequest(position=last_move)).proven
         assert_cut_short(stub.Evaluate(evaluate(ENDLESS, 0)).evaluation)
         requests = [pb.EvaluateManyRequest(position=each) for each in (ENDLESS, SMALL)]
         refused, known = stub.EvaluateMany(iter(requests))
         assert (refused.error.code, known.WhichOneof("result")) == (8, "evaluation")
         assert (running.done(), ended.empty()) == (False, True)
+
+
+def test_a_known_score_does_not_queue_for_its_line(start_server):
+    asked = {"game": "GAME_WONG", "text": "5x4"}
+    with start_server(*ONE_SLOT, "--max-waiting", 0) as server:
+        server.stub.BestMove(pb.BestMoveRequest(position=asked))
+        assert server.stub.Evaluate(evaluate(asked, 0)).evaluation.timed_out
+        # A board of like size, whose search leaves that score in the transposition table.
+        running = occupy_slot(server, position={"game": "GAME_GANYMEDE", "text": "7x5"})
+        assert server.stub.Evaluate(evaluate(asked)).evaluation.value.HasField("score")
+        assert not running.done()
 
 
 @pytest.mark.parametrize("method", ["Evaluate", "Analyze", "EvaluateMany"])

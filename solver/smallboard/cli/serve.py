@@ -64,7 +64,7 @@ def _checked_seconds(_ctx: click.Context, _option: click.Parameter, seconds: flo
     "--memory",
     metavar="SIZE",
     help="The most to use for the transposition table that searches share, as in 512M or 4G. "
-    "[default: sized to the jobs and the machine]",
+    "[default: what the jobs need, up to a quarter of the machine's]",
 )
 @click.option("--tls-cert", type=_FILE, help="Serve TLS with the certificates in this PEM file.")
 @click.option("--tls-key", type=_FILE, help="The private key of --tls-cert, as a PEM file.")
