@@ -1,4 +1,4 @@
-"""Compiles the Cython modules and maps the two source roots. The rest is in pyproject.toml."""
+"""Compiles the Cython modules and maps the three source roots. The rest is in pyproject.toml."""
 
 import os
 import platform
@@ -24,9 +24,13 @@ def extension(source: Path) -> Extension:
 
 
 setup(
-    package_dir={"smallboard": "solver/smallboard", "smallboard_service": "service/smallboard_service"},
-    packages=[*find_packages("solver"), *find_packages("service")],
-    package_data={"": ["py.typed", "*.pyi", "weights/*.json"]},
+    package_dir={
+        "smallboard": "solver/smallboard",
+        "smallboard_service": "service/smallboard_service",
+        "smallboard_tables": "results/tables",
+    },
+    packages=[*find_packages("solver"), *find_packages("service"), "smallboard_tables"],
+    package_data={"": ["py.typed", "*.pyi", "weights/*.json"], "smallboard_tables": ["*.npz"]},
     include_package_data=False,
     ext_modules=cythonize(
         [extension(source) for source in sorted(Path("solver").rglob("*.pyx"))],

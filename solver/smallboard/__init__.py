@@ -4,19 +4,31 @@ The names exported here are the public API; the modules beneath are free to chan
 """
 
 from smallboard.answer import Analysis, Answer, MoveValue, Outcome, Progress, Source
-from smallboard.errors import CheckpointError, InputError, MoveError, OptionError, PositionError
+from smallboard.errors import (
+    CheckpointError,
+    InputError,
+    MoveError,
+    OptionError,
+    PositionError,
+    TableError,
+)
 from smallboard.games.ganymede import Ganymede
 from smallboard.games.grid import Cell, Side, Size
 from smallboard.games.move import Move
 from smallboard.games.position import Game, Position
 from smallboard.games.wong import Wong
 from smallboard.solver import Solver
+from smallboard.tables.batch import Batch
+from smallboard.tables.entry import Bounds
+from smallboard.tables.table import Table, TableInfo
 
 __version__ = "0.1.0"
 
 __all__ = [
     "Analysis",
     "Answer",
+    "Batch",
+    "Bounds",
     "Cell",
     "CheckpointError",
     "Game",
@@ -34,5 +46,8 @@ __all__ = [
     "Size",
     "Solver",
     "Source",
+    "Table",
+    "TableError",
+    "TableInfo",
     "Wong",
 ]

@@ -38,4 +38,4 @@ SETS: dict[str, tuple[Position, ...]] = {
 
 def solve_afresh(position: Position, *, threads: int = 1, memory: int | str = MEMORY) -> Answer:
     """Prove the score with a new solver, so that the cost owes nothing to earlier work."""
-    return Solver(threads=threads, memory=memory).solve(position, line=False)
+    return Solver(threads=threads, memory=memory, tables=[]).solve(position, line=False)

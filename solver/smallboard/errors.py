@@ -21,6 +21,10 @@ class CheckpointError(InputError):
     """A checkpoint file is damaged, in use, or for other rules. It is left as it is."""
 
 
+class TableError(InputError):
+    """A table file is unreadable, damaged, wrong, or in a newer format."""
+
+
 def quoted(text: object, limit: int = 40) -> str:
     """Show a caller's text in a message: on one line, and short."""
     shown = ascii(text) if not str(text).isprintable() else repr(text)

@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, closing
 from typing import TypeVar
 
@@ -10,13 +10,15 @@ from smallboard import engine
 from smallboard.answer import Analysis, Answer, Progress
 from smallboard.engine.search import Search
 from smallboard.engine.transposition import TranspositionTable
-from smallboard.errors import PositionError, quoted
+from smallboard.errors import OptionError, PositionError, quoted
 from smallboard.games.position import Position
 from smallboard.search import options
 from smallboard.search.checkpoint import Checkpoint
 from smallboard.search.coordinator import Coordinator
 from smallboard.search.query import Query
 from smallboard.search.watch import TimeUp, Watch
+from smallboard.tables.shelf import Shelf
+from smallboard.tables.table import Table
 
 A = TypeVar("A", bound=Answer)
 
@@ -26,12 +28,25 @@ class Solver:
 
     It may be called from several threads at once. Each call searches on up to `threads` threads
     (default: the cores this process may use). All calls share one transposition table, which grows
-    as needed up to `memory`: bytes, or text such as ``"512M"`` (default: a quarter of the machine's).
+    as needed up to `memory`: bytes, or text such as ``"512M"`` (default: a quarter of the
+    machine's). It searches only for what `tables` do not hold (default: `Table.installed()`).
     """
 
-    def __init__(self, *, threads: int | None = None, memory: int | str | None = None) -> None:
+    def __init__(
+        self,
+        *,
+        threads: int | None = None,
+        memory: int | str | None = None,
+        tables: Iterable[Table] | None = None,
+    ) -> None:
         self._threads = options.thread_count(threads)
         self._transpositions = TranspositionTable(options.memory_bytes(memory))
+        self._tables = _checked(Table.installed() if tables is None else tables)
+
+    @property
+    def tables(self) -> tuple[Table, ...]:
+        """The tables that this solver consults."""
+        return self._tables
 
     def solve(
         self,
@@ -113,7 +128,7 @@ class Solver:
                 checkpoint = stack.enter_context(closing(Checkpoint(checkpoint_path, position)))
             coordinator = Coordinator(new_search, self._threads, watch, checkpoint)
             stack.callback(coordinator.close)
-            query = Query(position, komi, outcome_only, coordinator)
+            query = Query(position, komi, outcome_only, coordinator, Shelf(self._tables, position))
             watch.on_report = report
             try:
                 for step in steps:
@@ -121,3 +136,11 @@ class Solver:
             except TimeUp:
                 return result(query, watch, True)
             return result(query, watch, False)
+
+
+def _checked(tables: Iterable[Table]) -> tuple[Table, ...]:
+    if isinstance(tables, Iterable) and not isinstance(tables, str):
+        listed = tuple(tables)
+        if all(isinstance(table, Table) for table in listed):
+            return listed
+    raise OptionError(f"tables must be a list such as [Table.open(path)], not {quoted(tables)}")

@@ -64,7 +64,7 @@ def test_komi_changes_the_outcome_and_not_the_score(run):
 
 
 def test_outcome_only_stops_short_of_the_score(run):
-    record = run("solve wong 5x5 --komi -20.5 --outcome-only --json").record
+    record = run("solve wong 5x5 --komi -20.5 --outcome-only --no-tables --json").record
     assert (record["outcome"], record["score"], record["timed_out"]) == ("black", None, False)
 
 
@@ -101,7 +101,7 @@ def test_a_long_move_list_is_cut_unless_all_is_asked_for(run):
 
 def test_a_checkpoint_is_resumed_and_one_of_other_rules_refused(run, tmp_path):
     file = tmp_path / "work"
-    command = f"solve wong 5x5 --threads 1 --outcome-only --json --checkpoint '{file}'"
+    command = f"solve wong 5x5 --threads 1 --no-tables --outcome-only --json --checkpoint '{file}'"
     first, again = run(command).record, run(command).record
     assert first["outcome"] == again["outcome"] == "black"
     assert again["nodes"] < first["nodes"] / 2

@@ -1,17 +1,17 @@
 """The arguments and options that several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
 from pathlib import Path
 from typing import Any
 
 import click
 
-from smallboard import MoveError, Position
+from smallboard import MoveError, OptionError, Position, Table
 from smallboard.errors import quoted
 from smallboard.games import GAMES, game_named
 from smallboard.games.ganymede import SLIDE_RULES
-from smallboard.games.notation import read_moves
+from smallboard.games.notation import read_moves, read_size
 
 Callback = Callable[..., None]
 Decorator = Callable[[Callback], Callback]
@@ -67,8 +67,25 @@ def _after(position: Position, moves: str) -> Position:
     return position
 
 
+def _reading_size(callback: Callback) -> Callback:
+    @wraps(callback)
+    def with_size(size: str, **others: Any) -> None:
+        _reading_position(callback)(position=str(read_size(size)), moves="", **others)
+
+    return with_size
+
+
+_game_argument = click.argument(
+    "game", type=click.Choice(GAMES, case_sensitive=False), metavar="GAME"
+)
+
+size_arguments = _stacked(
+    _game_argument, click.argument("size"), *_RULE_OPTIONS.values(), _reading_size
+)
+"""GAME, SIZE and the rule options. The command gets the empty board, as its first argument."""
+
 position_arguments = _stacked(
-    click.argument("game", type=click.Choice(GAMES, case_sensitive=False), metavar="GAME"),
+    _game_argument,
     click.argument("position"),
     click.argument("extra", nargs=-1, metavar="", callback=_refuse_extra_words, expose_value=False),
     *_RULE_OPTIONS.values(),
@@ -80,6 +97,40 @@ position_arguments = _stacked(
 """GAME, POSITION and what modifies them. The command gets one `Position`, as its first argument."""
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+threads_option = click.option(
+    "--threads",
+    type=int,
+    metavar="N",
+    help="Work on this many threads. [default: the cores this process may use]",
+)
+
+memory_option = click.option(
+    "--memory",
+    metavar="SIZE",
+    help="The most to use for the transposition table, as in 512M or 4G. "
+    "[default: what the job needs, up to a quarter of the machine's]",
+)
+
+# These are the arguments of `chosen_tables`.
+table_options = _stacked(
+    click.option(
+        "--table",
+        "table_files",
+        type=click.Path(path_type=Path),
+        multiple=True,
+        metavar="FILE",
+        help="Use this table of solved positions as well as the installed ones. May be repeated.",
+    ),
+    click.option("--no-tables", is_flag=True, help="Use no tables, not even the installed ones."),
+)
+
+
+def chosen_tables(table_files: Sequence[Path], no_tables: bool) -> list[Table]:
+    if no_tables and table_files:
+        raise OptionError("--table and --no-tables contradict each other: leave one out")
+    return [] if no_tables else [*map(Table.open, table_files), *Table.installed()]
+
 
 # These are the arguments of `searching.Search`.
 search_options = _stacked(
@@ -102,19 +153,9 @@ search_options = _stacked(
         is_flag=True,
         help="Stop once the winner is proven, which costs far less than the score.",
     ),
-    click.option(
-        "--threads",
-        type=int,
-        metavar="N",
-        help="Search on this many threads. [default: the cores this process may use]",
-    ),
-    click.option(
-        "--memory",
-        metavar="SIZE",
-        help="The most to use for the transposition table, as in 512M or 4G. "
-        "[default: what the job needs, up to a quarter of the machine's]",
-    ),
-    click.option("--no-tables", is_flag=True, help="Use no tables of solved positions."),
+    threads_option,
+    memory_option,
+    table_options,
     click.option(
         "--checkpoint",
         type=click.Path(dir_okay=False, path_type=Path),

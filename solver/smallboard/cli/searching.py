@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from smallboard import Answer, OptionError, Position, Solver
+from smallboard.cli.options import chosen_tables
 from smallboard.cli.progress import ProgressBar
 from smallboard.search.cost import is_plainly_too_big
 from smallboard.search.options import check_komi, check_time_limit
@@ -34,6 +35,7 @@ class Search:
     outcome_only: bool
     threads: int | None
     memory: str | None
+    table_files: tuple[Path, ...]
     no_tables: bool
     checkpoint: Path | None
     server: str | None
@@ -45,6 +47,7 @@ class Search:
         local_flags = {
             "--threads": self.threads,
             "--memory": self.memory,
+            "--table": self.table_files or None,
             "--no-tables": self.no_tables or None,
             "--checkpoint": self.checkpoint,
         }
@@ -79,7 +82,8 @@ class Search:
 
     def _open_solver(self, stack: ExitStack) -> Solver | Client:
         if self.server is None:
-            return Solver(threads=self.threads, memory=self.memory)
+            tables = chosen_tables(self.table_files, self.no_tables)
+            return Solver(threads=self.threads, memory=self.memory, tables=tables)
         # Otherwise gRPC logs a failed handshake beside our own report of it.
         os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
         from smallboard_service import Client  # here, as gRPC is slow to import

@@ -5,7 +5,7 @@ from functools import reduce
 
 import click
 
-from smallboard import Answer, Outcome, Position, Source
+from smallboard import Answer, Game, Outcome, Position, Size, Source
 from smallboard.answer import Value
 from smallboard.cli.board import draw_board
 from smallboard.games.notation import MARKS
@@ -27,6 +27,11 @@ def answer_text(answer: Answer, komi: float, board: str | None = None) -> str:
         facts.append(wrapped(f"Line{so_far}: ", " ".join(map(str, answer.line))))
     facts.append(_cost(answer))
     return "\n\n".join([_heading(position), board or draw_board(position), "\n".join(facts)])
+
+
+def rules_text(game: Game, size: Size) -> str:
+    options = "".join(f", {name} {value}" for name, value in game.options.items())
+    return f"{game.title} {size}{options}"
 
 
 def signed(score: int) -> str:
@@ -58,13 +63,12 @@ def wrapped(lead: str, words: str, max_lines: int | None = None) -> str:
 
 
 def _heading(position: Position) -> str:
-    rules = "".join(f", {name} {value}" for name, value in position.game.options.items())
     turn = f"{position.to_move.title()} ({MARKS[position.to_move]}) to move"
     if position.is_over:
         turn = "The game is over"
     elif position.passes:
         turn += ", after a pass"
-    return f"{position.game.title} {position.size}{rules}. {turn}."
+    return f"{rules_text(position.game, position.size)}. {turn}."
 
 
 def _verdict(value: Value, komi: float) -> str:

@@ -1,6 +1,8 @@
 """One question about one position: which tests to ask for, and what their results add up to."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import TypedDict
 
 from smallboard.answer import Analysis, Answer, MoveValue, Outcome, Source, outcome_of
@@ -9,6 +11,8 @@ from smallboard.games.position import Position
 from smallboard.search.branch import Branch, branches_of
 from smallboard.search.coordinator import Coordinator
 from smallboard.search.watch import Watch
+from smallboard.tables.entry import Bounds, Entry, Key, for_side
+from smallboard.tables.shelf import Shelf
 
 # Tests far from the true margin are cheap, so closing in from both sides costs little, and leaves
 # useful bounds if the search is stopped.
@@ -26,18 +30,25 @@ class Query:
     """The searching methods raise TimeUp when stopped; `answer` and `analysis` work at any time."""
 
     def __init__(
-        self, position: Position, komi: float, outcome_only: bool, coordinator: Coordinator
+        self,
+        position: Position,
+        komi: float,
+        outcome_only: bool,
+        coordinator: Coordinator,
+        shelf: Shelf,
     ) -> None:
         self._position = position
         self._komi = komi
         self._outcome_only = outcome_only
         self._coordinator = coordinator
+        self._shelf = shelf
         self._game = coordinator.search.game
         self._node = self._game.node(position)
         self._branches = branches_of(coordinator.search, self._node, effort=0)
         self._line: list[Move] = []
         if self._branches:
             self._recall()
+        self._entry = self._consult(position, self._branches)
 
     def solve(self) -> None:
         if self._is_settled(self._branches):
@@ -60,22 +71,24 @@ class Query:
         margin, upper = _bounds(self._branches) if self._branches else (0, 1)
         if margin < upper:
             return
-        position, branches = self._position, self._branches
+        position, branches, entry = self._position, self._branches, self._entry
         while branches:
             self._coordinator.test(branches, margin)
-            self._line.append(self._moves(position, _best(branches))[0])
-            position, margin = position.play(self._line[-1]), -margin
+            for move in self._best_play(position, branches, entry):
+                position, margin = position.play(move), -margin
+                self._line.append(move)
             branches = branches_of(self._coordinator.search, self._game.node(position), effort=0)
+            entry = self._consult(position, branches)
 
     def answer(self, watch: Watch, timed_out: bool) -> Answer:
-        best = _best(self._branches) if self._branches else None
+        best_play = self._best_play(self._position, self._branches, self._entry)
         return Answer(
             **self._value(self._branches),
             position=self._position,
-            best_move=self._moves(self._position, best)[0] if best else None,
+            best_move=best_play[0] if best_play else None,
             line=list(self._line),
             timed_out=timed_out,
-            source=Source.SEARCH,
+            source=self._source([self._entry.bounds if self._entry else None]),
             nodes=self._coordinator.nodes,
             seconds=watch.elapsed,
         )
@@ -92,7 +105,45 @@ class Query:
             for value in [self._value([branch])]
             for move in self._moves(self._position, branch)
         ]
-        return Analysis(**vars(self.answer(watch, timed_out)), moves=sorted(moves, key=standing))
+        answer = self.answer(watch, timed_out)
+        if answer.source is Source.TABLE:
+            held = [self._held(self._position, branch) for branch in self._branches]
+            answer = replace(answer, source=self._source(held))
+        return Analysis(**vars(answer), moves=sorted(moves, key=standing))
+
+    def _consult(self, position: Position, branches: list[Branch]) -> Entry | None:
+        """Narrow the moves' bounds by what the tables hold of the position and its children."""
+        if not self._shelf:
+            return None
+        entry = self._shelf.entry(position)
+        try:
+            for branch in branches:
+                if held := self._held(position, branch):
+                    branch.narrow(*for_side(position.to_move, held))
+                if entry:
+                    lower, upper = for_side(position.to_move, entry.bounds)
+                    branch.narrow(upper=upper)
+                    if entry.line and entry.line[0] in self._moves(position, branch):
+                        branch.narrow(lower=lower)
+        except RuntimeError as error:
+            raise self._shelf.doubt() from error
+        return entry
+
+    def _held(self, position: Position, branch: Branch) -> Bounds | None:
+        return self._shelf.bounds(Key(*branch.node, position.to_move.opponent))
+
+    def _source(self, held: list[Bounds | None]) -> Source:
+        """A table is the source only if no search could have been needed."""
+        settled = all(bounds and self._settles(*bounds) for bounds in held)
+        return Source.TABLE if settled else Source.SEARCH
+
+    def _best_play(
+        self, position: Position, branches: list[Branch], entry: Entry | None
+    ) -> Sequence[Move]:
+        """The line that a table has, or else just the best move, if the game is not over."""
+        if entry and entry.line and entry.bounds.score is not None:
+            return entry.line
+        return self._moves(position, _best(branches))[:1] if branches else ()
 
     def _recall(self) -> None:
         """Start from what is known without searching, which may be the whole answer."""
@@ -132,9 +183,12 @@ class Query:
 
     def _is_settled(self, branches: list[Branch]) -> bool:
         value = self._value(branches)
+        return self._settles(value["lower"], value["upper"])
+
+    def _settles(self, lower: int, upper: int) -> bool:
         if self._outcome_only:
-            return value["outcome"] is not Outcome.UNKNOWN
-        return value["lower"] == value["upper"]
+            return outcome_of(lower, upper, self._komi) is not Outcome.UNKNOWN
+        return lower == upper
 
     def _value(self, branches: list[Branch]) -> _Value:
         """The value of the best of `branches`, turned from the mover's margin into a score."""

@@ -1,0 +1,246 @@
+"""``smallboard table``: the commands for tables of solved positions."""
+
+import json
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import click
+
+from smallboard import OptionError, Position, Side, Solver, Table
+from smallboard.cli.options import json_option, memory_option, size_arguments, threads_option
+from smallboard.cli.text import rules_text
+from smallboard.tables.coverage import Coverage
+
+if TYPE_CHECKING:
+    from smallboard.tables.workspace import OnProgress
+
+# The commands import what they need when they run, as `smallboard --help` should not load NumPy.
+
+_PATH = click.Path(path_type=Path)
+_file_argument = click.argument("file", type=_PATH)
+_output_option = click.option(
+    "--output", "-o", type=_PATH, required=True, metavar="FILE", help="The file to write."
+)
+
+
+@click.group(short_help="Build, list, check and export tables of solved positions.")
+def table() -> None:
+    """Tables of solved positions.
+
+    A FILE to read may also be the name of an installed table.
+
+    \b
+    Examples:
+      smallboard table build ganymede 5x5 --output ganymede-5x5.npz
+      smallboard table verify wong-4x4.npz
+      smallboard table export wong-4x4.npz --output wong-4x4.csv
+    """
+
+
+@table.command(short_help="Solve positions and write them to a table.")
+@size_arguments
+@_output_option
+@click.option("--plies", type=int, metavar="N", help="Only positions within N moves of the start.")
+@click.option(
+    "--strategy",
+    type=click.Choice([side.value for side in Side]),
+    help="With --plies: follow one best move for this side, and every reply.",
+)
+@click.option(
+    "--time",
+    "time_limit",
+    type=float,
+    metavar="SECONDS",
+    help="With --plies: store bounds for a position that takes longer than this.",
+)
+@threads_option
+@click.option("--memory", metavar="SIZE", help="The most to use, as in 512M or 4G.")
+@json_option
+def build(
+    start: Position,
+    output: Path,
+    plies: int | None,
+    strategy: str | None,
+    time_limit: float | None,
+    as_json: bool,
+    **machine: Any,
+) -> None:
+    """Solve every reachable position of GAME on a board of SIZE, or those near the start.
+
+    Work is kept in the folder FILE.partial, and the same command resumes from it. FILE appears only
+    when it is whole. No other table is used.
+
+    \b
+    Examples:
+      smallboard table build wong 4x4 --output wong-4x4.npz
+      smallboard table build wong 5x5 --plies 3 --strategy white --output white.npz
+    """
+    from smallboard.tables.build_complete import build_complete
+    from smallboard.tables.build_opening import build_opening
+    from smallboard.tables.workspace import folder_for
+
+    coverage = Coverage(start.game, start.size, plies, Side(strategy) if strategy else None)
+    if plies is None and time_limit is not None:
+        raise OptionError("--time is for an opening table: add --plies N")
+    if output.name and folder_for(output).is_dir():
+        click.echo(f"Resuming from {folder_for(output)}.", err=True)
+    with _progress_bars() as show:
+        if plies is None:
+            build_complete(coverage, output, on_progress=show, **machine)
+        else:
+            solver = Solver(tables=[], **machine)
+            build_opening(coverage, output, solver, time_limit=time_limit, on_progress=show)
+    _describe(Table.open(output), as_json)
+
+
+@table.command("list", short_help="List the installed tables.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each table.")
+def list_installed(as_json: bool) -> None:
+    """List the installed tables, which solve, analyze and serve use by default."""
+    tables = Table.installed()
+    if as_json:
+        for each in tables:
+            click.echo(json.dumps(_record(each)))
+        return
+    rows = [("Name", "Rules", "Positions", "Holds")]
+    rows += [(t.info.name, _rules(t), f"{t.info.positions:,}", _holds(t)) for t in tables]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for name, rules, positions, holds in rows:
+        click.echo(f"{name:{widths[0]}}  {rules:{widths[1]}}  {positions:>{widths[2]}}  {holds}")
+
+
+@table.command(short_help="Say what a table holds.")
+@_file_argument
+@json_option
+def info(file: Path, as_json: bool) -> None:
+    """Say what the table in FILE holds, and how it was made."""
+    _describe(_open(file), as_json)
+
+
+@table.command(short_help="Check that a table is undamaged and right.")
+@_file_argument
+@click.option(
+    "--sample",
+    type=click.IntRange(min=1),
+    default=1000,
+    show_default=True,
+    metavar="N",
+    help="Check this many entries, and search afresh for one in a hundred.",
+)
+@click.option("--seed", type=int, default=0, show_default=True, help="Chooses the sample.")
+@click.option("--all", "everything", is_flag=True, help="Check every entry, and every edge.")
+@threads_option
+@memory_option
+@json_option
+def verify(
+    file: Path, sample: int, seed: int, everything: bool, as_json: bool, **machine: Any
+) -> None:
+    """Check the table in FILE: its checksums, entries against their children by the plain rules,
+    entries at its edge by a fresh search, and that search against plain minimax.
+
+    The exit status is 2 if the table is damaged or wrong.
+    """
+    from smallboard.tables.verify import verify
+
+    opened, solver = _open(file), Solver(tables=[], **machine)
+    with _progress_bars() as show:
+        size = None if everything else sample
+        report = verify(opened, solver, sample=size, seed=seed, on_progress=show)
+    if as_json:
+        checked = {"checked": vars(report), "seed": seed}
+        click.echo(json.dumps(_record(opened) | checked))
+        return
+    total = opened.info.positions
+    share = "all" if report.entries == total else f"a sample of {total:,}, with seed {seed}"
+    checks = [
+        (report.blocks, "blocks match their checksums (all)"),
+        (report.entries, f"entries agree with their children by the plain rules ({share})"),
+        (report.edges, "of those are at the edge, where their children do not prove them"),
+        (report.searches, "entries and their lines agree with a fresh search without tables"),
+        (report.endings, "late positions have one score by the search and by plain minimax"),
+    ]
+    click.echo(f"{opened.path} passed these checks:")
+    for count, check in checks:
+        click.echo(f"{count:>11,} {check}")
+
+
+@table.command(short_help="Write a table as CSV, JSON Lines or Parquet.")
+@_file_argument
+@_output_option
+@click.option(
+    "--unfold",
+    is_flag=True,
+    help="Write every turn and reflection of each position, with a column that names its class.",
+)
+def export(file: Path, output: Path, unfold: bool) -> None:
+    """Write the table in FILE with a row for each class of symmetric positions.
+
+    The output's suffix chooses the format: .csv, .jsonl or .parquet.
+    """
+    from smallboard.tables.export import export
+
+    with _progress_bars() as show:
+        export(_open(file), output, unfold=unfold, on_progress=show)
+
+
+def _open(file: Path) -> Table:
+    if not file.exists():
+        file = {each.info.name: each.path for each in Table.installed()}.get(str(file), file)
+    return Table.open(file)
+
+
+def _record(opened: Table) -> dict[str, object]:
+    info = opened.info
+    rules = {"game": info.game.name, **info.game.options, "size": str(info.size)}
+    others = {name: value for name, value in vars(info).items() if name not in rules}
+    return rules | others | {"path": str(opened.path)}
+
+
+def _describe(opened: Table, as_json: bool) -> None:
+    if as_json:
+        click.echo(json.dumps(_record(opened)))
+        return
+    info = opened.info
+    facts = {
+        "File": f"{opened.path} ({opened.path.stat().st_size:,} bytes)",
+        "Rules": _rules(opened),
+        "Holds": _holds(opened),
+        "Positions": f"{info.positions:,} (after symmetry)",
+        "Checksum": info.checksum,
+        "Made by": info.made_by,
+        "Command": info.command,
+    }
+    for name, fact in facts.items():
+        click.echo(f"{name + ':':11}{fact}")
+
+
+def _rules(opened: Table) -> str:
+    return rules_text(opened.info.game, opened.info.size)
+
+
+def _holds(opened: Table) -> str:
+    plies, strategy = opened.info.plies, opened.info.strategy
+    if plies is None:
+        return "every reachable position"
+    which = "every position" if strategy is None else f"{strategy.title()}'s strategy"
+    return f"{which} to {plies} {'ply' if plies == 1 else 'plies'}"
+
+
+@contextmanager
+def _progress_bars() -> Iterator["OnProgress"]:
+    """A bar for each stage in turn, on a terminal."""
+    from tqdm import tqdm
+
+    bars: dict[str, tqdm[NoReturn]] = {}
+
+    def show(stage: str, done: int, total: int) -> None:
+        if stage not in bars:
+            stack.close()
+            bar = tqdm(desc=stage, initial=done, total=total, unit="", leave=False, disable=None)
+            bars[stage] = stack.enter_context(bar)
+        bars[stage].update(done - bars[stage].n)
+
+    with ExitStack() as stack:
+        yield show

@@ -1,0 +1,187 @@
+"""The container: an .npz file of a header and checksummed blocks. docs/tables.md specifies it.
+
+It is read without NumPy, which takes longer to import than a look-up takes.
+"""
+
+import hashlib
+import json
+import re
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import smallboard
+from smallboard.errors import InputError, TableError
+from smallboard.games import game_named
+from smallboard.games.grid import Side
+from smallboard.tables.coverage import Coverage
+
+FORMAT = "smallboard table"
+FORMAT_VERSION = 1
+MOST_BLOCK_BYTES = 1 << 20
+MOST_HEADER_BYTES = 1 << 24
+
+_MOST_PREAMBLE_BYTES = 256
+_PREAMBLE = re.compile(
+    rb"\x93NUMPY\x01\x00(..)\{'descr': '\|u1', 'fortran_order': False, 'shape': \((\d+),\), \} *\n",
+    re.DOTALL,
+)
+
+
+class Archive:
+    """A table file whose header is sound. Each block is checked whenever it is read.
+
+    The file is open only during a read, so that threads and forked processes can share an archive.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with self._opened() as file:
+            if "header.npy" not in file.namelist():
+                raise self.refusal("is not a smallboard table")
+            self._read_header(json.loads(self._member(file, "header", MOST_HEADER_BYTES)))
+            blocks = [f"block{number}" for number in range(len(self._digests))]
+            if sorted(file.namelist()) != sorted(f"{name}.npy" for name in ("header", *blocks)):
+                raise self.refusal("is damaged: it lacks a block, or has one too many")
+            self.unpacked_bytes = sum(self._size(file, name, MOST_BLOCK_BYTES) for name in blocks)
+
+    @property
+    def block_count(self) -> int:
+        return len(self._digests)
+
+    def block(self, number: int) -> bytes:
+        with self._opened() as file:
+            return self._block(file, number)
+
+    def blocks(self) -> Iterator[bytes]:
+        with self._opened() as file:
+            for number in range(self.block_count):
+                yield self._block(file, number)
+
+    def refusal(self, cause: str) -> TableError:
+        return TableError(f"the table {self.path} {cause}")
+
+    def _read_header(self, header: Any) -> None:
+        if header["format"] != FORMAT:
+            raise self.refusal("is not a smallboard table")
+        if header["version"] != FORMAT_VERSION:
+            raise self.refusal(
+                f"is in format {int(header['version'])}, and this version of smallboard reads "
+                f"format {FORMAT_VERSION}: upgrade smallboard"
+            )
+        content = header["content"]
+        if header["checksum"] != _checksum(content):
+            raise self.refusal("is damaged: its header does not match its checksum")
+        start = game_named(content["game"], **content["options"]).position(content["size"])
+        strategy = None if content["strategy"] is None else Side(content["strategy"])
+        self.coverage = Coverage(start.game, start.size, content["plies"], strategy)
+        self.positions = int(content["positions"])
+        self.firsts = [str(first) for first in content["firsts"]]
+        self._digests = list(content["blocks"])
+        self.checksum, self.made_by, self.command = (
+            str(header[field]) for field in ("checksum", "made_by", "command")
+        )
+
+    def _block(self, file: zipfile.ZipFile, number: int) -> bytes:
+        block = self._member(file, f"block{number}", MOST_BLOCK_BYTES)
+        if _digest(block) != self._digests[number]:
+            raise self.refusal(f"is damaged: block {number} does not match its checksum")
+        return block
+
+    def _member(self, file: zipfile.ZipFile, name: str, limit: int) -> bytes:
+        size = self._size(file, name, limit)
+        with file.open(f"{name}.npy") as member:
+            array = member.read(size)  # no more, whatever the compressed stream may hold
+        match = _PREAMBLE.match(array)
+        if (
+            match is None
+            or int.from_bytes(match[1], "little") != match.end() - match.end(1)
+            or int(match[2]) != len(array) - match.end()
+        ):
+            raise self.refusal(f"is damaged: {name} is not an array of bytes")
+        return array[match.end() :]
+
+    def _size(self, file: zipfile.ZipFile, name: str, limit: int) -> int:
+        member = file.getinfo(f"{name}.npy")
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise self.refusal(f"is damaged: {name} is compressed in an unknown way")
+        if member.file_size > limit + _MOST_PREAMBLE_BYTES:
+            raise self.refusal(f"is oversized: {name} unpacks to more than {limit >> 20} MiB")
+        return member.file_size
+
+    @contextmanager
+    def _opened(self) -> Iterator[zipfile.ZipFile]:
+        try:
+            stream = self.path.open("rb")
+        except OSError as error:
+            raise self.refusal(f"cannot be read: {error.strerror}") from error
+        try:
+            with stream, zipfile.ZipFile(stream) as file:
+                yield file
+        except TableError:
+            raise
+        except InputError as error:
+            raise self.refusal(f"is for rules that are not known here: {error}") from error
+        except _SIGNS_OF_DAMAGE as error:
+            raise self.refusal("is truncated or damaged, or is not a smallboard table") from error
+
+
+# What zipfile, json and a header of the wrong shape raise.
+_SIGNS_OF_DAMAGE = (
+    zipfile.BadZipFile, zlib.error, ArithmeticError, EOFError, LookupError, OSError, RuntimeError,
+    TypeError, ValueError,
+)  # fmt: skip
+
+
+def write(
+    path: Path,
+    coverage: Coverage,
+    command: str,
+    positions: int,
+    blocks: Iterable[bytes],
+    firsts: Sequence[str] = (),
+) -> None:
+    with zipfile.ZipFile(path, "w") as file:
+        digests = []
+        for number, block in enumerate(blocks):
+            _write_member(file, f"block{number}", block)
+            digests.append(_digest(block))
+        content = {
+            "game": coverage.game.name,
+            "options": coverage.game.options,
+            "size": str(coverage.size),
+            "plies": coverage.plies,
+            "strategy": coverage.strategy,
+            "positions": positions,
+            "firsts": firsts,
+            "blocks": digests,
+        }
+        header = {
+            "format": FORMAT,
+            "version": FORMAT_VERSION,
+            "made_by": f"smallboard {smallboard.__version__}",
+            "command": command,
+            "checksum": _checksum(content),
+            "content": content,
+        }
+        _write_member(file, "header", json.dumps(header).encode())
+
+
+def _write_member(file: zipfile.ZipFile, name: str, data: bytes) -> None:
+    import numpy as np
+
+    member = zipfile.ZipInfo(f"{name}.npy")  # with no date, so that a rebuilt file is the same
+    member.compress_type = zipfile.ZIP_DEFLATED
+    with file.open(member, "w") as stream:
+        np.lib.format.write_array(stream, np.frombuffer(data, np.uint8), version=(1, 0))
+
+
+def _checksum(content: object) -> str:
+    return _digest(json.dumps(content, sort_keys=True, separators=(",", ":")).encode())
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()

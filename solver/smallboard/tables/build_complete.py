@@ -1,0 +1,105 @@
+"""Builds a complete table: forwards to find the reachable positions, backwards to score them."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+
+from smallboard.errors import OptionError
+from smallboard.search.options import machine_memory, memory_bytes, thread_count
+from smallboard.tables import archive, complete
+from smallboard.tables.coverage import Coverage
+from smallboard.tables.layers import Layers
+from smallboard.tables.rules import rules_for
+from smallboard.tables.slots import Slots
+from smallboard.tables.workspace import (
+    Arrays,
+    OnProgress,
+    check_output,
+    folder_for,
+    workspace_for,
+)
+
+_ARRAYS = {"states": np.uint8, "margins": np.int8, "notes": np.int8}
+_SLOTS_PER_TASK = 1 << 18
+_BYTES_PER_ROW = 12
+
+_Step = tuple[Callable[[Layers, int, int, int], None], int]
+
+
+def build_complete(
+    coverage: Coverage,
+    output: Path,
+    *,
+    threads: int | None = None,
+    memory: int | str | None = None,
+    on_progress: OnProgress = lambda *_: None,
+) -> None:
+    threads = thread_count(threads)
+    check_output(output)
+    slots = _slots_that_fit(coverage, output, memory)
+    steps = _steps(coverage.size.area)
+    edges = sorted({*map(slots.row_at, range(0, slots.total, _SLOTS_PER_TASK)), slots.rows})
+
+    with workspace_for(output, coverage.command()) as workspace:
+        work = workspace.load() or _blank_work(slots)
+        states, margins, notes = (work[name] for name in _ARRAYS)
+        layers = Layers(slots, states, margins, notes)
+        with ThreadPoolExecutor(threads) as pool:
+            for step, layer in steps[int(work["steps_done"]) :]:
+                on_progress("layers", int(work["steps_done"]), len(steps))
+                tasks = len(edges) - 1
+                list(pool.map(step, [layers] * tasks, [layer] * tasks, edges, edges[1:]))
+                work["steps_done"][...] += 1
+                workspace.save_if_due(lambda: work)
+        layers.tidy()
+
+        def blocks() -> Iterator[bytes]:
+            for number, block in enumerate(complete.blocks_of(states, margins)):
+                on_progress("blocks", number, -(-slots.total // complete.BLOCK_SLOTS))
+                yield block
+
+        positions = int(np.bitwise_count(states, out=notes.view(np.uint8)).sum())
+        archive.write(workspace.draft, coverage, coverage.command(), positions, blocks())
+
+
+def _steps(cells: int) -> list[_Step]:
+    layers = range(cells + 1)
+    forwards = [(step, layer) for layer in layers for step in (Layers.gather, Layers.reach)]
+    backwards = [(step, layer) for layer in layers[::-1] for step in (Layers.choose, Layers.settle)]
+    return [*forwards, *backwards]
+
+
+def _blank_work(slots: Slots) -> Arrays:
+    arrays: Arrays = {name: np.zeros(slots.total, kind) for name, kind in _ARRAYS.items()}
+    return {**arrays, "steps_done": np.array(0)}
+
+
+def _slots_that_fit(coverage: Coverage, output: Path, memory: int | str | None) -> Slots:
+    def refusal(cause: str) -> OptionError:
+        return OptionError(
+            f"a complete table of {coverage.game.title} {coverage.size} {cause}: "
+            "choose a smaller board, or add --plies N for an opening table"
+        )
+
+    allowed = machine_memory() if memory is None else memory_bytes(memory)
+    try:
+        slots = Slots(rules_for(coverage.game, coverage.size))
+    except OverflowError:
+        raise refusal("is too big to build on any machine") from None
+    work = len(_ARRAYS) * slots.total
+    needed = work + _BYTES_PER_ROW * slots.rows
+    if needed > allowed:
+        raise refusal(f"needs {_amount(needed)} of memory, and may use {_amount(allowed)}")
+    # Saved work is replaced by writing the new beside the old.
+    own = sum(path.stat().st_size for path in folder_for(output).glob("*"))
+    free = shutil.disk_usage(output.parent).free + own
+    if 2 * work > free:
+        raise refusal(f"needs {_amount(2 * work)} of disk while it is built, not {_amount(free)}")
+    return slots
+
+
+def _amount(count: int) -> str:
+    return f"{count / (1 << 30):.1f}G" if count >= 1 << 30 else f"{count / (1 << 20):.1f}M"

@@ -1,0 +1,171 @@
+"""Builds an opening table: searches the positions at its edge, and works back from them."""
+
+from __future__ import annotations
+
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from smallboard.errors import OptionError
+from smallboard.games.grid import symmetries
+from smallboard.games.move import Move
+from smallboard.games.position import Position
+from smallboard.search.cost import is_plainly_too_big
+from smallboard.search.options import check_time_limit, machine_memory
+from smallboard.tables import archive, opening
+from smallboard.tables.coverage import Coverage
+from smallboard.tables.entry import Bounds, Entry, Key, for_side
+from smallboard.tables.folding import Folded, folded
+from smallboard.tables.workspace import Arrays, OnProgress, Workspace, check_output, workspace_for
+
+if TYPE_CHECKING:
+    from smallboard.solver import Solver
+
+_BYTES_PER_POSITION = 4096
+# A shorter search is cheaper to lose than to keep in a checkpoint.
+_SECONDS_BEFORE_CHECKPOINT = 60.0
+
+
+def build_opening(
+    coverage: Coverage,
+    output: Path,
+    solver: Solver,
+    *,
+    time_limit: float | None = None,
+    on_progress: OnProgress = lambda *_: None,
+) -> None:
+    """`time_limit` is for each position; one that it does not settle is stored with bounds."""
+    check_time_limit(time_limit)
+    check_output(output)
+    _check_fit(coverage, time_limit)
+    command = coverage.command(time_limit)
+    with workspace_for(output, command) as workspace:
+        entries = _Builder(coverage, solver, time_limit, workspace, on_progress).entries()
+        blocks = list(opening.blocks_of(entries))
+        firsts = [block.partition(b"\t")[0].decode() for block in blocks]
+        archive.write(workspace.draft, coverage, command, len(entries), blocks, firsts)
+
+
+class _Builder:
+    """Works with the positions that name their classes, and knows them by those names."""
+
+    def __init__(
+        self,
+        coverage: Coverage,
+        solver: Solver,
+        time_limit: float | None,
+        workspace: Workspace,
+        on_progress: OnProgress,
+    ) -> None:
+        self._coverage = coverage
+        self._solver = solver
+        self._time_limit = time_limit
+        self._workspace = workspace
+        self._on_progress = on_progress
+        saved = workspace.load()
+        fields = opening.fields_of(saved["entries"].tobytes()) if saved else {}
+        self._entries = {name: opening.entry_of(fields[name]) for name in fields}
+        self._branching: set[str] = set()
+        """The positions from which every move is followed."""
+
+    def entries(self) -> dict[str, Entry]:
+        layer = [str(self._coverage.start)]
+        names = set(layer)
+        ply = 0
+        while layer:
+            following: dict[str, None] = {}
+            for done, name in enumerate(layer):
+                self._on_progress(f"ply {ply}", done, len(layer))
+                following |= dict.fromkeys(self._visit(name, ply))
+            layer, ply = [name for name in following if name not in names], ply + 1
+            names.update(layer)
+        return {name: self._entry(name) for name in names}
+
+    def _visit(self, name: str, ply: int) -> list[str]:
+        """Search the position if it needs that, and give those of its children that belong."""
+        position = self._coverage.game.position(name)
+        is_edge = ply == self._coverage.plies or position.is_over
+        if not is_edge and position.to_move is not self._coverage.strategy:
+            self._branching.add(name)
+            return [_child(position, move).name for move in position.moves()]
+        if name not in self._entries:
+            self._entries[name] = self._search(position)
+            self._workspace.save_if_due(self._saved_work)
+        if is_edge:
+            return []
+        bounds, _, (move, *rest) = self._entries[name]
+        child = _child(position, move)
+        if rest and ply + 1 == self._coverage.plies:  # its search would only repeat this one
+            entry = Entry(bounds, (rest[0],), tuple(rest))
+            self._entries.setdefault(child.name, entry.turned(child.fold))
+        return [child.name]
+
+    def _search(self, position: Position) -> Entry:
+        limit = self._time_limit
+        quick = min(_SECONDS_BEFORE_CHECKPOINT, math.inf if limit is None else limit)
+        answer = self._solver.solve(position, time_limit=quick)
+        if answer.timed_out and quick != limit:
+            rest = None if limit is None else limit - quick
+            checkpoint = self._workspace.checkpoint
+            answer = self._solver.solve(position, time_limit=rest, checkpoint=checkpoint)
+        first = () if answer.best_move is None else (answer.best_move,)
+        best_moves = () if answer.score is None else first
+        return Entry(Bounds(answer.lower, answer.upper), best_moves, tuple(answer.line) or first)
+
+    def _entry(self, name: str) -> Entry:
+        if name in self._branching:
+            self._branching.remove(name)
+            self._entries[name] = self._from_children(self._coverage.game.position(name))
+        return self._entries[name]
+
+    def _from_children(self, position: Position) -> Entry:
+        children = {move: _child(position, move) for move in sorted(position.moves(), key=str)}
+        margins = {
+            move: for_side(position.to_move, self._entry(child.name).bounds)
+            for move, child in children.items()
+        }
+        margin = Bounds(*map(max, zip(*margins.values(), strict=True)))
+        best_moves = tuple(move for move in margins if margins[move].lower == margin.upper)
+        move = max(margins, key=margins.__getitem__)
+        reply = self._entry(children[move].name).turned(children[move].unfold)
+        line = (move, *reply.line) if best_moves else (move,)
+        return Entry(for_side(position.to_move, margin), best_moves, line)
+
+    def _saved_work(self) -> Arrays:
+        return {"entries": np.frombuffer(b"".join(opening.blocks_of(self._entries)), np.uint8)}
+
+
+def _child(position: Position, move: Move) -> Folded:
+    return folded(position.size, Key.of(position.game._after(position, move)))
+
+
+def _check_fit(coverage: Coverage, time_limit: float | None) -> None:
+    """Judge the table by one game, whose moves are taken from the middle of each list."""
+    position, paths, count = coverage.start, 1 / len(symmetries(coverage.size)), 1.0
+    for _ in range(coverage.plies or 0):
+        if not (moves := position.moves()):
+            break
+        if position.to_move is not coverage.strategy:
+            paths *= len({position.game._after(position, move) for move in moves})
+        position = position.play(moves[(len(moves) - 1) // 2])
+        paths = min(paths, _boards_like(position) / len(symmetries(coverage.size)))
+        count += paths
+    if count * _BYTES_PER_POSITION > machine_memory():
+        raise OptionError(
+            f"this table would hold some {count:.0e} positions, more than fit in memory: "
+            "lower --plies, or add --strategy"
+        )
+    searched = coverage.start if coverage.strategy else position
+    if time_limit is None and is_plainly_too_big(searched):
+        raise OptionError(
+            f"{coverage.size} is too big to solve so near the start: "
+            "add --time SECONDS for a table of bounds"
+        )
+
+
+def _boards_like(position: Position) -> int:
+    """How many boards have as many stones of each colour."""
+    area, black = position.size.area, len(position.black)
+    return math.comb(area, black) * math.comb(area - black, len(position.white))

@@ -1,0 +1,20 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from smallboard.tables.slots import Slots
+
+def unpack(
+    slots: Slots,
+    numbers: NDArray[np.int64],
+    passes: NDArray[np.uint8],
+    margins: NDArray[np.int8],
+    movers: NDArray[np.uint32],
+    others: NDArray[np.uint32],
+) -> None: ...
+def best_moves(
+    slots: Slots,
+    margins: memoryview,
+    movers: NDArray[np.uint32],
+    others: NDArray[np.uint32],
+    passes: NDArray[np.uint8],
+) -> list[str]: ...

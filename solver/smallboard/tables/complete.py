@@ -1,0 +1,100 @@
+"""The blocks of a complete table: for each slot, the states that it holds and one margin."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
+
+from smallboard.games.grid import Side
+from smallboard.tables import bulk
+from smallboard.tables.archive import Archive
+from smallboard.tables.batch import Batch
+from smallboard.tables.entry import Bounds, Entry, Key
+from smallboard.tables.layout import CACHED_BLOCKS, Layout
+from smallboard.tables.rules import rules_for
+from smallboard.tables.slots import Slots
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+BLOCK_SLOTS = 1 << 18
+
+
+def blocks_of(states: NDArray[np.uint8], margins: NDArray[np.int8]) -> Iterator[bytes]:
+    for first in range(0, len(states), BLOCK_SLOTS):
+        yield b"".join(array[first : first + BLOCK_SLOTS].tobytes() for array in (states, margins))
+
+
+class Complete(Layout):
+    def __init__(self, archive: Archive) -> None:
+        super().__init__(archive)
+        self._halves_of = lru_cache(CACHED_BLOCKS)(lambda n: self._halves(n, archive.block(n)))
+
+    def bounds(self, key: Key) -> Bounds | None:
+        number, index = divmod(self._slots.slot(key.mover, key.other), BLOCK_SLOTS)
+        states, margins = self._halves_of(number)
+        if not states[index] >> (2 * key.passes + (key.side is Side.WHITE)) & 1:
+            return None
+        margin = self._slots.rules.with_passes(key.mover, key.other, key.passes, margins[index])
+        return Bounds(key.side.sign * margin, key.side.sign * margin)
+
+    def entry(self, key: Key) -> Entry | None:
+        bounds = self.bounds(key)
+        return None if bounds is None else Entry(bounds)
+
+    def count(self, block: bytes) -> int:
+        return int.from_bytes(block[: len(block) // 2]).bit_count()
+
+    def batch(self, number: int, block: bytes) -> Batch:
+        import numpy as np
+
+        states, block_margins = map(np.asarray, self._halves(number, block))
+        indexes, bits = np.divmod(np.flatnonzero(np.unpackbits(states, bitorder="little")), 8)
+        passes, sides = (bits // 2).astype(np.uint8), (1 - bits % 2 * 2).astype(np.int8)
+        margins = block_margins[indexes]
+        movers, others = np.empty((2, len(indexes)), np.uint32)
+        bulk.unpack(self._slots, number * BLOCK_SLOTS + indexes, passes, margins, movers, others)
+        boards = (self._drawn(movers) - self._drawn(others)) * sides[:, None, None]
+        return Batch(boards, sides, sides * margins, sides * margins, passes.view(np.int8))
+
+    def best_moves(self, batch: Batch) -> list[str]:
+        import numpy as np
+
+        cells = batch.boards[:, ::-1].reshape(len(batch.sides), -1) * batch.sides[:, None]
+        bits = 1 << np.arange(cells.shape[1], dtype=np.uint32)
+        movers, others = (cells > 0) @ bits, (cells < 0) @ bits
+        passes = batch.passes.astype(np.uint8)
+        return bulk.best_moves(self._slots, self._all_margins, movers, others, passes)
+
+    @cached_property
+    def _slots(self) -> Slots:
+        try:
+            slots = Slots(rules_for(self.coverage.game, self.coverage.size))
+        except OverflowError:
+            raise self.archive.refusal("is damaged: no complete table is that big") from None
+        if self.archive.block_count != -(-slots.total // BLOCK_SLOTS):
+            raise self.archive.refusal("is damaged: its blocks do not fit its rules")
+        return slots
+
+    @cached_property
+    def _all_margins(self) -> memoryview:
+        margins = bytearray()
+        for number, block in enumerate(self.archive.blocks()):
+            margins += self._halves(number, block)[1]
+        return memoryview(margins).cast("b")
+
+    def _halves(self, number: int, block: bytes) -> tuple[memoryview, memoryview]:
+        length = min(BLOCK_SLOTS, self._slots.total - number * BLOCK_SLOTS)
+        if len(block) != 2 * length or block[:length].translate(None, bytes(range(64))):
+            raise self.archive.refusal(f"is damaged: block {number} does not fit its rules")
+        return memoryview(block)[:length], memoryview(block)[length:].cast("b")
+
+    def _drawn(self, stones: NDArray[np.uint32]) -> NDArray[np.int8]:
+        import numpy as np
+
+        width, height = self.coverage.size
+        octets = stones.astype("<u4").view(np.uint8).reshape(-1, 4)
+        cells = np.unpackbits(octets, axis=1, count=width * height, bitorder="little")
+        return cells.view(np.int8).reshape(-1, height, width)[:, ::-1]

@@ -1,0 +1,45 @@
+"""What the two kinds of table have in common."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from smallboard.tables.archive import Archive
+    from smallboard.tables.batch import Batch
+    from smallboard.tables.entry import Bounds, Entry, Key
+
+CACHED_BLOCKS = 64
+
+
+class Layout(ABC):
+    """Reads the blocks of one archive. Threads may share it."""
+
+    def __init__(self, archive: Archive) -> None:
+        self.archive = archive
+        self.coverage = archive.coverage
+
+    @abstractmethod
+    def bounds(self, key: Key) -> Bounds | None: ...
+
+    @abstractmethod
+    def entry(self, key: Key) -> Entry | None:
+        """The bounds with any moves that are stored beside them, in the key's orientation."""
+
+    @abstractmethod
+    def count(self, block: bytes) -> int:
+        """The positions in a block."""
+
+    @abstractmethod
+    def batch(self, number: int, block: bytes) -> Batch:
+        """The positions of the block that has this number."""
+
+    @abstractmethod
+    def best_moves(self, batch: Batch) -> Sequence[str]:
+        """For positions that the table holds, in any orientation: the moves known to be best."""
+
+    def batches(self) -> Iterator[Batch]:
+        for number, block in enumerate(self.archive.blocks()):
+            yield self.batch(number, block)

@@ -1,0 +1,108 @@
+"""The blocks of an opening table: sorted lines of text, one for each position."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import lru_cache
+
+from smallboard.errors import TableError
+from smallboard.games.notation import read_moves
+from smallboard.games.position import Position
+from smallboard.tables.archive import Archive
+from smallboard.tables.batch import Batch, notation_of
+from smallboard.tables.entry import Bounds, Entry, Key
+from smallboard.tables.folding import folded
+from smallboard.tables.layout import CACHED_BLOCKS, Layout
+
+_BLOCK_BYTES = 1 << 17
+
+
+def blocks_of(entries: Mapping[str, Entry]) -> Iterator[bytes]:
+    block = bytearray()
+    for name, ((lower, upper), *move_lists) in sorted(entries.items()):
+        if len(block) >= _BLOCK_BYTES:
+            yield bytes(block)
+            block.clear()
+        best_moves, line = (" ".join(map(str, moves)) for moves in move_lists)
+        block += f"{name}\t{lower}\t{upper}\t{best_moves}\t{line}\n".encode()
+    if block:
+        yield bytes(block)
+
+
+def fields_of(block: bytes) -> dict[str, list[str]]:
+    """By position, the other fields of its line."""
+    lines = (line.split("\t") for line in block.decode("ascii").splitlines())
+    return {name: fields for name, *fields in lines}
+
+
+def entry_of(fields: list[str]) -> Entry:
+    _, _, best_moves, line = fields
+    return Entry(_bounds_of(fields), tuple(read_moves(best_moves)), tuple(read_moves(line)))
+
+
+def _bounds_of(fields: list[str]) -> Bounds:
+    lower, upper = int(fields[0]), int(fields[1])
+    if not -100 < lower <= upper < 100:
+        raise ValueError(f"{lower} to {upper} cannot bound a score")
+    return Bounds(lower, upper)
+
+
+class Opening(Layout):
+    def __init__(self, archive: Archive) -> None:
+        super().__init__(archive)
+        if len(archive.firsts) != archive.block_count:
+            raise archive.refusal("is damaged: its header does not fit its blocks")
+        self._fields_in = lru_cache(CACHED_BLOCKS)(lambda n: fields_of(archive.block(n)))
+
+    def bounds(self, key: Key) -> Bounds | None:
+        if self._is_too_late(key):
+            return None
+        with self._readable():
+            fields = self._fields(folded(self.coverage.size, key).name)
+            return None if fields is None else _bounds_of(fields)
+
+    def entry(self, key: Key) -> Entry | None:
+        name, _, unfold = folded(self.coverage.size, key)
+        with self._readable():
+            fields = self._fields(name)
+            return None if fields is None else entry_of(fields).turned(unfold)
+
+    def count(self, block: bytes) -> int:
+        return block.count(b"\n")
+
+    def batch(self, number: int, block: bytes) -> Batch:
+        import numpy as np
+
+        with self._readable():
+            rows = [
+                (position.board, position.to_move.sign, *_bounds_of(fields), position.passes)
+                for name, fields in fields_of(block).items()
+                for position in [self._position(name)]
+            ]
+            return Batch(*(np.array(column, np.int8) for column in zip(*rows, strict=True)))
+
+    def best_moves(self, batch: Batch) -> list[str]:
+        entries = (self.entry(Key.of(self._position(text))) for text in notation_of(batch))
+        return [" ".join(map(str, entry.best_moves if entry else ())) for entry in entries]
+
+    def _position(self, text: str) -> Position:
+        position = self.coverage.game.position(text)
+        if position.size != self.coverage.size:
+            raise ValueError(f"{position} is of another size")
+        return position
+
+    def _is_too_late(self, key: Key) -> bool:
+        return (key.mover | key.other).bit_count() > (self.coverage.plies or 0)
+
+    def _fields(self, name: str) -> list[str] | None:
+        number = bisect_right(self.archive.firsts, name) - 1
+        return self._fields_in(number).get(name) if number >= 0 else None
+
+    @contextmanager
+    def _readable(self) -> Iterator[None]:
+        try:
+            yield
+        except TableError:
+            raise
+        except (LookupError, TypeError, ValueError) as error:
+            raise self.archive.refusal("is damaged: one of its entries is unreadable") from error

@@ -1,0 +1,41 @@
+"""The tables that a search consults."""
+
+from collections.abc import Iterable
+
+from smallboard.errors import TableError
+from smallboard.games.position import Position
+from smallboard.tables.entry import Bounds, Entry, Key
+from smallboard.tables.table import Table
+
+
+class Shelf:
+    """Those of some tables that are for one position's rules and size, read as one."""
+
+    def __init__(self, tables: Iterable[Table], position: Position) -> None:
+        self._layouts = [table._layout for table in tables if table._is_for(position)]
+
+    def __bool__(self) -> bool:
+        return bool(self._layouts)
+
+    def bounds(self, key: Key) -> Bounds | None:
+        found = [bounds for layout in self._layouts if (bounds := layout.bounds(key))]
+        if not found:
+            return None
+        joint = Bounds(max(lower for lower, _ in found), min(upper for _, upper in found))
+        if joint.lower > joint.upper:
+            raise self.doubt()
+        return joint
+
+    def entry(self, position: Position) -> Entry | None:
+        """The tightest entry. A strategy's comes first, as its move leads to more entries."""
+        key = Key.of(position)
+        if self.bounds(key) is None:
+            return None
+        layouts = sorted(self._layouts, key=lambda layout: layout.coverage.strategy != key.side)
+        entries = (entry for layout in layouts if (entry := layout.entry(key)))
+        return min(entries, key=lambda entry: entry.bounds.upper - entry.bounds.lower)
+
+    def doubt(self) -> TableError:
+        """The error for a contradiction in what the tables say."""
+        paths = " or ".join(str(layout.archive.path) for layout in self._layouts)
+        return TableError(f"the table {paths} is wrong: check it with 'smallboard table verify'")

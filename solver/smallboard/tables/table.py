@@ -1,0 +1,120 @@
+"""A table as its users see it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+
+from smallboard.errors import OptionError, PositionError, quoted
+from smallboard.games.grid import Side, Size
+from smallboard.games.position import Game, Position
+from smallboard.tables.archive import Archive
+from smallboard.tables.batch import Batch, regrouped
+from smallboard.tables.complete import Complete
+from smallboard.tables.entry import Bounds, Key
+from smallboard.tables.layout import Layout
+from smallboard.tables.opening import Opening
+
+_MOST_BYTES_TO_CHECK_AT_ONCE = 1 << 24
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableInfo:
+    """What a table holds."""
+
+    name: str
+    """The file's name, without its folder."""
+    game: Game
+    size: Size
+    plies: int | None
+    """How many moves from the start it reaches; None if it holds every reachable position."""
+    strategy: Side | None
+    """The side for which only one best move is followed, if any."""
+    positions: int
+    """Counting each class of symmetric positions once."""
+    checksum: str
+    """SHA-256 of the content, which does not depend on who built it, or how."""
+    made_by: str
+    command: str
+
+
+class Table:
+    """Solved positions of one game and size, read from a file as they are needed.
+
+    Get one from `open` or `installed`. Threads may share it, and it needs no closing.
+    """
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        archive = Archive(Path(path).absolute())
+        kind = Complete if archive.coverage.plies is None else Opening
+        self._layout: Layout = kind(archive)
+
+    @classmethod
+    def open(cls, path: str | os.PathLike[str]) -> Table:
+        """Raises TableError if the file is not a sound table. In a big one, damage to a block
+        comes to light only when a look-up needs that block.
+        """
+        table = cls(path)
+        if table._layout.archive.unpacked_bytes <= _MOST_BYTES_TO_CHECK_AT_ONCE:
+            table._check_blocks()
+        return table
+
+    @staticmethod
+    def installed() -> list[Table]:
+        """The tables that come with smallboard."""
+        return list(_installed())
+
+    def __repr__(self) -> str:
+        return f"Table.open({str(self.path)!r})"
+
+    def __reduce__(self) -> tuple[type[Table], tuple[Path]]:
+        return Table, (self.path,)
+
+    @property
+    def path(self) -> Path:
+        return self._layout.archive.path
+
+    @property
+    def info(self) -> TableInfo:
+        archive = self._layout.archive
+        return TableInfo(
+            name=archive.path.name,
+            **vars(archive.coverage),
+            positions=archive.positions,
+            checksum=archive.checksum,
+            made_by=archive.made_by,
+            command=archive.command,
+        )
+
+    def lookup(self, position: Position) -> Bounds | None:
+        """Bounds on the score; None if the table does not hold the position under its rules."""
+        if not isinstance(position, Position):
+            raise PositionError(
+                f"expected a position, such as Wong().position('5x5'), not {quoted(position)}"
+            )
+        return self._layout.bounds(Key.of(position)) if self._is_for(position) else None
+
+    def batches(self, size: int = 100_000) -> Iterator[Batch]:
+        """One position of each symmetric class, `size` at a time."""
+        if type(size) is not int or size < 1:
+            raise OptionError(f"a batch size must be a whole number from 1, not {quoted(size)}")
+        return regrouped(self._layout.batches(), size)
+
+    def _is_for(self, position: Position) -> bool:
+        coverage = self._layout.coverage
+        return (position.game, position.size) == (coverage.game, coverage.size)
+
+    def _check_blocks(self) -> None:
+        archive = self._layout.archive
+        if sum(map(self._layout.count, archive.blocks())) != archive.positions:
+            raise archive.refusal("is damaged: it does not hold as many positions as it says")
+
+
+@cache
+def _installed() -> list[Table]:
+    folder = Path(import_module("smallboard_tables").__path__[0])
+    return [Table(path) for path in sorted(folder.glob("*.npz"))]

@@ -1,0 +1,60 @@
+import hashlib
+import json
+
+import numpy as np
+import pytest
+
+from smallboard import Solver, Table
+from smallboard.tables.build_complete import build_complete
+from smallboard.tables.build_opening import build_opening
+from smallboard.tables.coverage import Coverage
+
+
+@pytest.fixture(scope="session")
+def searcher():
+    return Solver(tables=[], threads=1, memory="64M")
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory, searcher):
+    """Builds a table, once for all the tests."""
+    tables = {}
+
+    def build(game, size, plies=None, strategy=None):
+        start = game.position(size)
+        coverage = Coverage(start.game, start.size, plies, strategy)
+        if coverage not in tables:
+            path = tmp_path_factory.mktemp("built") / "table.npz"
+            if plies is None:
+                build_complete(coverage, path)
+            else:
+                build_opening(coverage, path, searcher)
+            tables[coverage] = Table.open(path)
+        return tables[coverage]
+
+    return build
+
+
+@pytest.fixture
+def rewritten(tmp_path):
+    """Copies a table with changes, by NumPy and the specification alone. Returns the path.
+
+    `change(header, blocks)` edits in place; `reseal` then makes every checksum right again.
+    """
+
+    def rewrite(table, change, *, reseal):
+        with np.load(table.path) as file:
+            header = json.loads(file["header"].tobytes())
+            blocks = [bytearray(file[f"block{n}"]) for n in range(len(file.files) - 1)]
+        change(header, blocks)
+        if reseal:
+            header["content"]["blocks"] = [hashlib.sha256(block).hexdigest() for block in blocks]
+            content = json.dumps(header["content"], sort_keys=True, separators=(",", ":"))
+            header["checksum"] = hashlib.sha256(content.encode()).hexdigest()
+        members = {f"block{n}": block for n, block in enumerate(blocks)}
+        members["header"] = json.dumps(header).encode()
+        path = tmp_path / "changed.npz"
+        np.savez_compressed(path, **{k: np.frombuffer(v, np.uint8) for k, v in members.items()})
+        return path
+
+    return rewrite

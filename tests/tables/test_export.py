@@ -1,0 +1,81 @@
+import sys
+
+import duckdb
+import pytest
+
+from smallboard import Ganymede, OptionError, Solver, Table, TableError, Wong
+from smallboard.tables.build_opening import build_opening
+from smallboard.tables.coverage import Coverage
+from smallboard.tables.export import export
+from support import VECTORS
+
+COLUMNS = ["game", "drops", "slide", "position", "lower", "upper", "score", "best_moves"]
+SUFFIXES = [".csv", ".jsonl", ".parquet"]
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_duckdb_finds_the_outside_solvers_figures_in_an_export(suffix, built, tmp_path):
+    slides = ("required", "if-able", "optional")
+    tables = [built(Wong(), "3x3"), *(built(Ganymede(slide=slide), "3x3") for slide in slides)]
+    matches = []
+    for number, table in enumerate(tables):
+        path = tmp_path / f"{number}{suffix}"
+        export(table, path, unfold=True)
+        assert duckdb.sql(f"FROM '{path}'").columns == [*COLUMNS, "canonical"]
+        matches += duckdb.sql(f"""
+            SELECT ours.score = theirs.score AND ours.best_moves = theirs.best_moves
+            FROM '{path}' ours JOIN '{VECTORS / "positions.tsv"}' theirs USING (game, position)
+            WHERE option = coalesce('drops=' || drops::TEXT, 'slide=' || slide::TEXT)
+        """).fetchall()
+    assert matches == [(True,)] * (20 + 3 * 16)
+
+
+@pytest.mark.parametrize("plies", [None, 2])
+def test_unfolding_names_each_class_by_its_folded_row(plies, built, tmp_path):
+    table = built(Ganymede(), "3x3", plies)
+    export(table, tmp_path / "folded.csv")
+    export(table, tmp_path / "all.csv", unfold=True)
+    folded = duckdb.sql(f"FROM '{tmp_path}/folded.csv'")
+    assert folded.columns == COLUMNS
+    assert len(folded) == table.info.positions
+    named = f"SELECT * EXCLUDE canonical FROM '{tmp_path}/all.csv' WHERE position = canonical"
+    assert duckdb.sql(named).fetchall() == folded.fetchall()
+
+
+def test_the_best_moves_of_an_opening_table_are_best_in_every_orientation(built, tmp_path):
+    rows = []
+    for plies in (None, 2):
+        export(built(Ganymede(), "3x3", plies), tmp_path / "rows.csv", unfold=True)
+        query = f"SELECT position, coalesce(best_moves, '') FROM '{tmp_path}/rows.csv'"
+        rows.append({text: set(moves.split()) for text, moves in duckdb.sql(query).fetchall()})
+    complete, opening = rows
+    assert opening[".../.../... x"] == complete[".../.../... x"]
+    for text, moves in opening.items():
+        assert moves <= complete[text]
+        assert bool(moves) == bool(complete[text])
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_bounds_have_no_score(suffix, tmp_path):
+    start, path = Wong().position("5x5"), tmp_path / "table.npz"
+    solver = Solver(tables=[], memory="1M")
+    build_opening(Coverage(start.game, start.size, 0), path, solver, time_limit=0)
+    export(Table.open(path), tmp_path / f"rows{suffix}")
+    query = f"SELECT drops, slide, lower < upper, score FROM '{tmp_path}/rows{suffix}'"
+    assert duckdb.sql(query).fetchall() == [(4, None, True, None)]
+
+
+def test_a_failed_export_leaves_the_old_file(built, rewritten, tmp_path):
+    damaged = rewritten(built(Wong(), "3x3"), lambda _, blocks: blocks[0].pop(), reseal=False)
+    output = tmp_path / "rows.csv"
+    output.write_text("old")
+    with pytest.raises(TableError):
+        export(Table(damaged), output)
+    assert output.read_text() == "old"
+    assert set(tmp_path.iterdir()) == {damaged, output}
+
+
+def test_parquet_names_its_extra(built, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    with pytest.raises(OptionError, match=r"smallboard\[parquet\]"):
+        export(built(Wong(), "3x3"), tmp_path / "rows.parquet")

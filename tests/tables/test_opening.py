@@ -1,0 +1,131 @@
+import pytest
+
+from smallboard import Ganymede, OptionError, Side, Solver, Source, Table, Wong
+from smallboard.tables import build_opening as building
+from smallboard.tables.build_opening import build_opening
+from smallboard.tables.coverage import Coverage
+from smallboard.tables.entry import Key
+from smallboard.tables.folding import folded
+from smallboard.tables.verify import verify
+from support import play_out
+
+BOARDS = [(Wong(), "4x4"), (Ganymede(), "4x3"), (Ganymede(slide="optional"), "3x3")]
+
+
+class KilledError(Exception):
+    pass
+
+
+def walk(table, moves_of):
+    """The positions within the table's plies, by the moves that `moves_of` gives."""
+    layer = {table.info.game.position(str(table.info.size))}
+    seen = set(layer)
+    for _ in range(table.info.plies):
+        layer = {position.play(move) for position in layer for move in moves_of(position)}
+        seen |= layer
+    return seen
+
+
+def check_holds_just(table, positions, complete):
+    assert len({folded(p.size, Key.of(p)).name for p in positions}) == table.info.positions
+    solver = Solver(tables=[table], memory="1M")
+    for position in positions:
+        bounds, answer = complete.lookup(position), solver.solve(position, time_limit=0)
+        assert table.lookup(position) == bounds
+        assert (answer.source, answer.timed_out, answer.nodes) == (Source.TABLE, False, 0)
+        assert answer.line[:1] == ([] if position.is_over else [answer.best_move])
+        for move in answer.line:
+            position = position.play(move)
+            assert complete.lookup(position) == bounds
+        assert position.is_over
+
+
+@pytest.mark.parametrize(("game", "size"), BOARDS, ids=str)
+def test_holds_just_the_positions_within_its_plies_with_lines_of_best_play(game, size, built):
+    table = built(game, size, 2)
+    check_holds_just(table, walk(table, lambda position: position.moves()), built(game, size))
+
+
+@pytest.mark.parametrize("side", Side)
+@pytest.mark.parametrize(("game", "size"), BOARDS, ids=str)
+def test_a_solver_stays_within_a_strategy_whatever_other_tables_say(game, size, side, built):
+    table = built(game, size, 3, side)
+    solver = Solver(tables=[built(game, size), built(game, size, 2), table], memory="1M")
+
+    def moves_of(position):
+        if position.to_move is side and not position.is_over:
+            return [solver.solve(position, time_limit=0).best_move]
+        return position.moves()
+
+    check_holds_just(table, walk(table, moves_of), built(game, size))
+
+
+def test_plies_beyond_the_end_give_every_reachable_position(built):
+    assert built(Wong(), "3x3", 10**9).info.positions == built(Wong(), "3x3").info.positions
+
+
+def test_a_table_of_several_blocks(built, searcher, tmp_path, monkeypatch):
+    monkeypatch.setattr(building.opening, "_BLOCK_BYTES", 200)
+    whole = built(Wong(), "4x4", 2)
+    coverage = Coverage(whole.info.game, whole.info.size, 2)
+    build_opening(coverage, tmp_path / "table.npz", searcher)
+    table = Table.open(tmp_path / "table.npz")
+    assert table._layout.archive.block_count > 5
+    check_holds_just(table, walk(table, lambda position: position.moves()), built(Wong(), "4x4"))
+
+
+@pytest.mark.parametrize("strategy", [None, Side.WHITE])
+def test_a_time_limit_gives_true_bounds_and_moves_that_secure_them(strategy, built, tmp_path):
+    start, complete = Ganymede().position("4x4"), built(Ganymede(), "4x4")
+    coverage, path = Coverage(start.game, start.size, 2, strategy), tmp_path / "table.npz"
+    build_opening(coverage, path, Solver(tables=[], memory="1M"), time_limit=0)
+    table = Table.open(path)
+    lower, upper = table.lookup(start)
+    assert lower < complete.lookup(start).score < upper
+    assert "--time 0" in table.info.command
+    verify(table, Solver(tables=[], threads=1, memory="16M"), sample=None)
+    answer = Solver(tables=[table], memory="16M").solve(start)
+    assert (answer.source, answer.score) == (Source.SEARCH, complete.lookup(start).score)
+    assert play_out(start, answer.line).final_score == answer.score
+
+
+def test_resumes_without_searching_again(built, searcher, tmp_path, monkeypatch):
+    monkeypatch.setattr("smallboard.tables.workspace._WORK_PER_SAVE", 0)
+    whole, path, asked = built(Wong(), "4x4", 2), tmp_path / "table.npz", []
+    coverage = Coverage(whole.info.game, whole.info.size, 2)
+
+    class Counting:
+        def solve(self, position, **options):
+            asked.append(position)
+            return searcher.solve(position, **options)
+
+    def kill(_stage, done, _total):
+        if done == 20:
+            raise KilledError
+
+    with pytest.raises(KilledError):
+        build_opening(coverage, path, Counting(), on_progress=kill)
+    assert len(asked) == 20
+    assert not path.exists()
+    build_opening(coverage, path, Counting())
+    assert len(set(asked)) == len(asked)
+    assert Table.open(path).info.positions == whole.info.positions
+
+
+def test_a_long_search_goes_on_with_a_checkpoint(tmp_path, monkeypatch):
+    monkeypatch.setattr(building, "_SECONDS_BEFORE_CHECKPOINT", 0)
+    start, path = Ganymede().position("4x4"), tmp_path / "table.npz"
+    build_opening(Coverage(start.game, start.size, 0), path, Solver(tables=[], memory="16M"))
+    assert Table.open(path).lookup(start) == (3, 3)
+    assert list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize(
+    ("game", "size", "plies", "cause"),
+    [(Ganymede(), "6x6", 8, "memory"), (Wong(), "6x6", 40, "memory"), (Wong(), "9x9", 1, "--time")],
+)
+def test_refuses_at_the_start_what_cannot_be_done(game, size, plies, cause, searcher, tmp_path):
+    start = game.position(size)
+    with pytest.raises(OptionError, match=cause):
+        build_opening(Coverage(start.game, start.size, plies), tmp_path / "table.npz", searcher)
+    assert not list(tmp_path.iterdir())

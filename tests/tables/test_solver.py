@@ -1,0 +1,74 @@
+import re
+
+import pytest
+
+from smallboard import Ganymede, OptionError, Side, Solver, Source, Table, TableError, Wong
+from support import play_out, vector_rows
+
+
+def solver_with(*tables):
+    return Solver(tables=tables, threads=1, memory="16M")
+
+
+def test_a_complete_table_gives_every_move_and_the_line_with_no_time(built):
+    for position, row in vector_rows("positions"):
+        if position.size == (4, 4):
+            solver = solver_with(built(position.game, "4x4"))
+            analysis = solver.analyze(position, time_limit=0)
+            assert (analysis.source, analysis.timed_out, analysis.nodes) == (Source.TABLE, False, 0)
+            best = {str(move.move) for move in analysis.moves if move.score == int(row["score"])}
+            assert best == set(row["best_moves"].split())
+            assert str(analysis.best_move) in best
+            assert play_out(position, analysis.line).final_score == int(row["score"])
+
+
+def test_a_finished_game_in_a_table(built):
+    position = play_out(Ganymede().position("3x3"), ["b2", "pass", "pass"])
+    answer = solver_with(built(Ganymede(), "3x3")).analyze(position)
+    assert (answer.score, answer.best_move, answer.source) == (1, None, Source.TABLE)
+
+
+def test_what_no_table_holds_is_searched(built):
+    solver = solver_with(built(Wong(), "4x4", 1))
+    for position in (play_out(Wong().position("4x4"), ["a1", "b2"]), Wong(drops=4).position("4x4")):
+        answer = solver.solve(position)
+        assert (answer.source, answer.timed_out) == (Source.SEARCH, False)
+        assert answer.score == solver_with().solve(position).score
+
+
+def test_moves_that_a_table_lacks_are_searched(built):
+    start, solver = Wong().position("4x4"), solver_with(built(Wong(), "4x4", 1, Side.BLACK))
+    assert solver.solve(start).source is Source.TABLE
+    analysis = solver.analyze(start)
+    assert analysis.source is Source.SEARCH
+    assert analysis.moves == solver_with(built(Wong(), "4x4")).analyze(start).moves
+
+
+def test_the_bounds_of_children_spare_the_search(built, rewritten):
+    def remove_the_start(header, blocks):
+        blocks[0] = blocks[0].partition(b"\n")[2]
+        header["content"]["positions"] -= 1
+
+    table = Table.open(rewritten(built(Wong(), "4x4", 1), remove_the_start, reseal=True))
+    start = Wong().position("4x4")
+    assert table.lookup(start) is None
+    answer = solver_with(table).solve(start, time_limit=0)
+    assert (answer.score, answer.timed_out, answer.nodes) == (0, False, 0)
+    assert play_out(start, answer.line).is_over
+
+
+@pytest.mark.parametrize("has_rival", [False, True])
+def test_a_contradiction_is_an_error_and_not_an_answer(has_rival, built, rewritten):
+    def plant(_header, blocks):
+        blocks[0] = re.sub(rb"x\t3\t3", b"x\t1\t1", blocks[0], count=1)
+
+    wrong = Table.open(rewritten(built(Wong(), "3x3", 0 if has_rival else 1), plant, reseal=True))
+    solver = solver_with(wrong, *[built(Wong(), "3x3", 0)] * has_rival)
+    with pytest.raises(TableError, match=r"changed\.npz .*is wrong"):
+        solver.solve(Wong().position("3x3"))
+
+
+@pytest.mark.parametrize("tables", ["wong-4x4.npz", "", ["wong-4x4.npz"], False])
+def test_tables_must_be_tables(tables):
+    with pytest.raises(OptionError, match=r"Table\.open"):
+        Solver(tables=tables)

@@ -1,0 +1,103 @@
+import dataclasses
+import re
+
+import pytest
+
+from smallboard import Ganymede, Side, Table, TableError, Wong
+from smallboard.tables.verify import verify
+
+
+def editing(name, fields):
+    """A change that gives one entry of an opening table these fields."""
+
+    def change(_header, blocks):
+        line = re.compile(rb"(?m)^" + re.escape(name.encode()) + rb"\t.*")
+        blocks[0], count = line.subn("\t".join((name, *fields)).encode(), blocks[0])
+        assert count == 1
+
+    return change
+
+
+@pytest.mark.parametrize(
+    ("game", "plies", "strategy"),
+    [
+        (Wong(), None, None),
+        (Ganymede(), None, None),
+        (Wong(), 2, None),
+        (Ganymede(), 3, Side.WHITE),
+    ],
+)
+def test_a_sound_table_passes_in_full(game, plies, strategy, built, searcher):
+    table = built(game, "3x3", plies, strategy)
+    report = verify(table, searcher, sample=None)
+    assert report.entries == table.info.positions
+    assert (report.edges > 0) == (plies is not None)
+    assert report.searches >= report.edges
+    assert report.endings > 0
+
+
+def test_a_sample_is_seeded_and_spans_the_blocks(built, searcher, monkeypatch):
+    table, seen = built(Wong(), "4x4"), []
+    monkeypatch.setattr(
+        "smallboard.tables.verify._Checker.check_children",
+        lambda _self, position, _entry: not seen.append(position),
+    )
+    for seed in (1, 1, 2):
+        assert verify(table, searcher, sample=40, seed=seed).entries == 40
+    assert seen[:40] == seen[40:80] != seen[80:]
+    assert len({len(position.black) for position in seen}) > 3
+
+
+def test_catches_every_wrong_margin_planted_in_a_complete_table(built, searcher, rewritten):
+    table = built(Ganymede(), "3x2")
+    block = table._layout.archive.block(0)
+    slots = [slot for slot in range(len(block) // 2) if block[slot] & 3]
+    assert len(slots) > 20
+    for slot in slots:
+
+        def plant(_header, blocks, slot=slot):
+            blocks[0][len(block) // 2 + slot] ^= 1
+
+        with pytest.raises(TableError, match=r"changed\.npz is wrong at"):
+            verify(Table.open(rewritten(table, plant, reseal=True)), searcher, sample=None)
+
+
+def test_catches_a_position_missing_from_a_complete_table(built, searcher, rewritten):
+    def remove(header, blocks):
+        header["content"]["positions"] -= blocks[0][1].bit_count()
+        blocks[0][1] = 0
+
+    path = rewritten(built(Ganymede(), "3x2"), remove, reseal=True)
+    with pytest.raises(TableError, match="lacks this position"):
+        verify(Table.open(path), searcher, sample=None)
+
+
+@pytest.mark.parametrize(
+    ("plies", "fields", "cause"),
+    [
+        (1, ("2", "2", "", ""), "it says 2, but its children give 3"),
+        (1, ("3", "3", "a1", ""), "gives as best is not"),
+        (1, ("3", "3", "b2", "b2 b2"), "b2 is taken"),
+        (0, ("2", "2", "", ""), "it says 2, but a search gives"),
+        (0, ("4", "9", "", ""), "it says 4 to 9, but a search gives"),
+        (0, ("3", "9", "", "a1"), "a search gives"),
+        (0, ("3", "3", "a1", "b2"), "a search gives"),
+        (0, ("3", "3", "b2", "b2 a1 b1 c3"), "a search gives"),
+    ],
+)
+def test_catches_a_wrong_entry_in_an_opening_table(
+    plies, fields, cause, built, searcher, rewritten
+):
+    path = rewritten(built(Wong(), "3x3", plies), editing(".../.../... x", fields), reseal=True)
+    with pytest.raises(TableError, match=cause):
+        verify(Table.open(path), searcher, sample=None)
+
+
+def test_catches_a_search_that_disagrees_with_minimax(built, searcher):
+    class Faulty:
+        def solve(self, position, **options):
+            answer = searcher.solve(position, **options)
+            return dataclasses.replace(answer, lower=answer.lower + 1, upper=answer.upper + 1)
+
+    with pytest.raises(RuntimeError, match="minimax"):
+        verify(built(Wong(), "3x3"), Faulty(), sample=10)
