@@ -125,16 +125,19 @@ def main():
     positions = late_positions(starts, 3000, 12)
     solver = Solver(threads=1, memory="64M")
     tally, memory = Counter(), []
-    with serving("--memory", "64M") as (address, pid), ThreadPoolExecutor(CLIENTS) as pool:
+    # The table is small so that it is full early, and any later growth is a leak.
+    with serving("--memory", "8M") as (address, pid), ThreadPoolExecutor(CLIENTS) as pool:
         callers = [Caller(address, positions, solver, seed) for seed in range(CLIENTS)]
         for _ in range(ROUNDS):
             tally += sum(pool.map(Caller.run_round, callers), Counter())
             memory.append(resident_mebibytes(pid))
     print("MiB after each round:", *(f"{each:.0f}" for each in memory))
-    growth = memory[-1] / memory[ROUNDS // 2 - 1] - 1
+    growth = max(memory[ROUNDS // 2 :]) / max(memory[: ROUNDS // 2]) - 1
     return [
         report(f"calls: {dict(tally)}", "all right", tally.keys() == {"right"}),
-        report(f"memory grew {growth:.1%} over the second half", "under 5%", growth < 0.05),
+        report(
+            f"peak memory, second half against first: {growth:+.1%}", "under +5%", growth < 0.05
+        ),
     ]
 
 

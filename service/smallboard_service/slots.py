@@ -1,6 +1,8 @@
 """Admission: a bounded number of searches run, a bounded number wait, the rest are refused."""
 
 import asyncio
+import os
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -15,7 +17,9 @@ class SearchSlots:
     """Runs searches on threads, first come first served. Belongs to one event loop."""
 
     def __init__(self, running: int, waiting: int) -> None:
-        self._threads = ThreadPoolExecutor(running, thread_name_prefix="search")
+        self._threads = ThreadPoolExecutor(
+            running, thread_name_prefix="search", initializer=_give_way
+        )
         self._free = asyncio.Semaphore(running)
         self._capacity = running + waiting
         self._admitted: set[threading.Event] = set()
@@ -64,3 +68,9 @@ class SearchSlots:
                 return await self._free.acquire()
         except TimeoutError:
             return False
+
+
+def _give_way() -> None:
+    """Lower the priority of this thread and those it starts, so that quick work gets a core."""
+    if sys.platform == "linux":  # elsewhere the whole process would give way
+        os.nice(5)
