@@ -123,7 +123,7 @@ def main():
     starts = [game.position(size) for game in games for size in sizes]
     starts += [Wong().position(size) for size in ("6x6", "7x6", "8x8", "9x9")]
     positions = late_positions(starts, 3000, 12)
-    solver = Solver(threads=1, memory="64M")
+    solver = Solver(threads=1, memory="64M", tables=[])
     tally, memory = Counter(), []
     # The table is small so that it is full early, and any later growth is a leak.
     with serving("--memory", "8M") as (address, pid), ThreadPoolExecutor(CLIENTS) as pool:

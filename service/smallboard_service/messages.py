@@ -15,6 +15,7 @@ from smallboard import (
     PositionError,
     Side,
     Source,
+    TableInfo,
 )
 from smallboard.answer import Value
 from smallboard.games import game_named
@@ -89,6 +90,18 @@ def moves_message(position: Position) -> pb.ListMovesResponse:
         to_move=_SIDES[position.to_move],
         is_over=position.is_over,
         moves=map(str, position.moves()),
+    )
+
+
+def table_message(info: TableInfo) -> pb.Table:
+    return pb.Table(
+        name=info.name,
+        start=position_message(info.game.position(str(info.size))),
+        size=str(info.size),
+        plies=info.plies,
+        strategy=None if info.strategy is None else _SIDES[info.strategy],
+        positions=info.positions,
+        checksum=info.checksum,
     )
 
 

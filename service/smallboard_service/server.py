@@ -74,6 +74,9 @@ class _Servicer:
     async def ListMoves(self, request: pb.ListMovesRequest, _: Context) -> pb.ListMovesResponse:
         return await self._service.list_moves(request)
 
+    async def ListTables(self, _request: pb.ListTablesRequest, _: Context) -> pb.ListTablesResponse:
+        return self._service.list_tables()
+
 
 async def _running_ahead(replies: AsyncIterator[Reply]) -> AsyncIterator[Reply]:
     """Make the next few replies while one is being sent, which is a third faster."""

@@ -13,7 +13,7 @@ from typing import Any, Generic, TypeVar
 
 from google.protobuf.message import Message
 
-from smallboard import Answer, InputError, Progress, Solver
+from smallboard import Answer, InputError, Progress, Solver, TableError
 from smallboard_service import messages
 from smallboard_service.errors import Code, RefusalError, code_of
 from smallboard_service.limits import (
@@ -133,6 +133,10 @@ class Service:
             lambda: messages.moves_message(messages.read_position(request.position))
         )
 
+    def list_tables(self) -> pb.ListTablesResponse:
+        tables = self._solver.tables
+        return pb.ListTablesResponse(tables=(messages.table_message(each.info) for each in tables))
+
     @property
     def is_halted(self) -> bool:
         return self._slots.halted
@@ -164,15 +168,18 @@ class Service:
             on_report(result.reply)
 
         def ask(until: float, stop: threading.Event | None = None) -> _Result[Reply]:
-            answer = method.ask(
-                self._solver,
-                messages.read_position(request.position),
-                time_limit=max(until - time.monotonic(), 0),
-                komi=request.options.komi,
-                outcome_only=request.options.outcome_only,
-                stop=stop,
-                on_progress=on_progress,
-            )
+            try:
+                answer = method.ask(
+                    self._solver,
+                    messages.read_position(request.position),
+                    time_limit=max(until - time.monotonic(), 0),
+                    komi=request.options.komi,
+                    outcome_only=request.options.outcome_only,
+                    stop=stop,
+                    on_progress=on_progress,
+                )
+            except TableError as error:  # the server's fault, not the caller's
+                raise RuntimeError(str(error)) from error
             return _Result.of(method, answer)
 
         # A queue means a loaded server, whose replies are slow to leave.

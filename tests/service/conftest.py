@@ -58,8 +58,8 @@ def _no_token(monkeypatch):
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
-    """A server with the default limits, shared by the tests."""
-    with Server(tmp_path_factory.mktemp("server") / "log", []) as started:
+    """A server with the default limits, shared by the tests. It searches for every answer."""
+    with Server(tmp_path_factory.mktemp("server") / "log", ["--no-tables"]) as started:
         yield started
 
 

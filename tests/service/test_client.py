@@ -32,7 +32,8 @@ def client(server):
 )
 def test_answers_equal_the_solvers(client, position):
     for method in ("solve", "analyze"):
-        here, there = (getattr(each, method)(position, komi=0.5) for each in (Solver(), client))
+        solvers = (Solver(tables=[]), client)
+        here, there = (getattr(each, method)(position, komi=0.5) for each in solvers)
         assert play_out(position, there.line).final_score == here.score
         # Equally good moves may differ, as may the cost.
         free = {name: getattr(here, name) for name in ("best_move", "line", "nodes", "seconds")}

@@ -63,6 +63,11 @@ class SolverServiceStub:
                 request_serializer=smallboard__service_dot_v1_dot_solver__pb2.ListMovesRequest.SerializeToString,
                 response_deserializer=smallboard__service_dot_v1_dot_solver__pb2.ListMovesResponse.FromString,
                 _registered_method=True)
+        self.ListTables = channel.unary_unary(
+                '/smallboard.v1.SolverService/ListTables',
+                request_serializer=smallboard__service_dot_v1_dot_solver__pb2.ListTablesRequest.SerializeToString,
+                response_deserializer=smallboard__service_dot_v1_dot_solver__pb2.ListTablesResponse.FromString,
+                _registered_method=True)
 
 
 class SolverServiceServicer:
@@ -107,6 +112,13 @@ class SolverServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListTables(self, request, context):
+        """Lists the tables of solved positions that the server answers from.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_SolverServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -134,6 +146,11 @@ def add_SolverServiceServicer_to_server(servicer, server):
                     servicer.ListMoves,
                     request_deserializer=smallboard__service_dot_v1_dot_solver__pb2.ListMovesRequest.FromString,
                     response_serializer=smallboard__service_dot_v1_dot_solver__pb2.ListMovesResponse.SerializeToString,
+            ),
+            'ListTables': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListTables,
+                    request_deserializer=smallboard__service_dot_v1_dot_solver__pb2.ListTablesRequest.FromString,
+                    response_serializer=smallboard__service_dot_v1_dot_solver__pb2.ListTablesResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -275,6 +292,33 @@ class SolverService:
             '/smallboard.v1.SolverService/ListMoves',
             smallboard__service_dot_v1_dot_solver__pb2.ListMovesRequest.SerializeToString,
             smallboard__service_dot_v1_dot_solver__pb2.ListMovesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListTables(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/smallboard.v1.SolverService/ListTables',
+            smallboard__service_dot_v1_dot_solver__pb2.ListTablesRequest.SerializeToString,
+            smallboard__service_dot_v1_dot_solver__pb2.ListTablesResponse.FromString,
             options,
             channel_credentials,
             insecure,

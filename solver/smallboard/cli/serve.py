@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from smallboard import Solver
+from smallboard.cli.options import chosen_tables, table_options
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -66,6 +67,7 @@ def _checked_seconds(_ctx: click.Context, _option: click.Parameter, seconds: flo
     help="The most to use for the transposition table that searches share, as in 512M or 4G. "
     "[default: what the jobs need, up to a quarter of the machine's]",
 )
+@table_options
 @click.option("--tls-cert", type=_FILE, help="Serve TLS with the certificates in this PEM file.")
 @click.option("--tls-key", type=_FILE, help="The private key of --tls-cert, as a PEM file.")
 @click.option(
@@ -85,6 +87,8 @@ def serve(
     max_waiting: int,
     threads: int | None,
     memory: str | None,
+    table_files: tuple[Path, ...],
+    no_tables: bool,
     tls_cert: Path | None,
     tls_key: Path | None,
     token_file: Path | None,
@@ -114,9 +118,10 @@ def serve(
         max_searches=max_searches,
         max_waiting=max_waiting,
     )
+    solver = Solver(threads=threads, memory=memory, tables=chosen_tables(table_files, no_tables))
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     serving = server.serve(
-        Service(Solver(threads=threads, memory=memory), limits),
+        Service(solver, limits),
         address,
         port,
         token=token,

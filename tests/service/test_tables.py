@@ -1,0 +1,44 @@
+"""The server answers from tables, and lists them."""
+
+import grpc
+import pytest
+
+from smallboard import Table
+from smallboard.cli import main
+from smallboard_service.messages import read_position
+from smallboard_service.v1 import solver_pb2 as pb
+
+
+def test_lists_and_uses_the_installed_tables_and_one_more(start_server, tmp_path):
+    path = tmp_path / "mine.npz"
+    build = ["table", "build", "wong", "4x3", "--plies", "2", "--strategy", "white"]
+    assert main([*build, "--output", str(path)]) == 0
+    with start_server("--table", path) as server:
+        listed = server.stub.ListTables(pb.ListTablesRequest()).tables
+        assert (listed[0].size, listed[0].plies, listed[0].strategy) == ("4x3", 2, pb.SIDE_WHITE)
+        for message, table in zip(listed, [Table.open(path), *Table.installed()], strict=True):
+            info = table.info
+            assert (message.name, message.checksum) == (info.name, info.checksum)
+            assert message.positions == info.positions
+            assert message.HasField("plies") == (info.plies is not None)
+            request = pb.EvaluateRequest(position=message.start, options={"time_limit": {}})
+            evaluation = server.stub.Evaluate(request).evaluation
+            assert (evaluation.source, evaluation.timed_out) == (pb.SOURCE_TABLE, False)
+            assert evaluation.value.score == table.lookup(read_position(message.start)).score
+
+
+def test_a_server_without_tables_lists_none_and_searches(server):
+    assert not server.stub.ListTables(pb.ListTablesRequest()).tables
+    request = pb.EvaluateRequest(position={"game": "GAME_WONG", "text": "3x3"})
+    assert server.stub.Evaluate(request).evaluation.source == pb.SOURCE_SEARCH
+
+
+def test_a_table_that_goes_bad_is_not_blamed_on_the_caller(start_server, tmp_path):
+    path = tmp_path / "mine.npz"
+    assert main(["table", "build", "wong", "4x3", "--output", str(path)]) == 0
+    with start_server("--table", path) as server:
+        path.write_bytes(b"")
+        with pytest.raises(grpc.RpcError) as caught:
+            server.stub.Evaluate(pb.EvaluateRequest(position={"game": "GAME_WONG", "text": "4x3"}))
+        assert caught.value.code() is grpc.StatusCode.INTERNAL
+        server.await_log("mine.npz is truncated")
