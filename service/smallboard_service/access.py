@@ -1,11 +1,13 @@
-"""Who may call: the bearer token, and the rule for listening beyond loopback."""
+"""Who may call: the bearer token, TLS, and the rule for listening beyond loopback."""
 
 import hmac
 import ipaddress
 import os
 import re
 import socket
+import ssl
 from pathlib import Path
+from typing import NamedTuple
 
 from smallboard import OptionError
 from smallboard.errors import quoted
@@ -13,6 +15,24 @@ from smallboard.errors import quoted
 TOKEN_VARIABLE = "SMALLBOARD_TOKEN"
 _MAX_TOKEN_LENGTH = 4096
 _TOKEN = re.compile(rf"[!-~]{{1,{_MAX_TOKEN_LENGTH}}}")
+
+
+class Tls(NamedTuple):
+    certificate: Path
+    key: Path
+
+
+def checked_tls(certificate: Path, key: Path) -> Tls:
+    """Try the files first, as a server that cannot use them would not say why."""
+    read_file(key, "key")
+    read_file(certificate, "certificate")
+    try:
+        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(certificate, key, password="")
+    except ssl.SSLError:
+        raise OptionError(
+            f"{certificate} and {key} must be a certificate and its unencrypted key, in PEM form"
+        ) from None
+    return Tls(certificate, key)
 
 
 def read_token(file: Path | None = None) -> str | None:
@@ -64,3 +84,16 @@ def listening_address(host: str, *, token: str | None, allow_anonymous: bool) ->
             f"{TOKEN_VARIABLE}, or pass --allow-anonymous"
         )
     return address
+
+
+def endpoint(address: str, port: int) -> str:
+    return f"[{address}]:{port}" if ":" in address else f"{address}:{port}"
+
+
+def listening_socket(address: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in address else socket.AF_INET
+    try:
+        return socket.create_server((address, port), family=family)
+    except OSError as error:
+        cause = os.strerror(error.errno or 0)
+        raise OSError(f"cannot listen on {endpoint(address, port)}: {cause}") from None

@@ -3,21 +3,16 @@
 # ruff: noqa: N802
 
 import asyncio
-import os
 import signal
-import socket
-import ssl
 import sys
 from collections.abc import AsyncIterator, Callable
-from pathlib import Path
 from typing import TypeVar
 
 import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from smallboard import OptionError
-from smallboard_service.access import read_file
+from smallboard_service.access import Tls, endpoint, listening_socket
 from smallboard_service.errors import Code, RefusalError
 from smallboard_service.gate import Context, Gate
 from smallboard_service.limits import MAX_REQUEST_BYTES
@@ -100,25 +95,13 @@ async def _running_ahead(replies: AsyncIterator[Reply]) -> AsyncIterator[Reply]:
         filling.cancel()
 
 
-def read_credentials(certificate: Path, key: Path) -> grpc.ServerCredentials:
-    pair = read_file(key, "key"), read_file(certificate, "certificate")
-    try:
-        # grpcio would say only that it failed to bind.
-        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(certificate, key, password="")
-    except ssl.SSLError:
-        raise OptionError(
-            f"{certificate} and {key} must be a certificate and its unencrypted key, in PEM form"
-        ) from None
-    return grpc.ssl_server_credentials([pair])
-
-
 async def serve(
     service: Service,
     address: str,
     port: int,
     *,
     token: str | None,
-    credentials: grpc.ServerCredentials | None,
+    tls: Tls | None,
     on_ready: Callable[[str], None],
 ) -> signal.Signals:
     """Serve until SIGTERM or SIGINT, and return which. `on_ready` is given HOST:PORT."""
@@ -133,7 +116,7 @@ async def serve(
     reflection.enable_server_reflection(
         [SERVICE_NAME, health.SERVICE_NAME, reflection.SERVICE_NAME], server
     )
-    where = _bind(server, address, port, credentials)
+    where = _bind(server, address, port, tls)
 
     signals: asyncio.Queue[signal.Signals] = asyncio.Queue()
     for number in (signal.SIGTERM, signal.SIGINT):
@@ -154,18 +137,10 @@ async def serve(
     return received
 
 
-def _bind(
-    server: grpc.aio.Server, address: str, port: int, credentials: grpc.ServerCredentials | None
-) -> str:
-    host, family = (
-        (f"[{address}]", socket.AF_INET6) if ":" in address else (address, socket.AF_INET)
-    )
-    try:
-        # A trial, as grpcio does not say why it cannot bind.
-        socket.create_server((address, port), family=family).close()
-    except OSError as error:
-        cause = os.strerror(error.errno or 0)
-        raise OSError(f"cannot listen on {host}:{port}: {cause}") from None
-    if credentials is None:
-        return f"{host}:{server.add_insecure_port(f'{host}:{port}')}"
-    return f"{host}:{server.add_secure_port(f'{host}:{port}', credentials)}"
+def _bind(server: grpc.aio.Server, address: str, port: int, tls: Tls | None) -> str:
+    listening_socket(address, port).close()  # a trial, as grpcio does not say why it cannot bind
+    if tls is None:
+        return endpoint(address, server.add_insecure_port(endpoint(address, port)))
+    pair = tls.key.read_bytes(), tls.certificate.read_bytes()
+    credentials = grpc.ssl_server_credentials([pair])
+    return endpoint(address, server.add_secure_port(endpoint(address, port), credentials))

@@ -3,6 +3,7 @@
 import math
 import signal
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -78,9 +79,23 @@ def _checked_seconds(_ctx: click.Context, _option: click.Parameter, seconds: flo
 @click.option(
     "--allow-anonymous", is_flag=True, help="Listen beyond loopback even without a token."
 )
-def serve(
+def serve(port: int, **options: Any) -> None:
+    """Answer other programs over gRPC.
+
+    Prints "listening on HOST:PORT" when ready, and logs each call to standard error.
+    SIGTERM lets the calls in flight answer.
+    """
+    # Here, as `smallboard --help` imports every command and these are slow to import.
+    import asyncio
+
+    from smallboard_service import server
+
+    if asyncio.run(server.serve(port=port, **server_arguments(**options))) is signal.SIGINT:
+        raise click.Abort
+
+
+def server_arguments(
     host: str,
-    port: int,
     default_time: float,
     max_time: float,
     max_searches: int,
@@ -93,23 +108,17 @@ def serve(
     tls_key: Path | None,
     token_file: Path | None,
     allow_anonymous: bool,
-) -> None:
-    """Answer other programs over gRPC.
-
-    Prints "listening on HOST:PORT" when ready, and logs each call to standard error.
-    SIGTERM lets the calls in flight answer.
-    """
-    # Here, as `smallboard --help` imports every command and these are slow to import.
-    import asyncio
+) -> dict[str, Any]:
+    """The options above, checked, as the gRPC server and the web server both take them."""
     import logging
 
-    from smallboard_service import access, server
+    from smallboard_service import access
     from smallboard_service.limits import Limits
     from smallboard_service.service import Service
 
     if (tls_cert is None) != (tls_key is None):
         raise click.UsageError("--tls-cert and --tls-key go together: give both")
-    credentials = server.read_credentials(tls_cert, tls_key) if tls_cert and tls_key else None
+    tls = access.checked_tls(tls_cert, tls_key) if tls_cert and tls_key else None
     token = access.read_token(token_file)
     address = access.listening_address(host, token=token, allow_anonymous=allow_anonymous)
     limits = Limits(
@@ -120,13 +129,10 @@ def serve(
     )
     solver = Solver(threads=threads, memory=memory, tables=chosen_tables(table_files, no_tables))
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
-    serving = server.serve(
-        Service(solver, limits),
-        address,
-        port,
-        token=token,
-        credentials=credentials,
-        on_ready=lambda where: click.echo(f"listening on {where}"),
-    )
-    if asyncio.run(serving) is signal.SIGINT:
-        raise click.Abort
+    return {
+        "service": Service(solver, limits),
+        "address": address,
+        "token": token,
+        "tls": tls,
+        "on_ready": lambda where: click.echo(f"listening on {where}"),
+    }
