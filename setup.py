@@ -30,7 +30,11 @@ setup(
         "smallboard_tables": "results/tables",
     },
     packages=[*find_packages("solver"), *find_packages("service"), "smallboard_tables"],
-    package_data={"": ["py.typed", "*.pyi", "weights/*.json"], "smallboard_tables": ["*.npz"]},
+    package_data={
+        "": ["py.typed", "*.pyi", "weights/*.json"],
+        "smallboard_service.web": ["static/*"],
+        "smallboard_tables": ["*.npz"],
+    },
     include_package_data=False,
     ext_modules=cythonize(
         [extension(source) for source in sorted(Path("solver").rglob("*.pyx"))],

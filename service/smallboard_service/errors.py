@@ -9,6 +9,7 @@ class Code(IntEnum):
     """The status codes in use, numbered as gRPC numbers them."""
 
     INVALID_ARGUMENT = 3
+    PERMISSION_DENIED = 7
     RESOURCE_EXHAUSTED = 8
     UNIMPLEMENTED = 12
     INTERNAL = 13

@@ -11,7 +11,7 @@ import click
 from smallboard import InputError, __version__
 
 # Each is the function of that name in the module of that name.
-COMMANDS = ("solve", "analyze", "perft", "bench", "table", "serve")
+COMMANDS = ("solve", "analyze", "perft", "bench", "table", "serve", "web")
 
 FAILED = 1
 BAD_INPUT = 2

@@ -1,0 +1,1 @@
+"""The analysis board: a static page, and the service's methods as JSON over HTTP."""

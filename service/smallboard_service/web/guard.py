@@ -1,0 +1,76 @@
+"""What every HTTP request passes through: who may ask, and what a browser may do with a reply."""
+
+import ipaddress
+import re
+from collections.abc import Iterable
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from smallboard.errors import quoted
+from smallboard_service.access import bears_token
+from smallboard_service.errors import Code, RefusalError
+from smallboard_service.web.api import PREFIX, refusal
+
+_HOST = re.compile(r"(?:\[(?P<address>[0-9a-f:.]+)\]|(?P<name>[\w.-]+))(?::[0-9]+)?")
+_POLICY = (
+    "default-src 'none'",
+    *(f"{kind}-src 'self'" for kind in ("script", "style", "img", "connect")),
+    "base-uri 'none'",
+    "form-action 'none'",
+    "frame-ancestors 'none'",
+    "require-trusted-types-for 'script'",  # the browser itself refuses to read text as HTML
+)
+_HEADERS = {
+    "content-security-policy": "; ".join(_POLICY),
+    "cross-origin-resource-policy": "same-origin",
+    "x-content-type-options": "nosniff",
+    "cache-control": "no-cache",  # or an upgrade could leave a page of old and new modules
+}
+
+
+class Guard:
+    """Middleware. The server answers to `names`, to localhost and to any numeric address."""
+
+    def __init__(self, app: ASGIApp, names: Iterable[str], token: str | None) -> None:
+        self._app = app
+        self._names = {"localhost", *map(str.lower, names)}
+        self._token = token
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        objection = self._objection(scope["path"], Headers(scope=scope))
+        await (refusal(objection) if objection else self._app)(scope, receive, send_with_headers)
+
+    def _objection(self, path: str, headers: Headers) -> RefusalError | None:
+        host = headers.get("host", "").lower()
+        if not self._answers_to(host):
+            return RefusalError(
+                Code.PERMISSION_DENIED,
+                f"unknown host {quoted(host)}: use the server's address, "
+                "or give it this name with --allow-host",
+            )
+        # Either scheme, as a proxy in front may be what speaks TLS.
+        if headers.get("origin") not in (None, f"http://{host}", f"https://{host}"):
+            return RefusalError(Code.PERMISSION_DENIED, "pages of other sites may not call here")
+        # The page's own files are open, since it is the page that asks for the token.
+        authorization = headers.get("authorization", "")
+        if self._token and path.startswith(PREFIX) and not bears_token(authorization, self._token):
+            return RefusalError(
+                Code.UNAUTHENTICATED, "send the server's token as 'authorization: Bearer TOKEN'"
+            )
+        return None
+
+    def _answers_to(self, host: str) -> bool:
+        """Another site can point a name of its own at this server, but not a number."""
+        if not (match := _HOST.fullmatch(host)):
+            return False
+        try:
+            ipaddress.ip_address(match["address"] or match["name"])
+        except ValueError:
+            return match["name"] in self._names
+        return True

@@ -1,0 +1,72 @@
+// Turns the server's list of moves into what can be clicked next, and what each click is worth.
+
+/** The clicks that make a move: "c3,a1-a4" is c3, a1, a4. A pass is one click on "pass". */
+export function stepsOf(move) {
+  return move.split(/[,-]/);
+}
+
+/** The choice of ending the move with the steps taken so far. */
+export const FINISH = "finish";
+
+/**
+ * Maps each step that may follow the steps `taken` to its choice:
+ *   move   the whole move, if this step leaves nothing more to choose
+ *   value  the best score still reachable, once there is an analysis
+ *   best   "proven" if no other choice can do better; "so far" for the solver's present pick
+ */
+export function choicesAfter(taken, position, analysis) {
+  const groups = new Map();
+  for (const entry of analysis?.moves ?? position.moves.map((move) => ({ move }))) {
+    const steps = stepsOf(entry.move);
+    if (!taken.every((step, index) => steps[index] === step)) continue;
+    const step = steps[taken.length] ?? FINISH;
+    if (!groups.has(step)) groups.set(step, []);
+    groups.get(step).push(entry);
+  }
+  const sign = signOf(position.toMove);
+  const choices = new Map();
+  for (const [step, entries] of groups) {
+    const isLast = entries.length === 1 && stepsOf(entries[0].move).length <= taken.length + 1;
+    const value = analysis && bestOf(entries.map((entry) => entry.value), sign);
+    choices.set(step, { move: isLast ? entries[0].move : undefined, value });
+  }
+  if (analysis && choices.size) {
+    const { bestMove } = analysis.evaluation;
+    const [pick] = [...groups].find(([, all]) => all.some(({ move }) => move === bestMove)) ?? [];
+    markBest([...choices.values()], sign, choices.get(pick));
+  }
+  return choices;
+}
+
+/** 1 for Black, who wants a high score, and -1 for White. */
+export function signOf(side) {
+  return side === "SIDE_BLACK" ? 1 : -1;
+}
+
+/** How much is proven: the "score", only the "winner", or "nothing". */
+export function proofOf({ lower, upper }) {
+  if (lower === upper) return "score";
+  return lower > 0 || upper < 0 ? "winner" : "nothing";
+}
+
+/** The score if it is known, and otherwise the estimate. */
+export function guessOf(value) {
+  return value.estimate ?? value.lower;
+}
+
+function bestOf(values, sign) {
+  const best = (read) => (sign > 0 ? Math.max : Math.min)(...values.map(read));
+  const [lower, upper] = [best((value) => value.lower), best((value) => value.upper)];
+  return { lower, upper, estimate: lower === upper ? undefined : best(guessOf) };
+}
+
+/** The choices come best first, so the first stands in when the solver's pick is not among them. */
+function markBest(choices, sign, pick = choices[0]) {
+  const worst = ({ value }) => Math.min(sign * value.lower, sign * value.upper);
+  const most = ({ value }) => Math.max(sign * value.lower, sign * value.upper);
+  const proven = choices.filter((choice) =>
+    choices.every((other) => other === choice || worst(choice) >= most(other)),
+  );
+  for (const choice of proven) choice.best = "proven";
+  if (!proven.length) pick.best = "so far";
+}

@@ -1,0 +1,22 @@
+// Small helpers over the DOM. Text only ever enters the page as text.
+
+export const byId = (id) => document.getElementById(id);
+
+export function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+/** Leaves equal text alone, so that a selection survives and a screen reader stays quiet. */
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+/** Sets data attributes, and removes those with no value. */
+export function setData(node, data) {
+  for (const [name, value] of Object.entries(data)) {
+    if (value) node.dataset[name] = value;
+    else delete node.dataset[name];
+  }
+}

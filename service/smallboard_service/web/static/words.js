@@ -1,0 +1,69 @@
+// Scores and states in words and figures. Nothing unproven may read as proven.
+
+import { guessOf, proofOf, signOf } from "./choices.js";
+
+export function sideName(sign) {
+  return sign > 0 ? "Black" : "White";
+}
+
+export function signed(number, decimals = 0) {
+  const size = Math.abs(number).toFixed(decimals);
+  return Number(size) === 0 ? size : (number > 0 ? "+" : "−") + size;
+}
+
+/** "+3" for a score, "≥+1" for a proven winner's least margin, "~+2" for an estimate. */
+export function figure(value, decimals = 0) {
+  const proof = proofOf(value);
+  if (proof === "score") return signed(value.lower);
+  if (proof === "nothing") return `~${signed(value.estimate, decimals)}`;
+  return value.lower > 0 ? `≥${signed(value.lower)}` : `≤${signed(value.upper)}`;
+}
+
+export function range({ lower, upper }, between = " to ") {
+  return signed(lower) + between + signed(upper);
+}
+
+export function verdict(value) {
+  const guess = guessOf(value);
+  const [leader, margin] = [sideName(guess), Math.round(Math.abs(guess))];
+  switch (proofOf(value)) {
+    case "score":
+      return margin ? `${leader} wins by ${margin}` : "A draw";
+    case "winner":
+      return `${leader} wins by at least ${Math.max(value.lower, -value.upper)}`;
+    default:
+      return margin ? `${leader} seems ahead by ${margin}` : "It seems even";
+  }
+}
+
+/** What the verdict rests on. */
+export function grounds(value) {
+  const proof = proofOf(value);
+  if (proof === "score") return "Proven, with best play by both";
+  const bounds = `the score is from ${range(value)}`;
+  return proof === "winner" ? `Winner proven: ${bounds}` : `An estimate: ${bounds}`;
+}
+
+export function spokenChoice({ value, best }) {
+  if (!value) return "";
+  const mark = { proven: "best, ", "so far": "best so far, " }[best] ?? "";
+  return `, ${mark}${verdict(value)}. ${grounds(value)}`;
+}
+
+export function turn(position) {
+  return position.isOver ? "Game over" : `${sideName(signOf(position.toMove))} to move`;
+}
+
+export function effort({ source, nodes, seconds }) {
+  if (source === "SOURCE_TABLE") return "From a table of solved positions";
+  if (Number(nodes) === 0) return "Known without a search";
+  const count = Number(nodes).toLocaleString("en", { notation: "compact" });
+  return `${count} nodes in ${seconds.toFixed(1)} s`;
+}
+
+/** The server's account of an error, with its field names put for people. */
+export function cause(error) {
+  return error.message
+    .replace(/^position\.moves\[(\d+)\]/, (_, index) => `move ${Number(index) + 1}`)
+    .replace(/^position\.\w+: /, "");
+}
