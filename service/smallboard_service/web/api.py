@@ -65,6 +65,15 @@ def refusal(error: InputError | RefusalError) -> Response:
     return Response(body, _STATUSES[code], headers, "application/json")
 
 
+def status_of(error: InputError | RefusalError) -> str:
+    return f"{code_of(error).name} {quoted(str(error), _LONGEST_CAUSE)}"
+
+
+def log_call(scope: Scope, status: str, seconds: float = 0) -> None:
+    caller, _ = scope.get("client") or ("", 0)
+    log.info(f"{caller} {quoted(scope['path'], 100)} {status} {seconds * 1000:.1f}ms")
+
+
 @dataclass(frozen=True)
 class _Method:
     """An ASGI application that sends each reply as a line, and stops when its caller leaves."""
@@ -74,16 +83,13 @@ class _Method:
     media_type: str = "application/json"
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        started, request = time.monotonic(), Request(scope, receive)
-        status = "CANCELLED"
+        started, status = time.monotonic(), "CANCELLED"
         try:
-            status = await self._answer(request, send)
+            status = await self._answer(Request(scope, receive), send)
         except ClientDisconnect:
             pass
         finally:
-            milliseconds = (time.monotonic() - started) * 1000
-            caller = request.client and request.client.host
-            log.info(f"{caller} {scope['path']} {milliseconds:.1f}ms {status}")
+            log_call(scope, status, time.monotonic() - started)
 
     async def _answer(self, request: Request, send: Send) -> str:
         """Send the replies, or why there are no more. Returns the status, for the log."""
@@ -109,9 +115,9 @@ class _Method:
         except ClientDisconnect:
             raise
         except (InputError, RefusalError) as error:
-            status, response = f"{code_of(error).name} {quoted(str(error), 300)}", refusal(error)
+            status, response = status_of(error), refusal(error)
         except Exception as error:
-            status = f"INTERNAL {quoted(repr(error), 300)}"
+            status = f"INTERNAL {quoted(repr(error), _LONGEST_CAUSE)}"
             response = refusal(RefusalError(Code.INTERNAL, "the server failed: its log says why"))
         else:
             await send({"type": "http.response.body"})

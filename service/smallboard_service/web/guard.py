@@ -10,7 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from smallboard.errors import quoted
 from smallboard_service.access import bears_token
 from smallboard_service.errors import Code, RefusalError
-from smallboard_service.web.api import PREFIX, refusal
+from smallboard_service.web.api import PREFIX, log_call, refusal, status_of
 
 _HOST = re.compile(r"(?:\[(?P<address>[0-9a-f:.]+)\]|(?P<name>[\w.-]+))(?::[0-9]+)?")
 _POLICY = (
@@ -43,8 +43,11 @@ class Guard:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        objection = self._objection(scope["path"], Headers(scope=scope))
-        await (refusal(objection) if objection else self._app)(scope, receive, send_with_headers)
+        app = self._app
+        if objection := self._objection(scope["path"], Headers(scope=scope)):
+            log_call(scope, status_of(objection))
+            app = refusal(objection)
+        await app(scope, receive, send_with_headers)
 
     def _objection(self, path: str, headers: Headers) -> RefusalError | None:
         host = headers.get("host", "").lower()

@@ -73,6 +73,8 @@ def serve(
         timeout_graceful_shutdown=_LAST_REPLY_SECONDS,
     )
     with listening_socket(address, port) as listener:
+        # Or each reply, being several writes, would wait 40 ms for an acknowledgement.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         where = endpoint(address, listener.getsockname()[1])
         server = _Server(config, service, lambda: on_ready(where))
         server.run([listener])

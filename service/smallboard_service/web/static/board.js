@@ -49,7 +49,7 @@ export class Board {
         const stone = pending ? mover : STONES[rows[y][x]];
         const value = choice?.value;
         setData(cell, { stone, pending, last: LAST[lastSteps.indexOf(name)] });
-        drawScore(cell, choice, sign);
+        drawScore(cell.querySelector(".score"), choice, sign);
         const isOpen = value && proofOf(value) !== "score";
         setText(cell.querySelector(".range"), isOpen ? range(value, "…") : "");
         cell.ariaDisabled = !choice && !pending;
@@ -80,8 +80,9 @@ export class Board {
   }
 
   #cell(x, y, name) {
-    const parts = ["stone", "figure", "range"].map((className) => element("span", { className }));
-    const cell = element("button", { className: "cell score", tabIndex: -1 }, ...parts);
+    const span = (className, ...children) => element("span", { className }, ...children);
+    const score = span("score", span("figure"), span("range"));
+    const cell = element("button", { className: "cell", tabIndex: -1 }, span("stone"), score);
     cell.dataset.cell = name;
     cell.addEventListener("click", () => this.#onChoose(name));
     cell.addEventListener("focus", () => {

@@ -27,7 +27,12 @@ export function choicesAfter(taken, position, analysis) {
   const choices = new Map();
   for (const [step, entries] of groups) {
     const isLast = entries.length === 1 && stepsOf(entries[0].move).length <= taken.length + 1;
-    const value = analysis && bestOf(entries.map((entry) => entry.value), sign);
+    const value =
+      analysis &&
+      bestOf(
+        entries.map((entry) => entry.value),
+        sign,
+      );
     choices.set(step, { move: isLast ? entries[0].move : undefined, value });
   }
   if (analysis && choices.size) {

@@ -54,7 +54,7 @@ function startGame(changed) {
     game: { game: setup.game.value },
     width: { game, start, slide },
     height: { game, start, slide },
-    drops: { game, start, drops: setup.drops.value || undefined },
+    drops: { game, start, drops: setup.drops.valueAsNumber || undefined },
     slide: { game, start, slide: setup.slide.value },
   };
   session.open(newRecord(fields[changed] ?? { game, start, drops, slide }));
@@ -104,7 +104,9 @@ addEventListener("keydown", (event) => {
 });
 
 addEventListener("submit", (event) => event.preventDefault());
-byId("setup").addEventListener("change", (event) => startGame(event.target.name));
+byId("setup").addEventListener("change", ({ target }) => {
+  if (target.reportValidity()) startGame(target.name);
+});
 byId("settings").addEventListener("change", () => {
   session.configure({ solverSide: settings.solver.value, showsScores: settings.scores.checked });
 });

@@ -96,7 +96,7 @@ function drawBestMoves(session) {
     drawScore(button.querySelector(".score"), entry, signOf(position.toMove), 1);
   }
   const line = analysis?.evaluation.line ?? [];
-  byId("line").replaceChildren(...line.map((move) => element("span", {}, move)));
+  byId("line").replaceChildren(...line.flatMap((move) => [element("span", {}, move), " "]));
 }
 
 let listed;

@@ -98,7 +98,6 @@ export class Session {
   }
 
   retry() {
-    this.problem = undefined;
     this.#again();
   }
 
@@ -142,6 +141,7 @@ export class Session {
     const { signal } = (this.#conversation = new AbortController());
     this.#again = () => this.#converse(activity, what, talk);
     this.activity = activity;
+    if (!this.problem?.what) this.problem = undefined;
     this.#onChange();
     try {
       await talk(signal);

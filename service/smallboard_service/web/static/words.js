@@ -11,11 +11,11 @@ export function signed(number, decimals = 0) {
   return Number(size) === 0 ? size : (number > 0 ? "+" : "−") + size;
 }
 
-/** "+3" for a score, "≥+1" for a proven winner's least margin, "~+2" for an estimate. */
+/** "+3" for a score, "≥+1" for a proven winner's least margin, "+2?" for an estimate. */
 export function figure(value, decimals = 0) {
   const proof = proofOf(value);
   if (proof === "score") return signed(value.lower);
-  if (proof === "nothing") return `~${signed(value.estimate, decimals)}`;
+  if (proof === "nothing") return `${signed(value.estimate, decimals)}?`;
   return value.lower > 0 ? `≥${signed(value.lower)}` : `≤${signed(value.upper)}`;
 }
 
