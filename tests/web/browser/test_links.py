@@ -1,0 +1,90 @@
+"""Links, pasted positions and the list of moves."""
+
+from urllib.parse import quote
+
+import pytest
+from playwright.sync_api import expect
+
+from smallboard import Ganymede, Wong
+from support import play_out
+
+START = Wong().position("4x4")
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+def test_a_shared_link_holds_the_rules_the_moves_and_the_place_in_them(new_board, web):
+    start, moves = Ganymede("optional").position("x.../..../...o x"), ["b3,a3-a2", "pass"]
+    first = new_board(permissions=["clipboard-read", "clipboard-write"])
+    first.open(web, f"game=ganymede&slide=optional&position={quote(str(start))}")
+    first.shows(start)
+    for cell in ("b3", "a3", "a2"):
+        first.cell(cell).click()
+    first.shows(start.play(moves[0]))
+    first.page.click("#pass")
+    first.shows(play_out(start, moves))
+    first.button("Back").click()
+    first.shows(start.play(moves[0]))
+    for button, text in (("Copy position", start.play(moves[0])), ("Copy link", first.page.url)):
+        first.button(button).click()
+        expect(first.page.locator("#notice")).to_contain_text(button[5:], ignore_case=True)
+        assert first.page.evaluate("navigator.clipboard.readText()") == str(text)
+
+    second, fetched = new_board(), []
+    second.page.on("request", lambda request: fetched.append(request.url))
+    second.page.goto(first.page.url)
+    second.shows(start.play(moves[0]))
+    assert second.figures() == first.figures() != {}
+    expect(second.page.locator("[name=slide]")).to_have_value("optional")
+    second.button("Forward").click()
+    second.shows(play_out(start, moves))
+    assert all(url.startswith(web.url) for url in fetched)
+
+
+@pytest.mark.parametrize(
+    ("link", "cause"),
+    [
+        ("game=chess", "game must be wong or ganymede"),
+        (f"game={quote(MARKUP)}", MARKUP),
+        (f"position={quote(MARKUP)}", MARKUP),
+        ("position=4x4&moves=a1+a1&ply=1", "move 2: a1 is illegal: a1 is taken"),
+        ("position=4x4&drops=9", "drops is at most half the cells"),
+        ("position=4x4&ply=-1", "ply must be a whole number"),
+    ],
+)
+def test_a_bad_link_says_why_as_text_and_leaves_a_board(board, web, link, cause):
+    board.open(web, link)
+    expect(board.alert).to_contain_text(cause)
+    expect(board.page.get_by_role("gridcell")).to_have_count(36)
+    assert board.page.locator("img[src=x]").count() == 0
+    assert board.page.url.endswith(link)
+
+
+def test_a_bad_paste_or_link_loses_nothing(board, web):
+    board.open(web, "position=4x4&moves=b2")
+    board.shows(START.play("b2"))
+    board.page.fill("#position", MARKUP)
+    board.button("Load").click()
+    expect(board.alert).to_contain_text("Cannot open that position: cannot read the position '<")
+    expect(board.page.locator("#position")).to_have_value(MARKUP)
+    board.open(web, "position=1x1")
+    expect(board.alert).to_contain_text("Cannot open that link: a 1x1 board")
+    board.shows(START.play("b2"))
+
+    board.page.fill("#position", " x../.o./... x ")
+    board.button("Load").click()
+    board.shows(Wong().position("x../.o./... x"))
+    expect(board.alert).to_be_hidden()
+
+
+def test_a_new_ending_leaves_the_old_one_in_the_history(board, web):
+    moves = ["a1", "b2", "c3"]
+    board.open(web, "position=4x4&moves=a1+b2+c3")
+    board.button("Move 1, Black, a1").click()
+    board.shows(START.play("a1"))
+    board.cell("d4").click()
+    board.shows(play_out(START, ["a1", "d4"]))
+    expect(board.page.locator("#moves button")).to_have_text(["a1", "d4"])
+    board.page.go_back()
+    expect(board.page.locator("#moves button")).to_have_text(moves)
+    board.button("To the end").click()
+    board.shows(play_out(START, moves))
