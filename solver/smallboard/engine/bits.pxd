@@ -38,6 +38,10 @@ cdef inline Word without_lowest(Word cells) noexcept nogil:
     return cells & (cells - 1)
 
 
+cdef inline Word only_lowest(Word cells) noexcept nogil:
+    return cells & -cells
+
+
 cdef inline Word east(const Grid* grid, Word cells) noexcept nogil:
     return (cells & <Word>grid.not_right) << 1
 

@@ -5,10 +5,10 @@ from smallboard.engine.bits cimport (
     Word,
     __builtin_clzll,
     count,
+    only_lowest,
     plus_around,
     u64,
     u128,
-    without_lowest,
 )
 from smallboard.engine.game cimport MAX_CELLS
 
@@ -27,7 +27,7 @@ cdef inline int largest_group(const Grid* grid, Word cells) noexcept nogil:
     cdef int largest = 0
     cdef Word group, before
     while count(cells) > largest:
-        group, before = cells ^ without_lowest(cells), 0
+        group, before = only_lowest(cells), 0
         while group != before:
             before = plus_around(grid, group) & cells
             group = plus_around(grid, before) & cells

@@ -1,9 +1,10 @@
 # What the searches know of a game. A margin is the final score from the mover's side.
 
-from libc.stdint cimport int32_t, uint8_t, uint32_t
+from libc.stdint cimport int32_t, uint32_t
 
 from smallboard.engine.bits cimport Grid, u64, u128
-from smallboard.engine.network cimport Batch
+from smallboard.engine.network cimport Batch, Networks
+from smallboard.engine.symmetry cimport Symmetry
 from smallboard.engine.transposition cimport Key
 
 
@@ -12,7 +13,9 @@ cdef enum:
     NO_CELL = MAX_CELLS
     MAX_PLIES = 2 * MAX_CELLS + 4  # every move but a pass adds a stone, and two passes end a game
     PASS = NO_CELL | NO_CELL << 8 | NO_CELL << 16
+    MAX_PHASES = 2
     BEYOND = 100  # more than any margin
+    NO_TARGET = BEYOND  # asks for moves to be ranked by their likely margin
     SURE = 1 << 24  # the rank of a move that is expected to end the search of its node at once
 
 cdef struct Node:
@@ -42,26 +45,29 @@ cdef struct Frame:
 cdef class Game:
     cdef Grid grid
     cdef u128 bit[MAX_CELLS + 1]
-    cdef uint8_t images[MAX_CELLS][8]
-    cdef int symmetries
+    cdef Symmetry symmetry
     cdef bint wide
-    cdef int target  # the CPU path of the kernels
+    cdef int path  # which kernels to run
     cdef int max_moves
+    # Whether a move with a better margin is the cheaper to prove, enough to pay for a lookahead.
+    cdef readonly bint looks_ahead
     cdef Batch batch
+    cdef Networks networks[MAX_PHASES]
+    cdef readonly list network_names
     cdef readonly object rules
 
     # Each game defines these.
     cdef void list_moves(self, Frame* frame) noexcept nogil
     cdef void assess(self, Frame* frame, int target) noexcept nogil
     cdef void rank_moves(self, Frame* frame, int target, int care) noexcept nogil
-    cdef void measure(self, const Node* parent) noexcept nogil
+    cdef int measure(self, const Node* parent) noexcept nogil
 
     # A game may redefine these.
     cdef void play(self, const Node* node, uint32_t code, Node* child) noexcept nogil
     cdef int spell(self, const Node* node, uint32_t code, uint32_t* spellings) noexcept nogil
     cdef void learn(self, Frame* frame, const Frame* child, uint32_t code, bint won) noexcept nogil
 
-    cdef void canonical(self, Node* node) noexcept nogil
+    cdef void rate(self, const Node* parent, Move* moves, int size, int target) noexcept nogil
     cdef void key_of(self, const Node* node, Key* key) noexcept nogil
 
 
@@ -90,14 +96,36 @@ cdef inline void move_best_to(Frame* frame, int first) noexcept nogil:
     moves[first], moves[best] = moves[best], moves[first]
 
 
+cdef inline void move_best_forward(Frame* frame, int how_many) noexcept nogil:
+    """Put the best ranked moves first, in order, in one pass."""
+    cdef Move* moves = frame.moves
+    cdef Move move
+    cdef int i, place
+    for i in range(1, frame.move_count):
+        place = min(i, how_many - 1)
+        if i > place and moves[i].rank <= moves[place].rank:
+            continue
+        move = moves[i]
+        moves[i] = moves[place]
+        while place and moves[place - 1].rank < move.rank:
+            moves[place] = moves[place - 1]
+            place -= 1
+        moves[place] = move
+
+
 cdef inline void pack_key(const Grid* grid, u128 first, u128 second, Key* key) noexcept nogil:
     """Join two bitboards. The second may use one bit more than the board has."""
-    cdef u128 low = first | second << grid.cells
-    key.words[0] = <u64>low
-    key.words[1] = <u64>(low >> 64)
-    key.words[2] = <u64>(second >> (128 - grid.cells))
+    if grid.cells < 64:
+        key.words[0] = <u64>first | <u64>second << grid.cells
+        key.words[1] = <u64>(second >> 1) >> (63 - grid.cells)
+        key.words[2] = 0
+    else:
+        key.words[0] = <u64>first
+        key.words[1] = <u64>(first >> 64) | <u64>second << (grid.cells - 64)
+        key.words[2] = <u64>(second >> (128 - grid.cells))
     key.words[3] = 0
 
 
 cdef Node node_from(Game game, tuple triple) except *
 cdef tuple triple_of(const Node* node)
+cdef object number_of(u128 bits)

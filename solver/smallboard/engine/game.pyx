@@ -4,25 +4,28 @@ Python sees a node as the triple (mover's stones, other's stones, passes). An in
 scratch space and caches, so each thread has its own.
 """
 
-from smallboard.engine.bits cimport Word, count, lowest, without_lowest
-from smallboard.engine.network cimport FEATURES, TARGET_WIDE
+from smallboard.engine.network cimport FEATURES, POINT, TARGET_WIDE, evaluate, load_networks
 
 from smallboard.engine.network import TARGETS, cpu_path
-from smallboard.games.grid import Cell, cells, symmetries
+from smallboard.games.grid import Cell, cells
 from smallboard.games.move import Move as PlainMove
 
-# Symmetric twins turn up near the start; later, looking for them costs more than it saves.
-cdef int MOST_STONES_TO_FOLD = 8
+# Boards that may be solved have their own networks, apart from those that can only be played.
+MOST_CELLS_OF_A_SMALL_BOARD = 49
 
 
 cdef class Game:
-    def __init__(self, game, size):
+    def __init__(self, game, size, phases):
         self.rules = (game, size)
         self.grid.width, self.grid.height, self.grid.cells = size.width, size.height, size.area
         self.wide = size.area > 64
-        self.target = TARGET_WIDE if self.wide else TARGETS.index(cpu_path())
+        self.path = TARGET_WIDE if self.wide else TARGETS.index(cpu_path())
         self.max_moves = size.area
-        self.symmetries = len(symmetries(size))
+        self.symmetry = Symmetry(size)
+        scale = "small" if size.area <= MOST_CELLS_OF_A_SMALL_BOARD else "large"
+        self.network_names = [f"{phase}-{scale}" for phase in phases]
+        for phase, name in enumerate(self.network_names):
+            load_networks(&self.networks[phase], name)
         for number, cell in enumerate(cells(size)):
             self.bit[number] = (<u128>1) << <int>number
             self.grid.board |= self.bit[number]
@@ -32,8 +35,6 @@ cdef class Game:
                 self.grid.not_right |= self.bit[number]
             if cell.column in (0, size.width - 1) or cell.row in (0, size.height - 1):
                 self.grid.edge |= self.bit[number]
-            for turn, image in enumerate(symmetries(size)):
-                self.images[number][turn] = image[cell].row * size.width + image[cell].column
 
     def node(self, position):
         mover, other = [
@@ -49,12 +50,12 @@ cdef class Game:
         cdef int i, found = self.spell(&node, code, spellings)
         return [_plain_move(spellings[i], self.grid.width) for i in range(found)]
 
-    def features(self, tuple parent, tuple child):
-        """What the network sees of `child`, in which the mover of `parent` has just moved."""
-        cdef Node before = node_from(self, parent)
-        self.batch.own[0], self.batch.size = node_from(self, child).other, 1
-        self.measure(&before)
-        return [<int32_t>self.batch.features[feature][0] for feature in range(FEATURES)]
+    def features(self, tuple triple, uint32_t code):
+        """For fitting: the name of the networks that rate a move, their input, and its lead."""
+        cdef Node node = node_from(self, triple)
+        self.batch.own[0], self.batch.size = node.mover ^ cells_of(self, code), 1
+        name = self.network_names[self.measure(&node)]
+        return name, [<int32_t>self.batch.features[f][0] for f in range(FEATURES)], self.batch.lead
 
     cdef void list_moves(self, Frame* frame) noexcept nogil:
         """List one move to each position that a legal move leads to; none if the game is over."""
@@ -68,8 +69,8 @@ cdef class Game:
     cdef void rank_moves(self, Frame* frame, int target, int care) noexcept nogil:
         """Rank the listed moves. `care` is how many of them deserve a close look."""
 
-    cdef void measure(self, const Node* parent) noexcept nogil:
-        """Fill in the features of the batch, whose `own` stones are those after moves."""
+    cdef int measure(self, const Node* parent) noexcept nogil:
+        """Fill in the batch, whose `own` stones are those after moves, and return their phase."""
 
     cdef void play(self, const Node* node, uint32_t code, Node* child) noexcept nogil:
         child.mover = node.other
@@ -84,38 +85,27 @@ cdef class Game:
     cdef void learn(self, Frame* frame, const Frame* child, uint32_t code, bint won) noexcept nogil:
         """Hear whether a move reached the target. If not, drop moves proven to be no better."""
 
-    cdef void canonical(self, Node* node) noexcept nogil:
-        """Turn the node into the least of its images, by the mover's stones and then the other's."""
-        if self.wide:
-            _fold(self, node.mover, node.other, node)
+    cdef void rate(self, const Node* parent, Move* moves, int size, int target) noexcept nogil:
+        """Rank up to BATCH moves by a network: by ease, or with NO_TARGET by margin."""
+        cdef int i
+        self.batch.size = size
+        for i in range(size):
+            self.batch.own[i] = parent.mover ^ cells_of(self, moves[i].code)
+        cdef Networks* networks = &self.networks[self.measure(parent)]
+        if target == NO_TARGET:
+            evaluate(&networks.margin, &self.batch, 0, self.path)
         else:
-            _fold(self, <u64>node.mover, <u64>node.other, node)
+            evaluate(&networks.ease, &self.batch, target - self.batch.lead, self.path)
+        for i in range(size):
+            moves[i].rank = self.batch.values[i] + (target == NO_TARGET) * self.batch.lead * POINT
 
     cdef void key_of(self, const Node* node, Key* key) noexcept nogil:
-        """The key of a whole unfinished position."""
-        cdef Node image = node[0]
-        if count(image.mover | image.other) <= MOST_STONES_TO_FOLD:
-            self.canonical(&image)
-        pack_key(&self.grid, image.mover, image.other | <u128>image.passes << self.grid.cells, key)
-
-
-cdef inline void _fold(Game game, Word mover, Word other, Node* least) noexcept nogil:
-    cdef Word image
-    cdef int turn
-    for turn in range(1, game.symmetries):
-        image = _image(game, mover, turn)
-        if image < <Word>least.mover:
-            least.mover, least.other = image, _image(game, other, turn)
-        elif image == <Word>least.mover:
-            least.other = min(<Word>least.other, _image(game, other, turn))
-
-
-cdef inline Word _image(Game game, Word stones, int turn) noexcept nogil:
-    cdef Word image = 0
-    while stones:
-        image |= <Word>game.bit[game.images[lowest(stones)][turn]]
-        stones = without_lowest(stones)
-    return image
+        """The key of a whole position, the same for all its images."""
+        cdef u128 mover = node.mover, other = node.other
+        self.symmetry.fold(&mover, &other)
+        if node.passes:
+            other |= <u128>node.passes << self.grid.cells
+        pack_key(&self.grid, mover, other, key)
 
 
 cdef _plain_move(uint32_t code, int width):
@@ -129,20 +119,20 @@ cdef _plain_move(uint32_t code, int width):
 cdef Node node_from(Game game, tuple triple) except *:
     mover, other, passes = triple
     cdef Node node = Node(_bits(mover), _bits(other), passes)
-    if node.mover & node.other or (node.mover | node.other) & ~game.grid.board:
+    if not 0 <= node.passes <= 2 or node.mover & node.other or (node.mover | node.other) & ~game.grid.board:
         raise ValueError(f"{triple} is not a node of {game.rules}")
     return node
 
 
 cdef tuple triple_of(const Node* node):
-    return _number(node.mover), _number(node.other), node.passes
+    return number_of(node.mover), number_of(node.other), node.passes
 
 
 cdef u128 _bits(number) except? 0:
     return <u128><u64>(number >> 64) << 64 | <u64>(number & 0xFFFFFFFFFFFFFFFF)
 
 
-cdef _number(u128 bits):
+cdef number_of(u128 bits):
     if bits >> 64:
         return <object><u64>(bits >> 64) << 64 | <object><u64>bits
     return <u64>bits

@@ -9,6 +9,7 @@ from smallboard.engine.bits cimport (
     count,
     hashed,
     lowest,
+    only_lowest,
     plus_around,
     u64,
     u128,
@@ -17,6 +18,7 @@ from smallboard.engine.bits cimport (
 from smallboard.engine.disks cimport largest_group, path, room_left_by, seen_from
 from smallboard.engine.game cimport (
     NO_CELL,
+    NO_TARGET,
     PASS,
     SURE,
     Frame,
@@ -25,13 +27,11 @@ from smallboard.engine.game cimport (
     Node,
     add_move,
     cells_of,
-    move_best_to,
+    move_best_forward,
     move_code,
 )
 from smallboard.engine.guarantee cimport IF_ABLE, REQUIRED, Guarantee
-from smallboard.engine.network cimport BATCH, POINT, Measure, Network
-
-from smallboard.engine.network import network_named
+from smallboard.engine.network cimport BATCH, POINT, Measure
 
 
 cdef extern from *:
@@ -48,27 +48,30 @@ cdef enum:
     # The features of a survey.
     THEIR_GROUP, THEIR_ROOM, SAFE_GROUP, SAFE_CELLS
 
-cdef int SURVEY_BITS = 16
-cdef int HIST = 0
 cdef enum:
+    SURVEY_BITS = 16
     UNMEASURED = -(1 << 20)  # added to the ranks of the moves that the network has not seen
+    # Proofs from the first few moves are too costly to fit a network to. There, plain territory
+    # leads to the simpler ones.
+    CELLS_PER_DISK_IN_THE_OPENING = 7
+    TERRITORY_WEIGHT = 300
 
 # A first impression of a set of disks. Sibling nodes meet the same sets, so these are cached. They
 # only order moves, so a hash will do to tell them apart.
 cdef struct Survey:
     uint32_t check
-    int16_t rank
+    int16_t territory
     int8_t hope  # no guarantee can be more than this
-    int8_t wins
 
 
 @cython.final
 cdef class Ganymede(Game):
-    """A lesson is a reply that wins by its guarantee: the code of the move, as a bitboard is not
-    needed. A node decided by a guarantee itself has the lesson PASS."""
+    """The lesson of a success is the code of a move that wins by its guarantee alone, if one did.
+
+    The lesson of a failure is 1 if the other side's guarantee alone decided it.
+    """
 
     cdef Guarantee guarantee
-    cdef Network network
     cdef Survey* surveys
 
     def __cinit__(self):
@@ -77,9 +80,8 @@ cdef class Ganymede(Game):
             raise MemoryError
 
     def __init__(self, game, size):
-        super().__init__(game, size)
+        super().__init__(game, size, ("ganymede",))
         self.guarantee = Guarantee(game, size, self)
-        self.network = network_named("ganymede")
         # A disk and a pair of empty cells; or a placement alone; or a pass.
         self.max_moves = size.area + 1 + max([
             (size.area - empty) * empty * (empty - 1) // 2 for empty in range(size.area)
@@ -142,19 +144,18 @@ cdef class Ganymede(Game):
         else:
             found = _rank_roughly(self, frame, <u64>frame.node.mover, target)
         if not found:
-            self.rank_closely(frame, min(care, frame.move_count))
+            self.rank_closely(frame, target, min(care, frame.move_count))
 
-    cdef void measure(self, const Node* parent) noexcept nogil:
+    cdef int measure(self, const Node* parent) noexcept nogil:
         self.batch.other = parent.other
         self.batch.setting = self.guarantee.slide
-        measure_kernels[self.target](&self.grid, &self.batch)
+        measure_kernels[self.path](&self.grid, &self.batch)
+        return 0
 
     cdef void learn(self, Frame* frame, const Frame* child, uint32_t code, bint won) noexcept nogil:
         if won:
             if child.lesson[0] and code >> 16 != NO_CELL:
                 frame.lesson[1] = code
-            if HIST and not child.lesson[0]:
-                _survey_of(self, <u64>child.node.other).wins = 1
         elif child.lesson[1]:
             if self.wide:
                 _drop_refuted(self, frame, frame.node.mover, <uint32_t>child.lesson[1])
@@ -169,29 +170,27 @@ cdef class Ganymede(Game):
             largest_group(&self.grid, <u64>node.mover) - largest_group(&self.grid, <u64>node.other)
         )
 
-    cdef void rank_closely(self, Frame* frame, int how_many) noexcept nogil:
+    cdef void rank_closely(self, Frame* frame, int target, int how_many) noexcept nogil:
         """Let the network rank the most promising moves."""
-        cdef Move* moves = frame.moves
-        cdef int first = 0, i, lead
+        cdef int first = 0, i, disks = count(frame.node.mover | frame.node.other)
         if how_many < frame.move_count:
-            for i in range(how_many):
-                move_best_to(frame, i)
+            move_best_forward(frame, how_many)
         while first < how_many:
-            self.batch.size = min(how_many - first, BATCH)
-            for i in range(self.batch.size):
-                self.batch.own[i] = frame.node.mover ^ cells_of(self, moves[first + i].code)
-            self.measure(&frame.node)
-            self.network.evaluate(&self.batch, self.target)
-            for i in range(self.batch.size):
-                moves[first + i].rank = self.batch.values[i]
-                if HIST:
-                    moves[first + i].rank += HIST * _survey_of(self, <u64>self.batch.own[i]).wins
-                if moves[first + i].code == PASS:
-                    lead = POINT * self.lead(&frame.node)
-                    moves[first + i].rank = (
-                        lead if frame.node.passes else min(lead, self.batch.values[i])
-                    )
+            self.rate(&frame.node, frame.moves + first, min(how_many - first, BATCH), target)
+            if target != NO_TARGET and disks * CELLS_PER_DISK_IN_THE_OPENING <= self.grid.cells:
+                for i in range(self.batch.size):
+                    frame.moves[first + i].rank += TERRITORY_WEIGHT * _territory(self, i)
             first += BATCH
+        for i in range(how_many):
+            if frame.moves[i].code == PASS:
+                frame.moves[i].rank = self.rank_of_pass(&frame.node, target, frame.moves[i].rank)
+
+    cdef int rank_of_pass(self, const Node* node, int target, int rating) noexcept nogil:
+        """The network does not know that the game may end here."""
+        cdef int lead = self.lead(node)
+        if target != NO_TARGET:
+            return rating if lead >= target else 2 * UNMEASURED
+        return lead * POINT if node.passes else min(lead * POINT, rating)
 
 
 cdef inline void _list_placements(
@@ -213,7 +212,7 @@ cdef inline void _list_placements(
         unpaired = open_cells
         while ends:
             slide = move_code(0, start, lowest(ends))
-            unpaired ^= ends ^ without_lowest(ends)
+            unpaired ^= only_lowest(ends)
             ends, places = without_lowest(ends), unpaired
             while places:
                 move.code = slide | lowest(places)
@@ -282,7 +281,7 @@ cdef inline bint _rank_roughly(Ganymede game, Frame* frame, Word mover, int targ
         elif _wins_at_once(game, frame, i, after, survey[0], target):
             return True
         if game.batch.size == BATCH or game.batch.size and i == frame.move_count - 1:
-            survey_kernels[game.target](&game.grid, &game.batch)
+            survey_kernels[game.path](&game.grid, &game.batch)
             for lane in range(game.batch.size):
                 after = <Word>game.batch.own[lane]
                 survey = _survey_of(game, after)
@@ -293,22 +292,31 @@ cdef inline bint _rank_roughly(Ganymede game, Frame* frame, Word mover, int targ
     return False
 
 
+cdef inline int _feature(Ganymede game, int feature, int lane) noexcept nogil:
+    return <int>game.batch.features[feature][lane]
+
+
+cdef inline int _territory(Ganymede game, int lane) noexcept nogil:
+    return (
+        _feature(game, SAFE_GROUP, lane) + _feature(game, SAFE_CELLS, lane)
+        - _feature(game, THEIR_GROUP, lane) - _feature(game, THEIR_ROOM, lane)
+    )
+
+
 cdef inline Survey _summary(Ganymede game, int lane, uint32_t check) noexcept nogil:
-    cdef int their_group = game.batch.features[<int>THEIR_GROUP][lane]
-    cdef int their_room = game.batch.features[<int>THEIR_ROOM][lane]
-    cdef int safe_group = game.batch.features[<int>SAFE_GROUP][lane]
-    cdef int safe_cells = game.batch.features[<int>SAFE_CELLS][lane]
+    cdef int their_group = _feature(game, THEIR_GROUP, lane)
+    cdef int safe_group = _feature(game, SAFE_GROUP, lane)
     cdef int hope = safe_group - their_group
     if game.guarantee.slide == REQUIRED:
-        hope += their_group == their_room
-        hope -= safe_group == safe_cells > count(game.batch.own[lane])
-    return Survey(check, safe_group + safe_cells - their_group - their_room, hope, 0)
+        hope += their_group == _feature(game, THEIR_ROOM, lane)
+        hope -= safe_group == _feature(game, SAFE_CELLS, lane) > count(game.batch.own[lane])
+    return Survey(check, _territory(game, lane), hope)
 
 
 cdef inline bint _wins_at_once(
     Ganymede game, Frame* frame, int i, Word after, Survey survey, int target
 ) noexcept nogil:
-    frame.moves[i].rank = UNMEASURED + survey.rank + 4 * survey.wins
+    frame.moves[i].rank = UNMEASURED + survey.territory
     if survey.hope < target or frame.moves[i].code == PASS:
         return False
     if game.guarantee.margin(after, frame.node.other, target) < target:

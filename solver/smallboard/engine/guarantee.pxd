@@ -7,10 +7,10 @@ cdef enum Slide:
     IF_ABLE
     OPTIONAL
 
-# What is known of the groups that one set of disks can build in safety.
+# A margin that a set of disks is sure of, and the most that is still worth trying for.
 cdef struct Fill:
     u128 disks
-    int reached, given_up
+    int reached, hope
 
 
 cdef class Guarantee:

@@ -1,15 +1,23 @@
 """The margin that a Ganymede player is sure of, whatever the other does.
 
-The player builds a group out of the enemy's reach, never leaving the enemy more room, and then
-passes for ever. docs/method.md argues why this is sound.
+The player builds a group by moves that the enemy cannot hinder, and then passes for ever, leaving
+the enemy all the room there is. docs/method.md argues why this is sound.
 """
 
 cimport cython
 from libc.stdlib cimport calloc, free
 
-from smallboard.engine.bits cimport Word, count, hashed, lowest, u64, without_lowest
+from smallboard.engine.bits cimport (
+    Word,
+    count,
+    hashed,
+    lowest,
+    only_lowest,
+    u64,
+    without_lowest,
+)
 from smallboard.engine.disks cimport largest_group, room_left_by, seen_from
-from smallboard.engine.game cimport Game
+from smallboard.engine.game cimport BEYOND, Game
 
 from smallboard.games.ganymede import SLIDE_RULES
 from smallboard.games.grid import cells, rays
@@ -17,8 +25,9 @@ from smallboard.games.grid import cells, rays
 RISING_STEPS = ((1, 0), (-1, 1), (0, 1), (1, 1))
 STEPS = RISING_STEPS + tuple([(-right, -up) for right, up in RISING_STEPS])
 
-cdef int FILL_BITS = 15
-cdef int MOST_FILL_STEPS = 200  # giving up only weakens the bound
+cdef enum:
+    FILL_BITS = 15
+    MOST_FILL_STEPS = 40  # giving up only weakens the bound
 
 
 @cython.final
@@ -50,62 +59,81 @@ cdef class Guarantee:
 
 
 cdef inline int _margin(Guarantee self, Word own, Word other, int target) noexcept nogil:
-    cdef Word their_room = room_left_by(&self.grid, own)
-    cdef Word safe = room_left_by(&self.grid, their_room)
-    cdef int their_most = largest_group(&self.grid, their_room)
-    # A slide leaves a cell empty behind it, so a room in one piece cannot be filled.
-    if self.slide == REQUIRED and 1 < their_most == count(their_room) and other != their_room:
-        their_most -= 1
-    cdef int wanted = target + their_most
-    if count(safe) < wanted:
-        return (own != 0) - their_most
-    cdef int most = largest_group(&self.grid, safe)
-    if safe == own or self.slide == OPTIONAL:
-        return most - their_most
-    if most < wanted:
-        return (own != 0) - their_most
+    # `_their_most` counts on a cell of the room being empty.
+    cdef int room_is_full = other == room_left_by(&self.grid, own)
     self.steps_left = MOST_FILL_STEPS
-    return _fill(self, own, their_room, safe, wanted) - their_most
+    return _fill(self, own, target + room_is_full) - room_is_full
 
 
-cdef int _fill(Guarantee self, Word own, Word their_room, Word safe, int wanted) noexcept nogil:
-    """The size of a group that `own` can build on `safe` cells, leaving `their_room` as it is."""
+cdef inline int _their_most(Guarantee self, Word their_room) noexcept nogil:
+    """The largest group that the enemy can ever have, if their room stays as it is."""
+    cdef int most = largest_group(&self.grid, their_room)
+    # A slide leaves a cell empty behind it, so a room in one piece cannot be filled.
+    return most - (self.slide == REQUIRED and 1 < most == count(their_room))
+
+
+cdef int _fill(Guarantee self, Word own, int target) noexcept nogil:
+    """A margin that `own` can reach by moves that the enemy cannot hinder."""
     cdef Fill* cached = &self.fills[hashed(own) >> (64 - FILL_BITS)]
     cdef Fill fill = cached[0]
-    if fill.disks != own or not fill.given_up:
-        fill = Fill(own, largest_group(&self.grid, own), count(safe))
-    if fill.reached < wanted < fill.given_up:
-        fill.reached = max(fill.reached, _fill_further(self, own, their_room, safe, wanted))
-        if fill.reached < wanted:
-            fill.given_up = wanted
+    if <Word>fill.disks != own or not own:
+        fill = _first_look(self, own)
+    if fill.reached < target <= fill.hope and self.steps_left:
+        fill.reached = max(fill.reached, _fill_further(self, own, target))
+        if fill.reached < target:
+            fill.hope = target - 1
     cached[0] = fill
     return fill.reached
 
 
-cdef inline int _fill_further(
-    Guarantee self, Word own, Word their_room, Word safe, int wanted
-) noexcept nogil:
-    cdef Word free_cells = safe & ~own, starts = own, staying, ends, places, unpaired, after
-    cdef int reached = 0
-    while starts:
-        staying = own ^ starts ^ without_lowest(starts)
-        ends = 0
-        if room_left_by(&self.grid, staying | free_cells) == their_room:
+cdef inline Fill _first_look(Guarantee self, Word own) noexcept nogil:
+    cdef Word their_room = room_left_by(&self.grid, own)
+    cdef Word safe = room_left_by(&self.grid, their_room)
+    cdef int their_most = _their_most(self, their_room), most = largest_group(&self.grid, safe)
+    if safe == own or self.slide == OPTIONAL:
+        return Fill(own, most - their_most, most - their_most)
+    most -= most == count(safe)
+    return Fill(own, largest_group(&self.grid, own) - their_most, most - their_most)
+
+
+cdef inline int _fill_further(Guarantee self, Word own, int target) noexcept nogil:
+    """Try the moves that leave the enemy's room as it is, and then those that concede some."""
+    cdef Word their_room = room_left_by(&self.grid, own)
+    cdef Word free_cells = room_left_by(&self.grid, their_room) & ~own
+    cdef Word starts, staying, ends
+    cdef int reached = -BEYOND, conceding
+    for conceding in range(2 if count(free_cells) >= 2 else 0):
+        starts = own
+        while starts and reached < target and self.steps_left:
+            staying = own ^ only_lowest(starts)
             ends = seen_from(&self.rays, lowest(starts), own | their_room) & free_cells
-        starts = without_lowest(starts)
-        unpaired = free_cells
-        while ends:
-            unpaired ^= ends ^ without_lowest(ends)
-            places = unpaired
-            while places:
-                after = staying | ends ^ without_lowest(ends) | places ^ without_lowest(places)
-                places = without_lowest(places)
-                if room_left_by(&self.grid, after) == their_room:
-                    self.steps_left -= 1
-                    if self.steps_left < 0:
-                        return reached
-                    reached = max(reached, _fill(self, after, their_room, safe, wanted))
-                    if reached >= wanted:
-                        return reached
-            ends = without_lowest(ends)
+            starts = without_lowest(starts)
+            if ends and (
+                room_left_by(&self.grid, staying | free_cells) == their_room
+                or conceding and _first_look(self, staying | free_cells).hope >= target
+            ):
+                reached = max(reached, _fill_pairs(
+                    self, staying, ends, free_cells, their_room, conceding, target
+                ))
+    return reached
+
+
+cdef inline int _fill_pairs(
+    Guarantee self, Word staying, Word ends, Word free_cells, Word their_room, bint conceding,
+    int target,
+) noexcept nogil:
+    """Try each move of one disk to one of `ends`, with a placement on another free cell."""
+    cdef Word end, places, after
+    cdef int reached = -BEYOND
+    while ends:
+        end, ends = only_lowest(ends), without_lowest(ends)
+        free_cells ^= end
+        places = free_cells
+        while places:
+            after, places = staying | end | only_lowest(places), without_lowest(places)
+            if (room_left_by(&self.grid, after) != their_room) == conceding:
+                self.steps_left -= 1
+                reached = max(reached, _fill(self, after, target))
+                if reached >= target or not self.steps_left:
+                    return reached
     return reached

@@ -1,6 +1,6 @@
 """A shallow, narrow alpha-beta over the network's values. It guesses; it proves nothing."""
 
-from smallboard.engine.game cimport BEYOND, move_best_to
+from smallboard.engine.game cimport BEYOND, NO_TARGET, move_best_to
 from smallboard.engine.network cimport POINT
 from smallboard.engine.walk cimport descend, is_stopped, list_moves, visit
 
@@ -8,11 +8,15 @@ from smallboard.engine.walk cimport descend, is_stopped, list_moves, visit
 cdef enum:
     INFINITE = BEYOND * POINT
     DEEPEST = 12
+    CANDIDATES = 6  # how many moves have their ranks refined
+    WIDTH = 4  # how many moves are followed further down
+    CARE = 12
+    DOUBT = 2 * POINT  # a move ranked this far below the best is not followed
 
-cdef int CANDIDATES = 6  # how many moves have their ranks refined
-cdef int WIDTH = 4  # how many moves are followed further down
-cdef int CARE = 12
-cdef int DOUBT = 512  # a move ranked this far below the best is not followed
+
+cdef int guess(Walk walk, Frame* frame, int depth) noexcept nogil:
+    """The mover's likely margin in POINTs, after `depth` moves."""
+    return _guess(walk, frame, depth, -INFINITE, INFINITE)
 
 
 cdef void refine_ranks(Walk walk, Frame* frame, u64 effort) noexcept nogil:
@@ -51,7 +55,7 @@ cdef int _guess(Walk walk, Frame* frame, int depth, int alpha, int beta) noexcep
     if frame.lower == frame.upper:
         return frame.lower * POINT
     list_moves(walk, frame)
-    walk.game.rank_moves(frame, BEYOND, CARE)
+    walk.game.rank_moves(frame, NO_TARGET, CARE)
     move_best_to(frame, 0)
     cdef int best = frame.moves[0].rank, cut = best - DOUBT, i
     if depth > 1 and not is_stopped(walk):

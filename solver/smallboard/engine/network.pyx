@@ -1,9 +1,11 @@
 """The fitted networks that judge positions, and the choice of CPU path for the kernels."""
 
+from libc.string cimport memcpy
+
 import json
 import os
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 from smallboard.errors import OptionError, quoted
 
@@ -19,7 +21,8 @@ cdef extern from *:
 
 # In the order of the TARGET constants.
 TARGETS = ("wide", "portable", "avx2", "avx512")
-UNITS_PER_POINT = POINT
+UNITS_PER_POINT, FEATURE_COUNT, HIDDEN_UNITS = POINT, FEATURES, HIDDEN
+WEIGHTS = Path(__file__).with_name("weights")
 
 
 def cpu_path():
@@ -34,16 +37,15 @@ def cpu_path():
 
 
 @cache
-def network_named(name):
-    return Network(json.loads((files("smallboard.engine") / f"weights/{name}.json").read_text()))
+def packed_networks(name):
+    cdef Networks networks = json.loads((WEIGHTS / f"{name}.json").read_text())
+    return (<char*>&networks)[: sizeof(Networks)]
 
 
-cdef class Network:
-    def __init__(self, layers):
-        self.weights.input = layers["input"]
-        self.weights.bias = layers["bias"]
-        self.weights.output = layers["output"]
-        self.weights.offset = layers["offset"]
+cdef void load_networks(Networks* networks, str name) except *:
+    cdef bytes packed = packed_networks(name)
+    memcpy(networks, <char*>packed, sizeof(Networks))
 
-    cdef void evaluate(self, Batch* batch, int target) noexcept nogil:
-        evaluate_kernels[target](&self.weights, batch)
+
+cdef void evaluate(const Weights* weights, Batch* batch, int target, int path) noexcept nogil:
+    evaluate_kernels[path](weights, batch, target)

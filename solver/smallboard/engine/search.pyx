@@ -1,20 +1,24 @@
 """The exact search: a null-window alpha-beta over a transposition table, for any game."""
 
 cimport cython
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint8_t, uint32_t
 
-from smallboard.engine.bits cimport count, u64
+from smallboard.engine.bits cimport count, hashed, u64
 from smallboard.engine.game cimport (
     BEYOND,
     MAX_CELLS,
+    NO_TARGET,
     SURE,
     Frame,
     Game,
     Node,
+    cells_of,
+    move_best_forward,
     move_best_to,
+    number_of,
     triple_of,
 )
-from smallboard.engine.lookahead cimport refine_ranks
+from smallboard.engine.lookahead cimport guess, refine_ranks
 from smallboard.engine.network cimport POINT
 from smallboard.engine.transposition cimport Bounds, Format, Key, TranspositionTable
 from smallboard.engine.walk cimport Walk, descend, is_stopped, list_moves, visit
@@ -24,15 +28,16 @@ cdef extern from * nogil:
     void __builtin_prefetch(const void*)
 
 cdef enum:
-    STORES_PER_REPORT = 1024
+    CARE = 8  # how many moves get a close look; more only finds the networks' errors
     LOOKUPS_AT_ONCE = 16
-
-cdef int LEAST_CARE = 8
-cdef int CARE_DIV = 8
-cdef u64 LOOK_MIN = 400
-cdef int LOOK_DIV = 16
-cdef int HOPELESS = 512
-cdef u64 ETC_MIN = 0
+    STORES_PER_REPORT = 1024
+    # A lookahead gets a share of the work that is usual for such a node, if that is enough.
+    LEAST_WORK_TO_LOOK_AHEAD = 1000
+    LOOKAHEAD_SHARE = 40
+    HOPELESS = 2 * POINT  # this far short of the target, every move is expected to fail
+    HABIT_BITS = 17
+    HABIT_BONUS = 250
+    LEAST_WORK_OF_A_HABIT = 12
 
 
 @cython.final
@@ -42,10 +47,12 @@ cdef class Search(Walk):
     cdef TranspositionTable table
     cdef Format format
     cdef u64 work_limit
-    cdef bint halted
+    cdef Frame* halted  # where the search was cut short, if it was
     cdef int unreported_stores
-    # By the number of stones: 16 times the recent cost of proving that a node reaches its target.
-    cdef u64 usual_work[MAX_CELLS + 1]
+    # By the number of stones: the recent cost of proving that a node reaches its target.
+    cdef double usual_work[MAX_CELLS + 1]
+    # A hashed set of the stones that moves have succeeded with.
+    cdef uint8_t habits[1 << HABIT_BITS]
 
     def __init__(self, Game game not None, TranspositionTable table not None):
         self.table = table
@@ -58,10 +65,19 @@ cdef class Search(Walk):
         """
         cdef Frame* frame = self.start(triple)
         cdef int bound
-        self.work_limit, self.halted = self.work + budget, False
+        self.work_limit, self.halted = self.work + budget, NULL
         with nogil:
             bound = self.prove(frame, target)
         return None if self.halted else bound
+
+    def path(self):
+        """The nodes from the root to where the last test was cut short; none if it finished."""
+        cdef int plies = self.halted - self.frames + 1 if self.halted else 0
+        return [triple_of(&self.frames[ply].node) for ply in range(plies)]
+
+    def lesson(self, bint reached):
+        """What the last test showed beyond its own node, in the game's terms."""
+        return number_of(self.frames[0].lesson[reached])
 
     def known(self, tuple triple, int target):
         """Bounds on the margin that need no search, with those near `target` in mind."""
@@ -78,21 +94,31 @@ cdef class Search(Walk):
         if frame.lower < target <= frame.upper:
             self.remember(frame, target, bound, work)
 
-    def children(self, tuple triple, u64 effort):
-        """(code, canonical child, estimated margin) for each move, in no order."""
+    def guess(self, tuple triple, int depth):
+        """The likely margin, by looking `depth` moves ahead."""
+        return guess(self, self.start(triple), depth) / <double>POINT
+
+    def children(self, tuple triple, u64 effort, target=None):
+        """(code, canonical child, estimated margin) for each move, the most promising first.
+
+        `effort` is the work to spend on the estimates. With a `target`, the order is by ease.
+        """
         cdef Frame* frame = self.start(triple)
         cdef Node child
-        cdef int i
         with nogil:
             list_moves(self, frame)
-            self.game.rank_moves(frame, BEYOND, frame.move_count)
+            self.game.rank_moves(frame, NO_TARGET, frame.move_count)
             if effort:
                 refine_ranks(self, frame, effort)
+        ranks = margins = _ranks_by_code(frame)
+        if target is not None:
+            self.game.rank_moves(frame, target, frame.move_count)
+            ranks = _ranks_by_code(frame)
         found = []
-        for i in range(frame.move_count):
-            self.game.play(&frame.node, frame.moves[i].code, &child)
-            self.game.canonical(&child)
-            found.append((frame.moves[i].code, triple_of(&child), frame.moves[i].rank / <double>POINT))
+        for code in sorted(ranks, key=ranks.get, reverse=True):
+            self.game.play(&frame.node, code, &child)
+            self.game.symmetry.fold(&child.mover, &child.other)
+            found.append((code, triple_of(&child), margins[code] / <double>POINT))
         return found
 
     cdef int prove(self, Frame* frame, int target) noexcept nogil:
@@ -110,14 +136,13 @@ cdef class Search(Walk):
         if frame.upper < target:
             return frame.upper
         if self.work >= self.work_limit or is_stopped(self):
-            self.halted = True
+            self.halted = frame
             return 0
 
-        cdef u64* usual = &self.usual_work[count(frame.node.mover | frame.node.other)]
-        cdef int best = self.order_moves(frame, target, usual[0] // 16), bound
+        cdef double* usual_work = &self.usual_work[count(frame.node.mover | frame.node.other)]
+        cdef int best = self.order_moves(frame, target, <u64>usual_work[0]), bound
         cdef uint32_t code
         cdef Frame* child
-        cdef int tried = 0
         while frame.move_count and best < target:
             move_best_to(frame, 0)
             code = frame.moves[0].code
@@ -127,32 +152,34 @@ cdef class Search(Walk):
             bound = -self.prove(child, 1 - target)
             if self.halted:
                 return 0
-            tried += 1
             best = max(best, bound)
             self.game.learn(frame, child, code, bound >= target)
+            if bound >= target and frame.transposes and self.work - began > LEAST_WORK_OF_A_HABIT:
+                self.form_habit(frame, code)
 
         if best >= target:
-            usual[0] += self.work - began - usual[0] // 16
+            usual_work[0] += (self.work - began - usual_work[0]) / 16
         self.remember(frame, target, best, self.work - began)
         return best
 
-    cdef inline int order_moves(self, Frame* frame, int target, u64 stake) noexcept nogil:
-        """List and rank the moves, with more care the more work is at `stake`.
-
-        Returns the best bound among the moves that the table has already decided.
-        """
-        cdef int best = -BEYOND
+    cdef inline int order_moves(self, Frame* frame, int target, u64 usual_work) noexcept nogil:
+        """List and rank the moves. Returns the best bound of those that the table has decided."""
         list_moves(self, frame)
-        self.game.rank_moves(frame, target, min(LEAST_CARE + stake // CARE_DIV, 1000))
+        if frame.move_count == 1:
+            return -BEYOND
+        self.game.rank_moves(frame, target, CARE)
         move_best_to(frame, 0)
-        if frame.moves[0].rank >= SURE // 2:
+        if frame.moves[0].rank >= SURE or not frame.transposes:
+            return -BEYOND
+        cdef int best = self.drop_known_moves(frame, target)
+        if best >= target or not frame.move_count:
             return best
-        if frame.transposes and stake >= ETC_MIN:
-            best = self.drop_known_moves(frame, target)
-        if best < target and frame.move_count and stake >= LOOK_MIN:
+        if self.game.looks_ahead and usual_work >= LEAST_WORK_TO_LOOK_AHEAD:
+            self.game.rank_moves(frame, NO_TARGET, CARE)
             move_best_to(frame, 0)
             if frame.moves[0].rank > target * POINT - HOPELESS:
-                refine_ranks(self, frame, stake // LOOK_DIV)
+                refine_ranks(self, frame, usual_work // LOOKAHEAD_SHARE)
+        self.favour_habits(frame)
         return best
 
     cdef int drop_known_moves(self, Frame* frame, int target) noexcept nogil:
@@ -180,6 +207,24 @@ cdef class Search(Walk):
         frame.move_count = kept
         return best
 
+    cdef void favour_habits(self, Frame* frame) noexcept nogil:
+        """Prefer stones that succeeded elsewhere: the proofs then meet, and share their work."""
+        cdef u64 habit
+        cdef int i
+        move_best_forward(frame, CARE)
+        for i in range(min(frame.move_count, CARE)):
+            habit = self.habit_of(frame, frame.moves[i].code)
+            if self.habits[habit >> 8] == <uint8_t>habit:
+                frame.moves[i].rank += HABIT_BONUS
+
+    cdef inline void form_habit(self, const Frame* frame, uint32_t code) noexcept nogil:
+        cdef u64 habit = self.habit_of(frame, code)
+        self.habits[habit >> 8] = <uint8_t>habit
+
+    cdef inline u64 habit_of(self, const Frame* frame, uint32_t code) noexcept nogil:
+        """A place in `habits`, above a byte to find there."""
+        return hashed(frame.node.mover ^ cells_of(self.game, code)) >> (56 - HABIT_BITS) | 1
+
     cdef inline void recall(self, Frame* frame) noexcept nogil:
         cdef Bounds bounds
         if self.table.probe(self.format, &frame.key, &bounds):
@@ -197,3 +242,7 @@ cdef class Search(Walk):
         if self.unreported_stores == STORES_PER_REPORT:
             self.unreported_stores = 0
             self.table.expect(STORES_PER_REPORT)
+
+
+cdef dict _ranks_by_code(const Frame* frame):
+    return {frame.moves[i].code: frame.moves[i].rank for i in range(frame.move_count)}

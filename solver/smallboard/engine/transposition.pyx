@@ -12,7 +12,6 @@ number of entries, by linear hashing, so a small job pays for a small table.
 """
 
 from libc.stdint cimport int8_t, uint8_t
-from libc.string cimport memset
 from posix.mman cimport MAP_ANON, MAP_FAILED, MAP_PRIVATE, PROT_READ, PROT_WRITE, mmap, munmap
 
 from smallboard.engine.bits cimport __builtin_clzll, mixed
@@ -62,8 +61,8 @@ cdef class TranspositionTable:
     """A table of at most `memory` bytes."""
 
     def __cinit__(self, size_t memory):
-        self.full_size = max(memory // sizeof(Bucket), 1)
-        self.size = self.first_size = min(_power_of_two_within(self.full_size), GROWTH_STEP)
+        self.full_size = max(memory, sizeof(Bucket)) // sizeof(Bucket)
+        self.size = self.first_size = min(_power_of_two_within(self.full_size), <u64>GROWTH_STEP)
         self.formats = {}
         self.mapped_bytes = self.full_size * sizeof(Bucket) + HUGE_PAGE
         cdef void* mapping = mmap(
@@ -121,7 +120,9 @@ cdef class TranspositionTable:
         if not _lock(bucket, &header):
             return
         if header & WORDS_MASK != <uint32_t>format.words:
-            memset(&bucket.halves[1], 0, sizeof(Bucket) - sizeof(uint32_t))
+            if not _make_way(bucket, header, log_work):
+                _unlock(bucket, header, header & WORDS_MASK)
+                return
         slot = _find(bucket, format, key)
         if slot >= 0:
             old = _record(bucket, slot)[0]
@@ -130,7 +131,7 @@ cdef class TranspositionTable:
             log_work = max(log_work, _log_work(old))
         else:
             slot = _cheapest(bucket, format.words)
-            if header // (2 * BUSY) % WRITES_PER_AGEING == 0 and _record(bucket, slot)[0]:
+            if _is_time_to_age(header) and _record(bucket, slot)[0]:
                 _age(bucket, format.words)
             for word in range(format.words):
                 save(_key(bucket, format.words, slot) + word, key.words[word])
@@ -225,6 +226,23 @@ cdef inline int _cheapest(Bucket* bucket, int words) noexcept nogil:
     for slot in range(1, _slots(words)):
         least = min(least, _log_work(_record(bucket, slot)[0]) << 3 | slot)
     return least & 7
+
+
+cdef bint _make_way(Bucket* bucket, uint32_t header, uint32_t log_work) noexcept nogil:
+    """Empty a bucket of keys of another length, unless one of them saves more work."""
+    cdef int slot, words = header & WORDS_MASK
+    for slot in range(_slots(words) if words else 0):
+        if _log_work(_record(bucket, slot)[0]) > log_work:
+            if _is_time_to_age(header):
+                _age(bucket, words)
+            return False
+    for slot in range(1, 16):
+        save(&bucket.halves[slot], 0)
+    return True
+
+
+cdef inline bint _is_time_to_age(uint32_t header) noexcept nogil:
+    return header // (2 * BUSY) % WRITES_PER_AGEING == 0
 
 
 cdef void _age(Bucket* bucket, int words) noexcept nogil:

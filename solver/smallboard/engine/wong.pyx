@@ -9,6 +9,7 @@ from smallboard.engine.bits cimport (
     count,
     east,
     lowest,
+    only_lowest,
     square_around,
     u64,
     u128,
@@ -27,9 +28,9 @@ from smallboard.engine.game cimport (
     move_code,
     pack_key,
 )
-from smallboard.engine.network cimport BATCH, POINT, Measure, Network
+from smallboard.engine.network cimport BATCH, Measure
 
-from smallboard.engine.network import network_named
+from smallboard.games.grid import symmetries
 
 
 cdef extern from *:
@@ -54,17 +55,15 @@ cdef class Wong(Game):
     """A lesson is a gift: cells that the loser could have for free, and the proof would stand."""
 
     cdef int drops
-    cdef Network placing, growing
     cdef bint is_mirror[8]
 
     def __init__(self, game, size):
-        super().__init__(game, size)
+        super().__init__(game, size, ("wong-growing", "wong-placing"))
         self.drops = game.drops
-        self.placing, self.growing = network_named("wong-placing"), network_named("wong-growing")
-        for turn in range(self.symmetries):
+        self.looks_ahead = True
+        for turn, image in enumerate(symmetries(size)):
             self.is_mirror[turn] = all([
-                self.images[cell][turn] != cell and self.images[self.images[cell][turn]][turn] == cell
-                for cell in range(size.area)
+                image[cell] != cell and image[image[cell]] == cell for cell in image
             ])
 
     cdef void list_moves(self, Frame* frame) noexcept nogil:
@@ -84,34 +83,25 @@ cdef class Wong(Game):
             _assess_growth(&self.grid, frame, <u64>frame.node.mover, <u64>frame.node.other, target)
 
     cdef void rank_moves(self, Frame* frame, int target, int care) noexcept nogil:
-        cdef bint growing = self.drops_left(&frame.node) <= 1
-        cdef int lead = count(frame.node.mover) + 1 - count(frame.node.other)
         cdef int first = 0, i, assured
         while first < frame.move_count:
-            self.batch.size = min(frame.move_count - first, BATCH)
-            for i in range(self.batch.size):
-                self.batch.own[i] = frame.node.mover | cells_of(self, frame.moves[first + i].code)
-            self.measure(&frame.node)
-            if growing:
-                self.growing.evaluate(&self.batch, self.target)
-            else:
-                self.placing.evaluate(&self.batch, self.target)
-            for i in range(self.batch.size):
-                assured = lead + <int>(
+            self.rate(&frame.node, frame.moves + first, min(frame.move_count - first, BATCH), target)
+            for i in range(0 if self.batch.setting else self.batch.size):
+                assured = self.batch.lead + <int>(
                     self.batch.features[<int>OWN_SAFE][i]
-                    + (self.batch.features[<int>OWN_LEGAL_SHARED][i] & ~1)
+                    + self.batch.features[<int>OWN_LEGAL_SHARED][i] // 2 * 2
                     - self.batch.features[<int>OTHER_REACH][i]
                 )
-                frame.moves[first + i].rank = (
-                    SURE + assured if growing and assured >= target
-                    else lead * POINT + self.batch.values[i]
-                )
+                if assured >= target:
+                    frame.moves[first + i].rank = SURE + assured
             first += BATCH
 
-    cdef void measure(self, const Node* parent) noexcept nogil:
+    cdef int measure(self, const Node* parent) noexcept nogil:
         self.batch.other = parent.other
         self.batch.setting = max(self.drops_left(parent) - 1, 0)
-        measure_kernels[self.target](&self.grid, &self.batch)
+        self.batch.lead = count(parent.mover) + 1 - count(parent.other)
+        measure_kernels[self.path](&self.grid, &self.batch)
+        return self.batch.setting > 0
 
     cdef void learn(self, Frame* frame, const Frame* child, uint32_t code, bint won) noexcept nogil:
         if won:
@@ -148,15 +138,10 @@ cdef class Wong(Game):
 
     cdef bint can_be_mirrored(self, const Node* node) noexcept nogil:
         """Whether the other side, with as many stones, can copy every move for ever."""
-        cdef u128 rest
         cdef int turn
-        for turn in range(self.symmetries):
-            if self.is_mirror[turn]:
-                rest = node.mover
-                while rest and node.other & self.bit[self.images[lowest(rest)][turn]]:
-                    rest = without_lowest(rest)
-                if not rest:
-                    return True
+        for turn in range(self.symmetry.turns):
+            if self.is_mirror[turn] and self.symmetry.image(node.mover, turn) == node.other:
+                return True
         return False
 
 
@@ -277,5 +262,5 @@ cdef inline void _give_to_mover(const Grid* grid, Frame* frame, Word mover) noex
         opened = _twice_beside(grid, mover | gift) & unrefuted
         if not opened:
             break
-        gift &= ~square_around(grid, opened & ~without_lowest(opened))
+        gift &= ~square_around(grid, only_lowest(opened))
     frame.lesson[0] |= gift

@@ -46,12 +46,22 @@ class Branch:
             self.narrow(upper=bound)
 
 
-def branches_of(search: Search, node: Node, effort: int) -> list[Branch]:
-    """The node's distinct moves, the most promising first after `effort` spent looking ahead."""
+def branches_of(search: Search, node: Node, effort: int, target: int | None = None) -> list[Branch]:
+    """The node's distinct moves, with estimates refined by `effort`, the most promising first.
+
+    That is by their estimates or, given a `target`, by how easily they should reach it.
+    """
     branches: dict[Node, Branch] = {}
-    for code, child, estimate in sorted(search.children(node, effort), key=lambda move: -move[2]):
+    for code, child, estimate in search.children(node, effort, target):
         if child in branches:
             branches[child].codes.append(code)
         else:
             branches[child] = Branch(child, [code], estimate)
     return list(branches.values())
+
+
+def branches_to_prove(search: Search, node: Node, target: int, effort: int) -> list[Branch]:
+    """The node's moves in the best order for a large proof."""
+    if search.game.looks_ahead:
+        return branches_of(search, node, effort)
+    return branches_of(search, node, 0, target)

@@ -6,7 +6,7 @@ A task and its report are plain data, and running one needs only a `Search`.
 from typing import NamedTuple
 
 from smallboard.engine.search import Search
-from smallboard.search.branch import Branch, Node, branches_of
+from smallboard.search.branch import Branch, Node, branches_to_prove
 
 
 class Task(NamedTuple):
@@ -41,7 +41,9 @@ def run(search: Search, task: Task) -> Report:
         before = search.work
         reply_bound = search.test(node, 1 - task.target, task.budget)
         if reply_bound is None:
-            return Report(results, None if search.stopped else branches_of(search, node, task.effort))
+            if search.stopped:
+                break
+            return Report(results, branches_to_prove(search, node, 1 - task.target, task.effort))
         results.append(Result(-reply_bound, search.work - before))
         if -reply_bound >= task.target or search.work - began >= task.budget:
             break

@@ -5,6 +5,7 @@
 #define seen_from NAMED(seen_from)
 #define covered_once NAMED(covered_once)
 #define thrice_beside NAMED(thrice_beside)
+#define lone NAMED(lone)
 
 HELPER Bits room_left_by(const Grid *g, Bits b) { return ~plus_around(g, b) & (Word)g->board; }
 
@@ -48,6 +49,10 @@ HELPER Bits thrice_beside(const Grid *g, Bits b) {
     return (e & w & (n | s)) | (n & s & (e | w));
 }
 
+HELPER Bits lone(const Grid *g, Bits b) {
+    return b & ~(east(g, b) | west(g, b) | north(g, b) | south(g, b));
+}
+
 /* A first look, at the features that do not depend on the other side's disks. */
 KERNEL void NAMED(survey)(const Grid *g, Batch *batch) {
     for (int i = 0; i < batch->size; i += LANES) {
@@ -83,25 +88,24 @@ KERNEL void NAMED(measure)(const Grid *g, Batch *batch) {
         store(batch, i, f++, count(other_safe));
         store(batch, i, f++, count(own));
         store(batch, i, f++, count(other));
+        store(batch, i, f++, count(lone(g, other_room)));
+        store(batch, i, f++, count(lone(g, own_room)));
         store(batch, i, f++, count(contested));
         store(batch, i, f++, count(contested & own_near));
         store(batch, i, f++, count(contested & other_near));
         store(batch, i, f++, count(contested & own_sees));
         store(batch, i, f++, count(contested & other_sees));
-        store(batch, i, f++, count(contested & (Word)g->edge));
         store(batch, i, f++, count(contested & thrice_beside(g, other_room)));
         store(batch, i, f++, count(other_bites));
         store(batch, i, f++, count(plus_around(g, contested) & other_room & ~contested));
         store(batch, i, f++, count(plus_around(g, contested) & own_room & ~contested));
-        store(batch, i, f++, count(contested & (north(g, contested) | east(g, contested))));
         store(batch, i, f++, largest(g, own_likely));
         store(batch, i, f++, largest(g, other_likely));
         store(batch, i, f++, largest(g, own_room & ~plus_around(g, contested & other_near)));
         store(batch, i, f++, largest(g, other_room & ~plus_around(g, contested & own_near)));
         store(batch, i, f++, count(own & ~plus_around(g, own_once)));
         store(batch, i, f++, count(other & ~plus_around(g, other_once)));
-        store(batch, i, f++, count(own_once));
-        store(batch, i, f++, count(other_once));
+        store(batch, i, f++, count(own_once) - count(other_once));
         store(batch, i, f++, count(other_room & north(g, other_room)) +
                                  count(other_room & east(g, other_room)));
         store(batch, i, f++, count(own_room & north(g, own_room)) +
@@ -115,3 +119,4 @@ KERNEL void NAMED(measure)(const Grid *g, Batch *batch) {
 #undef seen_from
 #undef covered_once
 #undef thrice_beside
+#undef lone

@@ -7,7 +7,7 @@
 typedef uint64_t u64;
 typedef unsigned __int128 u128;
 
-enum { BATCH = 8, FEATURES = 32, HIDDEN = 32 };
+enum { BATCH = 8, FEATURES = 31, HIDDEN = 32 };
 
 /* Cell (column, row) is bit row * width + column. */
 typedef struct {
@@ -20,19 +20,20 @@ typedef struct {
     u128 own[BATCH], other;
     int size;
     int setting; /* one number that the game chooses to tell its kernel */
+    int lead;    /* the points that the features leave out, for the side that has just moved */
     u64 features[FEATURES][BATCH];
     int32_t values[BATCH];
 } Batch;
 
 /* One hidden layer. It is all integers, so that every CPU path gives the same values. */
 typedef struct {
-    int16_t input[FEATURES][HIDDEN], bias[HIDDEN], output[HIDDEN];
+    int16_t input[FEATURES][HIDDEN], target[HIDDEN], bias[HIDDEN], output[HIDDEN];
     int32_t offset;
 } Weights;
 
 /* `measure` fills a batch's features, and `evaluate` turns those into its values. */
 typedef void (*Measure)(const Grid *, Batch *);
-typedef void (*Evaluate)(const Weights *, Batch *);
+typedef void (*Evaluate)(const Weights *, Batch *, int target);
 
 /* The order of the lists that EACH_TARGET makes. */
 enum { TARGET_WIDE, TARGET_PORTABLE, TARGET_AVX2, TARGET_AVX512 };
