@@ -89,8 +89,9 @@ class Solver:
         checkpoint: str | os.PathLike[str] | None = None,
     ) -> Analysis:
         """As `solve`, with the score of every legal move as well."""
+        steps = (Query.spell_moves, Query.solve, Query.find_line, Query.solve_each_move)
         return self._ask(
-            position, (Query.solve, Query.find_line, Query.solve_each_move), Query.analysis,
+            position, steps, Query.analysis,
             time_limit, komi, outcome_only, stop, on_progress, checkpoint,
         )  # fmt: skip
 
@@ -135,6 +136,8 @@ class Solver:
                     step(query)
             except TimeUp:
                 return result(query, watch, True)
+            finally:
+                watch.on_report = None  # a cycle here would keep the searches' caches alive
             return result(query, watch, False)
 
 

@@ -1,22 +1,22 @@
 """Decides tests by handing out tasks, and splitting any test that proves too big for one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from functools import partial
 from typing import NamedTuple
 
 from smallboard.engine.search import Search
 from smallboard.search import task
-from smallboard.search.branch import Branch, Node, branches_of
+from smallboard.search.branch import Branch, Node, branches_to_prove
 from smallboard.search.checkpoint import Checkpoint
 from smallboard.search.split import Split
-from smallboard.search.watch import Watch
+from smallboard.search.watch import TimeUp, Watch
 from smallboard.search.workers import Workers
 
 # In the engine's units of work, of which a core does a few million a second.
 QUICK_WORK = 4_000  # too little to be worth a thread, or to delay a stop
 TASK_WORK = 200_000
-ORDERING_WORK = 30_000
+ORDERING_WORK = 100_000
 
 
 class _Job(NamedTuple):
@@ -38,7 +38,7 @@ class Coordinator:
         self.proof: Split | None = None
         """The test in hand."""
         self._workers = Workers(threads, new_search)
-        self._watch = watch
+        self.watch = watch
         self._checkpoint = checkpoint
         self._jobs: dict[Future[task.Report], _Job] = {}
         # The engine meets these positions too, by other orders of moves.
@@ -54,17 +54,19 @@ class Coordinator:
         self._workers.close()
 
     def reorder(self, node: Node, branches: list[Branch], target: int) -> None:
-        """Look ahead for better estimates of the node's moves, unless its test is a small one."""
-        self._watch.check()
+        """Put the node's moves in the order for a large proof, unless its test is a small one."""
+        self.watch.check()
         if self.search.test(node, target, QUICK_WORK) is not None:
             return
-        future = self._workers.start(partial(branches_of, node=node, effort=ORDERING_WORK))
-        while not wait([future], self._watch.patience).done:
-            self._watch.check()
-        estimates = {branch.node: branch.estimate for branch in self._workers.collect(future)}
-        for branch in branches:
-            branch.estimate = estimates[branch.node]
-        branches.sort(key=lambda branch: -branch.estimate)
+        future = self._workers.start(
+            partial(branches_to_prove, node=node, target=target, effort=ORDERING_WORK // 3)
+        )
+        while not wait([future], self.watch.patience).done:
+            self.watch.check()
+        by_node = {branch.node: branch for branch in branches}
+        for place, ordered in enumerate(self._workers.collect(future)):
+            branches[place] = by_node[ordered.node]
+            branches[place].estimate = ordered.estimate
 
     def recall(self, branches: list[Branch], target: int) -> None:
         """Narrow the moves' bounds by all that is known without searching."""
@@ -82,23 +84,35 @@ class Coordinator:
         self.recall(branches, target)
         self.proof = proof = Split(branches, target)
         self._run_quick_tests(proof)
-        while not proof.is_decided or self._jobs:
-            self._hand_out(proof)
-            if self._checkpoint:
-                self._checkpoint.commit()
-            done, _ = wait(self._jobs, self._watch.patience, FIRST_COMPLETED)
-            for future in done:
-                self._take_in(self._jobs.pop(future), self._workers.collect(future))
-            for future, job in self._jobs.items():
-                if job.split.is_moot:
-                    self._workers.stop(future)
-            if not proof.is_decided:
-                self._watch.check()
+        try:
+            while not proof.is_decided:
+                self.watch.check()
+                self._hand_out(proof)
+                if self._checkpoint:
+                    self._checkpoint.commit()
+                self._collect(wait(self._jobs, self.watch.patience, FIRST_COMPLETED).done)
+        except TimeUp:
+            self._end_jobs()
+            raise
+        self._end_jobs()
+
+    def _collect(self, futures: Iterable[Future[task.Report]]) -> None:
+        for future in futures:
+            self._take_in(self._jobs.pop(future), self._workers.collect(future))
+        for future, job in self._jobs.items():
+            if job.split.is_moot:
+                self._workers.stop(future)
+
+    def _end_jobs(self) -> None:
+        """Stop the running tasks, keeping what they have finished."""
+        for future in self._jobs:
+            self._workers.stop(future)
+        self._collect(list(self._jobs))
 
     def _run_quick_tests(self, split: Split) -> None:
         limit = self.search.work + QUICK_WORK
         while not split.is_decided and self.search.work < limit:
-            self._watch.check()
+            self.watch.check()
             reply_bound = self.search.test(split.waiting[0].node, 1 - split.target, QUICK_WORK)
             if reply_bound is None:
                 return

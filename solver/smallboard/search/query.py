@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import attrgetter
 from typing import TypedDict
 
 from smallboard.answer import Analysis, Answer, MoveValue, Outcome, Source, outcome_of
@@ -14,9 +15,10 @@ from smallboard.search.watch import Watch
 from smallboard.tables.entry import Bounds, Entry, Key, for_side
 from smallboard.tables.shelf import Shelf
 
-# Tests far from the true margin are cheap, so closing in from both sides costs little, and leaves
-# useful bounds if the search is stopped.
+# Tests this far from the estimate are cheaper than the exact one, and give bounds sooner.
 _DISTANCES = (32, 16, 8, 4)
+
+_LOWER, _UPPER, _GUESS = attrgetter("lower"), attrgetter("upper"), attrgetter("guess")
 
 
 class _Value(TypedDict):
@@ -46,25 +48,27 @@ class Query:
         self._node = self._game.node(position)
         self._branches = branches_of(coordinator.search, self._node, effort=0)
         self._line: list[Move] = []
+        self._spelled: dict[Branch, list[tuple[str, Move]]] = {}
         if self._branches:
             self._recall()
         self._entry = self._consult(position, self._branches)
+
+    def spell_moves(self) -> None:
+        """Do before the search what would otherwise delay an analysis after its time is up."""
+        self._spelled = {
+            branch: [(str(move), move) for move in self._moves(self._position, branch)]
+            for branch in self._branches
+        }
 
     def solve(self) -> None:
         if self._is_settled(self._branches):
             return
         target = self._next_target(self._branches)
         self._coordinator.reorder(self._node, self._branches, target)
-        for distance in _DISTANCES:
-            self._close_in(self._branches, distance)
-        self._settle(self._branches)
+        self._settle_all([self._branches])
 
     def solve_each_move(self) -> None:
-        for distance in _DISTANCES:
-            for branch in self._branches:
-                self._close_in([branch], distance)
-        for branch in self._branches:
-            self._settle([branch])
+        self._settle_all([[branch] for branch in self._branches])
 
     def find_line(self) -> None:
         """Follow best play to the end of the game, if the score is known."""
@@ -81,7 +85,7 @@ class Query:
             entry = self._consult(position, branches)
 
     def answer(self, watch: Watch, timed_out: bool) -> Answer:
-        best_play = self._best_play(self._position, self._branches, self._entry)
+        best_play = self._line or self._best_play(self._position, self._branches, self._entry)
         return Answer(
             **self._value(self._branches),
             position=self._position,
@@ -94,22 +98,16 @@ class Query:
         )
 
     def analysis(self, watch: Watch, timed_out: bool) -> Analysis:
-        def standing(value: MoveValue) -> tuple[float, float, str]:
-            sign = self._position.to_move.sign
-            sure = min(sign * value.lower, sign * value.upper)
-            return -sure, -sign * (value.estimate or 0), str(value.move)
-
-        moves = [
-            MoveValue(**value, move=move)
-            for branch in self._branches
-            for value in [self._value([branch])]
-            for move in self._moves(self._position, branch)
-        ]
+        sign, rows = self._position.to_move.sign, []
+        for branch, spellings in self._spelled.items():
+            value = self._value([branch])
+            standing = -branch.lower, -sign * (value["estimate"] or 0)
+            rows += [(standing, text, MoveValue(**value, move=move)) for text, move in spellings]
         answer = self.answer(watch, timed_out)
         if answer.source is Source.TABLE:
             held = [self._held(self._position, branch) for branch in self._branches]
             answer = replace(answer, source=self._source(held))
-        return Analysis(**vars(answer), moves=sorted(moves, key=standing))
+        return Analysis(**vars(answer), moves=[value for _, _, value in sorted(rows)])
 
     def _consult(self, position: Position, branches: list[Branch]) -> Entry | None:
         """Narrow the moves' bounds by what the tables hold of the position and its children."""
@@ -162,6 +160,18 @@ class Query:
         for branch in self._branches:
             branch.narrow(upper=upper)
 
+    def _settle_all(self, groups: list[list[Branch]]) -> None:
+        """Go straight for each group's value; if time runs short, close in on them all instead."""
+        with self._coordinator.watch.first_try():
+            for branches in groups:
+                self._settle(branches)
+            return
+        for distance in _DISTANCES:
+            for branches in groups:
+                self._close_in(branches, distance)
+        for branches in groups:
+            self._settle(branches)
+
     def _close_in(self, branches: list[Branch], distance: int) -> None:
         guess = round(_guess(branches))
         for target in (guess - distance, guess + distance + 1):
@@ -194,7 +204,8 @@ class Query:
         """The value of the best of `branches`, turned from the mover's margin into a score."""
         sign = self._position.to_move.sign
         if branches:
-            lower, upper = sorted(sign * bound for bound in _bounds(branches))
+            lower, upper = _bounds(branches)
+            lower, upper = (lower, upper) if sign > 0 else (-upper, -lower)
         else:
             lower = upper = self._position.game._score(self._position)
         estimate = None if lower == upper else round(sign * _guess(branches), 1) + 0.0
@@ -207,11 +218,11 @@ class Query:
 
 
 def _bounds(branches: list[Branch]) -> tuple[int, int]:
-    return max(branch.lower for branch in branches), max(branch.upper for branch in branches)
+    return max(map(_LOWER, branches)), max(map(_UPPER, branches))
 
 
 def _guess(branches: list[Branch]) -> float:
-    return max(branch.guess for branch in branches)
+    return float(max(map(_GUESS, branches)))
 
 
 def _best(branches: list[Branch]) -> Branch:

@@ -2,11 +2,13 @@
 
 import math
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from time import monotonic
 
 _SECONDS_BETWEEN_CHECKS = 0.01
 _SECONDS_BETWEEN_REPORTS = 0.25
+_SHARE_OF_A_FIRST_TRY = 0.8
 
 
 class TimeUp(Exception):  # noqa: N818 - an ordinary end of a search, not an error
@@ -15,7 +17,7 @@ class TimeUp(Exception):  # noqa: N818 - an ordinary end of a search, not an err
 
 class Watch:
     def __init__(self, time_limit: float | None, stop: threading.Event | None) -> None:
-        self.on_report: Callable[[], None] = lambda: None
+        self.on_report: Callable[[], None] | None = None
         self._began = monotonic()
         self._deadline = self._began + (math.inf if time_limit is None else time_limit)
         self._next_report = self._began + _SECONDS_BETWEEN_REPORTS
@@ -30,11 +32,22 @@ class Watch:
         """How long to wait for a thread before the next `check`."""
         return max(0.0, min(_SECONDS_BETWEEN_CHECKS, self._deadline - monotonic()))
 
+    @contextmanager
+    def first_try(self) -> Iterator[None]:
+        """Cut the block short, without an error, while there is still time for something else."""
+        now, deadline = monotonic(), self._deadline
+        self._deadline = now + (deadline - now) * _SHARE_OF_A_FIRST_TRY
+        try:
+            with suppress(TimeUp):
+                yield
+        finally:
+            self._deadline = deadline
+
     def check(self) -> None:
         """Raise TimeUp if the search must end; report progress if that is due."""
         now = monotonic()
         if now >= self._deadline or (self._stop is not None and self._stop.is_set()):
             raise TimeUp
-        if now >= self._next_report:
+        if self.on_report and now >= self._next_report:
             self.on_report()
             self._next_report = monotonic() + _SECONDS_BETWEEN_REPORTS
