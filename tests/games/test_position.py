@@ -116,9 +116,6 @@ def test_play_takes_a_move_or_its_notation():
     assert start.play(Move(Cell(1, 2))) == start.play("b3")
 
 
-loses_cells = pytest.mark.xfail(strict=True, reason="str(move) drops what follows a missing cell")
-
-
 @pytest.mark.parametrize(
     "move",
     [
@@ -127,8 +124,8 @@ loses_cells = pytest.mark.xfail(strict=True, reason="str(move) drops what follow
         Move(Cell(-1, 0)),
         Move(Cell(0, -1)),
         Move(Cell(1, 1), Cell(0, 0)),
-        pytest.param(Move(Cell(1, 1), None, Cell(0, 0)), marks=loses_cells),
-        pytest.param(Move(None, Cell(0, 0), Cell(0, 1)), marks=loses_cells),
+        Move(Cell(1, 1), None, Cell(0, 0)),
+        Move(None, Cell(0, 0), Cell(0, 1)),
     ],
 )
 def test_a_malformed_move_is_refused(move):

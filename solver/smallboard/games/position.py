@@ -121,8 +121,10 @@ class Position:
 
     def play(self, move: Move | str) -> Position:
         """The position after `move`. Raises MoveError, saying why, if it is illegal."""
-        # A Move goes through its notation too, which refuses one with missing parts.
-        move = notation.read_move(str(move))
+        written = notation.read_move(str(move))
+        if isinstance(move, Move) and move != written:
+            raise MoveError("a move is a pass, a placement, or a placement with a whole slide")
+        move = written
         if objection := self._objection(move):
             raise MoveError(f"{move} is illegal: {objection}")
         return self.game._after(self, move)
