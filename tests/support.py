@@ -1,12 +1,17 @@
 """What many tests share: the expected values, random positions and plain minimax."""
 
 import csv
-from functools import cache
+import math
+from dataclasses import replace
 from pathlib import Path
 
-from smallboard import Ganymede, Side, Wong
+from smallboard import Ganymede, Side, Solver, Wong
+from smallboard.games.grid import symmetries
 
 VECTORS = Path(__file__).parent / "vectors"
+SLIDES = ("required", "if-able", "optional")
+
+_SCORES = {}
 
 
 def vector_rows(name):
@@ -37,10 +42,62 @@ def random_game(position, rng):
     return positions
 
 
-@cache
-def minimax(position):
-    """The score by the Python rules alone, with no pruning."""
-    if position.is_over:
-        return position.final_score
-    best = max if position.to_move is Side.BLACK else min
-    return best(minimax(position.game._after(position, move)) for move in position.moves())
+class TooBigError(Exception):
+    pass
+
+
+def minimax(position, limit=math.inf):
+    """The score by the Python rules alone, with no pruning. `limit` caps the scores remembered."""
+    if position not in _SCORES:
+        if len(_SCORES) >= limit:
+            raise TooBigError
+        best = max if position.to_move is Side.BLACK else min
+        scores = (minimax(child, limit) for child in children(position))
+        _SCORES[position] = best(scores, default=position.final_score)
+    return _SCORES[position]
+
+
+def margin(position):
+    """The minimax score from the mover's side."""
+    return position.to_move.sign * minimax(position)
+
+
+def children(position):
+    return [position.game._after(position, move) for move in position.moves()]
+
+
+def images(position):
+    """The position under each symmetry of its board."""
+    return [
+        replace(
+            position,
+            black=frozenset(map(turn.get, position.black)),
+            white=frozenset(map(turn.get, position.white)),
+        )
+        for turn in symmetries(position.size)
+    ]
+
+
+def late_positions(start, rng, budget):
+    """The last positions of a random game, back to where minimax would need `budget` more."""
+    limit = len(_SCORES) + budget
+    for position in reversed(random_game(start, rng)):
+        try:
+            minimax(position, limit)
+        except TooBigError:
+            return
+        yield position
+
+
+def searching_solver(**options):
+    """A solver that uses no tables."""
+    return Solver(tables=[], **{"threads": 1, "memory": "64M", **options})
+
+
+def assert_sound(answer, score):
+    """The bounds hold `score`, and the line, if there is one, plays out to it."""
+    assert answer.lower <= score <= answer.upper
+    assert (answer.estimate is None) == (answer.lower == answer.upper)
+    if answer.line and not answer.timed_out:
+        assert answer.line[0] == answer.best_move
+        assert play_out(answer.position, answer.line).final_score == score

@@ -1,0 +1,31 @@
+import random
+
+import pytest
+
+from smallboard import Ganymede, Wong
+from support import SLIDES, late_positions
+
+STARTS = [
+    *(Wong().position(size) for size in ("3x3", "4x4", "5x4", "5x5", "6x6", "3x7", "8x8", "9x9")),
+    *(Wong(drops).position("4x3") for drops in (1, 3, 5, 6)),
+    Wong(8).position("5x5"),
+    Wong(3).position("9x2"),
+    *(
+        Ganymede(slide).position(size)
+        for slide in SLIDES
+        for size in ("3x3", "4x3", "4x4", "5x4", "2x7", "5x5", "6x6", "9x8")
+    ),
+]
+
+
+@pytest.fixture(scope="session")
+def late():
+    """Seeded positions of both games, every option and many sizes, all scored by plain minimax."""
+    rng = random.Random(1)
+    found = [
+        position
+        for start in STARTS
+        for _ in range(6 if start.size.area <= 36 else 1)
+        for position in late_positions(start, rng, budget=700 if start.size.area <= 36 else 150)
+    ]
+    return list(dict.fromkeys(found))

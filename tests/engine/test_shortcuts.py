@@ -1,0 +1,152 @@
+"""Holds each shortcut of docs/method.md to plain minimax over the Python rules."""
+
+import itertools
+import random
+from dataclasses import replace
+
+import pytest
+
+from smallboard import Ganymede, Side, Wong, engine
+from smallboard.engine.search import Search
+from smallboard.engine.transposition import TranspositionTable
+from smallboard.games.grid import cells
+from support import SLIDES, children, images, margin, minimax
+
+NO_LIMIT = 1 << 60
+
+
+def new_search(position, memory=1 << 16):
+    return Search(engine.game_for(position), TranspositionTable(memory))
+
+
+def by_rules(positions):
+    def rules(position):
+        return repr(position.game), position.size
+
+    return [list(group) for _, group in itertools.groupby(sorted(positions, key=rules), rules)]
+
+
+def descendants(position):
+    found, seen = [position], {position}
+    for parent in found:
+        for child in children(parent):
+            if child not in seen:
+                seen.add(child)
+                found.append(child)
+    return found
+
+
+def assert_known_is_true(search, position):
+    true = margin(position)
+    for target in (true - 2, true, true + 1, true + 3):
+        lower, upper = search.known(search.game.node(position), target)
+        assert lower <= true <= upper, (position, target)
+
+
+def assert_tests_are_true(search, position):
+    true = margin(position)
+    for target in (true - 3, true + 2, true - 1, true + 1, true):
+        bound = search.test(search.game.node(position), target, NO_LIMIT)
+        assert target <= bound <= true or true <= bound < target, (position, target)
+
+
+def contested_wong_positions(count, seed):
+    """Set-up problems with scattered stones, in which far more is contested than in random play."""
+    rng = random.Random(seed)
+    for _ in range(count):
+        start = Wong(drops=2).position(rng.choice(["4x3", "4x4", "5x3", "6x2"]))
+        stones = rng.sample(cells(start.size), start.size.area - rng.randint(6, 8))
+        half = len(stones) // 2
+        yield replace(start, black=frozenset(stones[:half]), white=frozenset(stones[half:]))
+
+
+@pytest.fixture(scope="module")
+def positions(late):
+    return late + list(contested_wong_positions(120, seed=2))
+
+
+def test_static_bounds(positions):
+    """Wong's reach bounds and Ganymede's guarantee, with nothing in the table."""
+    exact = 0
+    for group in by_rules(positions):
+        search = new_search(group[0])
+        for position in {child for parent in group for child in [parent, *children(parent)]}:
+            assert_known_is_true(search, position)
+            true = margin(position)
+            exact += search.known(search.game.node(position), true)[0] == true
+    assert exact > 1000, "the bounds must be tight often, or an error of one would go unseen"
+
+
+@pytest.mark.parametrize("memory", [64, 1 << 20])
+def test_results_and_their_bounds(positions, memory):
+    """With one bucket, every result rests on the pruning alone."""
+    for group in by_rules(positions):
+        search = new_search(group[0], memory)
+        for position in group:
+            assert_tests_are_true(search, position)
+
+
+@pytest.mark.parametrize(
+    "start",
+    [Wong(2).position("3x3"), Wong(3).position("4x2"), Wong(2).position("5x2")]
+    + [Ganymede(slide).position(size) for slide in SLIDES for size in ("3x3", "4x2")],
+    ids=repr,
+)
+def test_all_that_is_stored_in_a_whole_game(start):
+    """Covers idle cells, smaller keys and the looking up of children: each shows in the table."""
+    search = new_search(start, 1 << 20)
+    everything = descendants(start)
+    for position in everything[:300]:
+        assert_tests_are_true(search, position)
+    for position in everything:
+        assert_known_is_true(search, position)
+
+
+def test_wong_gifts(positions):
+    """The loser of a test may be given the whole gift, and the bound still holds."""
+    given = 0
+    for position in positions:
+        if position.game.name != "wong" or position.game._is_placing(position):
+            continue
+        true = margin(position)
+        for target in (true - 2, true, true + 1, true + 3):
+            search = new_search(position)
+            bound = search.test(search.game.node(position), target, NO_LIMIT)
+            bits = search.lesson(bound >= target)
+            gift = {cell for n, cell in enumerate(cells(position.size)) if bits >> n & 1}
+            loser = position.to_move.opponent if bound >= target else position.to_move
+            assert gift <= set(position.empty_cells())
+            after = margin(replace(position, **{loser: position.stones(loser) | gift}))
+            assert after >= bound if bound >= target else after <= bound, (position, target)
+            given += len(gift)
+    assert given > 1000
+
+
+@pytest.mark.parametrize("size", ["4x2", "3x2", "5x2", "3x3"])
+def test_wong_mirrors(size):
+    """Every position of the placement in which White is an image of Black."""
+    start = Wong(drops=3).position(size)
+    search, capped = new_search(start), 0
+    for stones in itertools.chain(*(itertools.combinations(cells(start.size), n) for n in (1, 2))):
+        for image in images(replace(start, black=frozenset(stones))):
+            if image.black.isdisjoint(stones):
+                position = replace(start, black=frozenset(stones), white=image.black)
+                assert position.to_move is Side.BLACK
+                upper = search.known(search.game.node(position), 1)[1]
+                assert upper >= minimax(position)
+                capped += upper == 0
+    assert bool(capped) == (start.size.area % 2 == 0)
+
+
+def test_a_stopped_search_stores_nothing_false(positions):
+    rng = random.Random(3)
+    cut_short = 0
+    for group in by_rules(positions):
+        search = new_search(group[0])
+        for position in group:
+            target = margin(position) + rng.randint(0, 1)
+            if search.test(search.game.node(position), target, rng.randint(1, 8)) is None:
+                cut_short += 1
+                for near in [position, *children(position)]:
+                    assert_known_is_true(search, near)
+    assert cut_short > 50
