@@ -49,7 +49,7 @@ GANYMEDE_GUESSES = {
     "ganymede": {0: -0.4, 1: -0.3, 2: 0.3, 3: 0.3, 4: 0.4, 5: 0.3, 6: -0.3, 7: -0.3}
 }
 OTHER_DROPS = [(Wong(drops=2), "5x5"), (Wong(drops=7), "5x5"), (Wong(drops=3), "6x6")]
-OTHER_SLIDES = [(Ganymede(slide), size) for slide in ("if-able", "optional") for size in ("6x6",)]
+OTHER_SLIDES = [(Ganymede("if-able"), "6x6"), (Ganymede("optional"), "6x6")]
 PLANS = {
     ("wong", "small"): Plan(
         _boards(Wong(), "5x5 5x5 6x5 6x5 6x6 6x6 6x6 6x6 6x6 6x6 6x6 7x6 7x6 7x7") + OTHER_DROPS,
@@ -64,7 +64,7 @@ PLANS = {
         games=2000, proofs=7000, first_guesses=GANYMEDE_GUESSES,
     ),
     ("ganymede", "large"): Plan(
-        _boards(Ganymede(), "8x7 8x8 8x8 8x8 8x8 9x9") + [(Ganymede("optional"), "8x8")],
+        [*_boards(Ganymede(), "8x7 8x8 8x8 8x8 8x8 9x9"), (Ganymede("optional"), "8x8")],
         games=250, proofs=300, first_guesses=GANYMEDE_GUESSES,
     ),
 }  # fmt: skip
