@@ -6,7 +6,7 @@ import { byId, element, setData, setText } from "./dom.js";
 import { drawScore } from "./score.js";
 import * as words from "./words.js";
 
-const STEPS = ["Choose where to place", "Pick up a disk to slide", "Put it down"];
+const STEPS = ["Choose a cell", "Pick up a disk", "Put it down"];
 const BEST_MOVES = 4;
 // The gauge is three quarters full at this score.
 const GAUGE_SCALE = 8;

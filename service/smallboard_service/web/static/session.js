@@ -142,9 +142,10 @@ export class Session {
     this.#again = () => this.#converse(activity, what, talk);
     this.activity = activity;
     if (!this.problem?.what) this.problem = undefined;
+    const talking = talk(signal); // before drawing, so that the server works meanwhile
     this.#onChange();
     try {
-      await talk(signal);
+      await talking;
     } catch (error) {
       if (!signal.aborted) this.#fail(error, what);
     }
