@@ -121,13 +121,18 @@ class Coordinator:
     def _hand_out(self, proof: Split) -> None:
         for split in proof.undecided():
             while split.ready and self._workers.has_room:
-                share = -(-split.ready // self._workers.count)
-                job = _Job(split, [split.waiting.popleft() for _ in range(share)])
-                nodes = [branch.node for branch in job.branches]
-                work = task.Task(nodes, split.target, TASK_WORK, ORDERING_WORK)
-                self._jobs[self._workers.start(partial(task.run, task=work))] = job
+                self._start(split, -(-split.ready // self._workers.count))
             if not self._workers.has_room:
                 return
+        # A thread would be idle, so it may as well start on what will most likely be needed.
+        while self._workers.has_room and (held := [s for s in proof.undecided() if s.waiting]):
+            self._start(min(held, key=lambda split: split.promise), 1)
+
+    def _start(self, split: Split, tests: int) -> None:
+        job = _Job(split, [split.waiting.popleft() for _ in range(tests)])
+        nodes = [branch.node for branch in job.branches]
+        work = task.Task(nodes, split.target, TASK_WORK, ORDERING_WORK)
+        self._jobs[self._workers.start(partial(task.run, task=work))] = job
 
     def _take_in(self, job: _Job, report: task.Report) -> None:
         split, unfinished = job.split, job.branches[len(report.results) :]

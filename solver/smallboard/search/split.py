@@ -27,6 +27,8 @@ class Split:
         self.waiting = deque(branch for branch in branches if branch.is_open(target))
         self.parts: list[Split] = []
         self.work = 0
+        self.promise = max((branch.estimate for branch in self.waiting), default=target) - target
+        """By how much the best move is expected to pass the target."""
         self._succeeded = any(branch.lower >= target for branch in branches)
         self._open = len(self.waiting)
         self._failures = 0

@@ -35,7 +35,7 @@ class Report(NamedTuple):
 
 def run(search: Search, task: Task) -> Report:
     """Run tests until one succeeds, one is too big, the budget is spent or `search` is stopped."""
-    results = []
+    results: list[Result] = []
     began = search.work
     for node in task.nodes:
         before = search.work

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from time import monotonic
 
 _SECONDS_BETWEEN_CHECKS = 0.01
-_SECONDS_BETWEEN_REPORTS = 0.25
+SECONDS_BETWEEN_REPORTS = 0.25
 _SHARE_OF_A_FIRST_TRY = 0.8
 
 
@@ -20,7 +20,7 @@ class Watch:
         self.on_report: Callable[[], None] | None = None
         self._began = monotonic()
         self._deadline = self._began + (math.inf if time_limit is None else time_limit)
-        self._next_report = self._began + _SECONDS_BETWEEN_REPORTS
+        self._next_report = self._began + SECONDS_BETWEEN_REPORTS
         self._stop = stop
 
     @property
@@ -50,4 +50,4 @@ class Watch:
             raise TimeUp
         if self.on_report and now >= self._next_report:
             self.on_report()
-            self._next_report = monotonic() + _SECONDS_BETWEEN_REPORTS
+            self._next_report = monotonic() + SECONDS_BETWEEN_REPORTS
