@@ -25,6 +25,7 @@ from smallboard.engine import network
 from smallboard.engine.search import Search
 from smallboard.engine.transposition import TranspositionTable
 
+LEAST_GROUPS = 800
 ROUNDS = (0.15, 0.35, 1.0)
 """Each round's share of the plan's games and proofs."""
 
@@ -57,7 +58,7 @@ PLANS = {
     ),
     ("wong", "large"): Plan(
         _boards(Wong(), "8x7 8x8 9x7 9x9 9x9 9x9"),
-        games=500, proofs=300, first_guesses=WONG_GUESSES,
+        games=500, proofs=400, first_guesses=WONG_GUESSES,
     ),
     ("ganymede", "small"): Plan(
         _boards(Ganymede(), "5x5 6x6 6x6 6x6 6x6 6x6 6x6 7x5 7x6") + OTHER_SLIDES,
@@ -81,7 +82,7 @@ def first_guess(weights: dict[int, float]) -> training.Layers:
 
 
 def install(name: str, networks: dict[str, training.Layers]) -> None:
-    (network.WEIGHTS / f"{name}.json").write_text(json.dumps(networks, separators=",:") + "\n")
+    (network.WEIGHTS / f"{name}.json").write_text(json.dumps(networks, separators=(",", ":")) + "\n")
     network.packed_networks.cache_clear()
 
 
@@ -105,10 +106,11 @@ def main(game: str, scale: str, seed: int, rounds: int) -> None:
             by_network[group.network].append(group)
         for name, its_groups in by_network.items():
             click.echo(f"{name} {kind}: {len(its_groups)} groups")
-            networks[name][kind] = training.fit(its_groups, generator)
+            if len(its_groups) >= LEAST_GROUPS:
+                networks[name][kind] = training.fit(its_groups, generator)
         for name in networks:
-            # No proof from the opening of a large board is cheap enough to learn from.
-            if kind == "margin" and name not in {group.network for group in proven}:
+            # Few proofs from the opening of a large board are cheap enough to learn from.
+            if sum(group.network == name for group in proven) < LEAST_GROUPS:
                 networks[name]["ease"] = networks[name]["margin"]
             install(name, networks[name])
 

@@ -48,7 +48,8 @@ def fit(groups: list[Group], rng: np.random.Generator) -> Layers:
             decay = WEIGHT_DECAY * layers[i] if i % 2 == 0 else 0
             layers[i] -= rate * (momenta[i] / (np.sqrt(variances[i]) + 1e-7) + decay)
 
-    first = layers[0] / spread[:, None]
+    # An input that never varied has learnt nothing.
+    first = layers[0] * (np.ptp(inputs, (0, 1)) > 0)[:, None] / spread[:, None]
     bias = layers[1] - mean @ first
     return rounded(first, bias, layers[2], float(layers[3][0]), np.abs(inputs @ first + bias))
 

@@ -15,7 +15,8 @@ MOST_CELLS_OF_A_SMALL_BOARD = 49
 
 
 cdef class Game:
-    def __init__(self, game, size, phases):
+    def __init__(self, game, size, phases=()):
+        """`phases` names the game's networks, in the order that `measure` numbers them."""
         self.rules = (game, size)
         self.grid.width, self.grid.height, self.grid.cells = size.width, size.height, size.area
         self.wide = size.area > 64
@@ -119,7 +120,8 @@ cdef _plain_move(uint32_t code, int width):
 cdef Node node_from(Game game, tuple triple) except *:
     mover, other, passes = triple
     cdef Node node = Node(_bits(mover), _bits(other), passes)
-    if not 0 <= node.passes <= 2 or node.mover & node.other or (node.mover | node.other) & ~game.grid.board:
+    cdef u128 misplaced = node.mover & node.other | (node.mover | node.other) & ~game.grid.board
+    if misplaced or not 0 <= node.passes <= 2:
         raise ValueError(f"{triple} is not a node of {game.rules}")
     return node
 

@@ -12,7 +12,6 @@ from smallboard.engine.bits cimport (
     only_lowest,
     plus_around,
     u64,
-    u128,
     without_lowest,
 )
 from smallboard.engine.disks cimport largest_group, path, room_left_by, seen_from

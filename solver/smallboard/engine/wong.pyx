@@ -83,10 +83,11 @@ cdef class Wong(Game):
             _assess_growth(&self.grid, frame, <u64>frame.node.mover, <u64>frame.node.other, target)
 
     cdef void rank_moves(self, Frame* frame, int target, int care) noexcept nogil:
-        cdef int first = 0, i, assured
+        cdef int first = 0, size, i, assured
         while first < frame.move_count:
-            self.rate(&frame.node, frame.moves + first, min(frame.move_count - first, BATCH), target)
-            for i in range(0 if self.batch.setting else self.batch.size):
+            size = min(frame.move_count - first, BATCH)
+            self.rate(&frame.node, frame.moves + first, size, target)
+            for i in range(0 if self.batch.setting else size):
                 assured = self.batch.lead + <int>(
                     self.batch.features[<int>OWN_SAFE][i]
                     + self.batch.features[<int>OWN_LEGAL_SHARED][i] // 2 * 2
