@@ -1,4 +1,5 @@
 import statistics
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -52,3 +53,18 @@ def test_moves_go_one_at_a_time_only_while_one_is_expected_to_succeed():
 def test_proofs_that_disagree_are_never_an_answer():
     with pytest.raises(RuntimeError, match="disagree"):
         Branch((0, 0, 0), [0], 0.0, lower=1).narrow(upper=0)
+
+
+def test_rules_that_a_solver_first_meets_at_the_same_moment_are_kept_apart(monkeypatch):
+    plain_hash = Ganymede.__hash__
+
+    def slow_hash(game):
+        time.sleep(0.02)  # gives the other thread its turn in the middle of a look-up
+        return plain_hash(game)
+
+    solver = searching_solver()
+    starts = [Ganymede(slide).position("4x4") for slide in ("optional", "required")]
+    with monkeypatch.context() as patch, ThreadPoolExecutor(2) as callers:
+        patch.setattr(Ganymede, "__hash__", slow_hash)
+        list(callers.map(lambda start: solver.solve(start, time_limit=0), starts))
+    assert [solver.solve(start).score for start in starts] == [2, 3]

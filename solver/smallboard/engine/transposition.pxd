@@ -28,7 +28,8 @@ cdef class TranspositionTable:
     cdef u64 size, first_size, full_size
     cdef u64 entries
     cdef bint growing
-    cdef dict formats
+    cdef dict tags
+    cdef object tags_lock
 
     cdef Format format_for(self, rules, int key_bits) except *
     cdef Bucket* bucket(self, Format format, const Key* key) noexcept nogil

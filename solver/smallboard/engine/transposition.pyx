@@ -16,6 +16,8 @@ from posix.mman cimport MAP_ANON, MAP_FAILED, MAP_PRIVATE, PROT_READ, PROT_WRITE
 
 from smallboard.engine.bits cimport __builtin_clzll, mixed
 
+import threading
+
 
 cdef extern from * nogil:
     """
@@ -63,7 +65,7 @@ cdef class TranspositionTable:
     def __cinit__(self, size_t memory):
         self.full_size = max(memory, sizeof(Bucket)) // sizeof(Bucket)
         self.size = self.first_size = min(_power_of_two_within(self.full_size), <u64>GROWTH_STEP)
-        self.formats = {}
+        self.tags, self.tags_lock = {}, threading.Lock()
         self.mapped_bytes = self.full_size * sizeof(Bucket) + HUGE_PAGE
         cdef void* mapping = mmap(
             NULL, self.mapped_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0
@@ -85,7 +87,8 @@ cdef class TranspositionTable:
     cdef Format format_for(self, rules, int key_bits) except *:
         """The format for `rules`, any hashable that names a game, its size and its options."""
         cdef int index_bits = 63 - __builtin_clzll(self.first_size)
-        tag = self.formats.setdefault(rules, len(self.formats) + 1)
+        with self.tags_lock:  # hashing `rules` runs Python code, so the GIL is not enough
+            tag = self.tags.setdefault(rules, len(self.tags) + 1)
         if tag > MAX_TAG:
             raise OverflowError("too many sets of rules for one transposition table")
         return Format(tag, max((key_bits - index_bits + 63) // 64, 1))

@@ -245,7 +245,7 @@ cdef inline void _assess_growth(
     # Only the cells still in play, marked on both boards, and the stones beside them matter.
     cdef Word in_play = (my_reach | their_reach) & ~(my_idle | their_idle)
     frame.banked = count(mover) - count(other)
-    frame.transposes = False
+    frame.transposes = False  # and must stay so: the mover's gift needs every move to be heard of
     pack_key(
         grid,
         in_play | mover & square_around(grid, my_reach & in_play),
