@@ -85,6 +85,12 @@ def test_the_outcome_is_cheaper_than_the_score():
     assert outcome.nodes < searching_solver().solve(start).nodes / 2
 
 
+@pytest.mark.parametrize("komi", [0.5, 500, -500])
+def test_bounds_stay_within_the_board(komi):
+    analysis = searching_solver().analyze(Wong().position("4x4"), komi=komi, outcome_only=True)
+    assert all(-16 <= value.lower <= value.upper <= 16 for value in [analysis, *analysis.moves])
+
+
 def test_a_finished_game():
     analysis = searching_solver().analyze(Ganymede().position("xx./.../..o x pass pass"))
     assert (analysis.score, analysis.best_move, analysis.line, analysis.moves) == (1, None, [], [])

@@ -145,14 +145,13 @@ class Query:
 
     def _recall(self) -> None:
         """Start from what is known without searching, which may be the whole answer."""
-        tried = set()
-        while not self._is_settled(self._branches):
-            target = self._next_target(self._branches)
-            if target in tried:
-                return
+        target, tried = round(_guess(self._branches)), set()
+        while target not in tried:
             tried.add(target)
-            self._cap(target)
             self._coordinator.recall(self._branches, target)
+            self._cap(target)
+            if not self._is_settled(self._branches):
+                target = self._next_target(self._branches)
 
     def _cap(self, target: int) -> None:
         """No move gives more than the position is worth."""
