@@ -114,8 +114,16 @@ def test_resumes_without_searching_again(built, searcher, tmp_path, monkeypatch)
 
 def test_a_long_search_goes_on_with_a_checkpoint(tmp_path, monkeypatch):
     monkeypatch.setattr(building, "_SECONDS_BEFORE_CHECKPOINT", 0)
-    start, path = Ganymede().position("4x4"), tmp_path / "table.npz"
-    build_opening(Coverage(start.game, start.size, 0), path, Solver(tables=[], memory="16M"))
+    monkeypatch.setattr("smallboard.search.watch.SECONDS_BETWEEN_REPORTS", 0)
+    start, path, checkpoints = Ganymede().position("4x4"), tmp_path / "table.npz", []
+
+    class Watched(Solver):
+        def solve(self, position, **options):
+            checkpoints.append("checkpoint" in options)
+            return super().solve(position, **options)
+
+    build_opening(Coverage(start.game, start.size, 0), path, Watched(tables=[], memory="16M"))
+    assert checkpoints == [False, True]
     assert Table.open(path).lookup(start) == (3, 3)
     assert list(tmp_path.iterdir()) == [path]
 

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import math
+import threading
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from smallboard.answer import Answer, Progress
 from smallboard.errors import OptionError
 from smallboard.games.grid import symmetries
 from smallboard.games.move import Move
@@ -93,6 +95,7 @@ class _Builder:
         if name not in self._entries:
             self._entries[name] = self._search(position)
             self._workspace.save_if_due(self._saved_work)
+            self._workspace.checkpoint.unlink(missing_ok=True)
         if is_edge:
             return []
         bounds, _, (move, *rest) = self._entries[name]
@@ -103,16 +106,26 @@ class _Builder:
         return [child.name]
 
     def _search(self, position: Position) -> Entry:
-        limit = self._time_limit
-        quick = min(_SECONDS_BEFORE_CHECKPOINT, math.inf if limit is None else limit)
-        answer = self._solver.solve(position, time_limit=quick)
-        if answer.timed_out and quick != limit:
-            rest = None if limit is None else limit - quick
-            checkpoint = self._workspace.checkpoint
-            answer = self._solver.solve(position, time_limit=rest, checkpoint=checkpoint)
+        answer = self._solve(position)
         first = () if answer.best_move is None else (answer.best_move,)
         best_moves = () if answer.score is None else first
         return Entry(Bounds(answer.lower, answer.upper), best_moves, tuple(answer.line) or first)
+
+    def _solve(self, position: Position) -> Answer:
+        """Goes without a checkpoint, unless the search proves long or an earlier run left one."""
+        limit, checkpoint = self._time_limit, self._workspace.checkpoint
+        is_long = threading.Event()
+
+        def watch(progress: Progress) -> None:
+            if progress.answer.seconds > _SECONDS_BEFORE_CHECKPOINT:
+                is_long.set()
+
+        if not checkpoint.exists():
+            answer = self._solver.solve(position, time_limit=limit, stop=is_long, on_progress=watch)
+            if not (answer.timed_out and is_long.is_set()):
+                return answer
+            limit = None if limit is None else max(limit - answer.seconds, 0)
+        return self._solver.solve(position, time_limit=limit, checkpoint=checkpoint)
 
     def _entry(self, name: str) -> Entry:
         if name in self._branching:
