@@ -34,7 +34,11 @@ FAULTS: dict[str, Change] = {
     "a gift may open new moves": ("wong.pyx", "if not opened:", "if True:"),
     "needed cells count as idle": ("wong.pyx", "while needed != before:", "while False:"),
     "a key forgets the other's stones": ("wong.pyx", "in_play | other & sq", "in_play | 0 & sq"),
-    "the enemy's room is one too small": ("guarantee.pyx", "1 < most == count(their_room)", "most"),
+    "the enemy's room is one too small": (
+        "guarantee.pyx",
+        "1 < most == count(their_room)",
+        "1 < most",
+    ),
     "a fill slides across the enemy": ("guarantee.pyx", "own | their_room) &", "own) &"),
     "a refuting reply cannot be blocked": ("ganymede.pyx", "(after & closing != 0)", "(0)"),
     "a stored bound is one too high": ("search.pyx", "lower = bound -", "lower = bound + 1 -"),
@@ -70,7 +74,8 @@ class Copy:
         )
 
     def build(self) -> None:
-        self.run("setup.py", "build_ext", "--inplace").check_returncode()
+        if (build := self.run("setup.py", "build_ext", "--inplace")).returncode:
+            raise click.ClickException(build.stdout + build.stderr)
 
     def with_each(self, changes: dict[str, Change]) -> Iterator[str]:
         for name, (file, old, new) in changes.items():

@@ -102,6 +102,27 @@ def test_all_that_is_stored_in_a_whole_game(start):
         assert_known_is_true(search, position)
 
 
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("o....o/xxo..o x", "o....o/xxo..x x"),
+        ("o.x.x../xo...oo x", "o.x.x../xo...o. x"),
+        (".o....o/o.x.x.o x", ".o....o/..x.x.o x"),
+    ],
+)
+def test_wong_keys_keep_the_stones_that_only_the_other_side_can_use(pair):
+    first, second = map(Wong(drops=1).position, pair)
+    search = new_search(first)
+    assert_tests_are_true(search, first)
+    assert_tests_are_true(search, second)
+
+
+@pytest.mark.parametrize("text", ["o.o./...o/o..o/oooo x", "ooo./o..o/...o/o.oo x"])
+def test_a_ganymede_fill_does_not_slide_where_the_enemy_may_be(text):
+    position = Ganymede().position(text)
+    assert_known_is_true(new_search(position), position)
+
+
 def test_wong_gifts(positions):
     """The loser of a test may be given the whole gift, and the bound still holds."""
     given = 0
