@@ -41,7 +41,7 @@ FAULTS: dict[str, Change] = {
     ),
     "a fill slides across the enemy": ("guarantee.pyx", "own | their_room) &", "own) &"),
     "a refuting reply cannot be blocked": ("ganymede.pyx", "(after & closing != 0)", "(0)"),
-    "a stored bound is one too high": ("search.pyx", "lower = bound -", "lower = bound + 1 -"),
+    "a stored bound is one too high": ("search.pyx", "lower = bound\n", "lower = bound + 1\n"),
 }
 TECHNIQUES: dict[str, Change] = {
     "gifts": ("wong.pyx", "gift = child.lesson[1] |", "gift ="),

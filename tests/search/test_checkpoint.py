@@ -6,13 +6,15 @@ import subprocess
 import sys
 import time
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from smallboard import CheckpointError, Ganymede, Wong
+from smallboard import CheckpointError, Ganymede, Side, Table, Wong
+from smallboard.games.grid import cells
 from smallboard.search.checkpoint import Checkpoint
-from support import searching_solver
+from support import SLIDES, searching_solver
 
 KEPT = Path(__file__).parent / "kept" / "wong-5x5-format-1.checkpoint"
 START = Wong().position("5x5")
@@ -62,7 +64,9 @@ def test_a_stopped_solve_resumes(tmp_path, small_tasks, memory):
             break
     assert attempt > 1
     assert answer.score == 3
-    assert searching_solver().solve(start, checkpoint=path, time_limit=0).score == 3
+    again = searching_solver().solve(start, checkpoint=path, line=False)
+    assert again.score == 3
+    assert again.nodes < searching_solver().solve(start, line=False).nodes / 2
 
 
 @pytest.mark.parametrize(
@@ -148,3 +152,21 @@ def test_a_full_disk_is_a_clear_error_and_keeps_earlier_work(tmp_path):
     assert "cannot write the checkpoint" in process.stderr
     assert "Traceback" not in process.stderr
     assert len(rows(path, start)) > 20
+
+
+@pytest.mark.parametrize("slide", SLIDES)
+def test_every_row_agrees_with_a_complete_table(tmp_path, small_tasks, slide):
+    start = Ganymede(slide).position("5x4")
+    table = Table.open(Path(__file__).parents[2] / f"results/tables/ganymede-5x4-{slide}.npz")
+    searching_solver(threads=2).analyze(start, checkpoint=tmp_path / "work")
+    kept = rows(tmp_path / "work", start)
+    assert len(kept) > 20
+    for (*boards, passes), lower, upper in kept:
+        mover, other = (
+            frozenset(cell for n, cell in enumerate(cells(start.size)) if board >> n & 1)
+            for board in boards
+        )
+        as_black = replace(start, black=mover, white=other, passes=passes)
+        as_white = replace(as_black, black=other, white=mover, to_move=Side.WHITE)
+        position = as_black if table.lookup(as_black) else as_white
+        assert lower <= position.to_move.sign * table.lookup(position).score <= upper

@@ -38,6 +38,13 @@ cdef enum:
     HABIT_BITS = 17
     HABIT_BONUS = 250
     LEAST_WORK_OF_A_HABIT = 12
+    LEAST_NODES_OF_A_FINDING = 256
+    MOST_FINDINGS = 2048
+
+# A costly result that other orders of moves may come to again.
+cdef struct Finding:
+    Node node
+    int lower, upper
 
 
 @cython.final
@@ -53,6 +60,8 @@ cdef class Search(Walk):
     cdef double usual_work[MAX_CELLS + 1]
     # A hashed set of the stones that moves have succeeded with.
     cdef uint8_t habits[1 << HABIT_BITS]
+    cdef Finding findings[MOST_FINDINGS]
+    cdef int finding_count
 
     def __init__(self, Game game not None, TranspositionTable table not None):
         self.table = table
@@ -69,6 +78,17 @@ cdef class Search(Walk):
         with nogil:
             bound = self.prove(frame, target)
         return None if self.halted else bound
+
+    def take_findings(self):
+        """(canonical node, lower, upper) for the costly parts of the tests since the last call."""
+        cdef Finding* finding
+        taken = []
+        for i in range(self.finding_count):
+            finding = &self.findings[i]
+            self.game.symmetry.fold(&finding.node.mover, &finding.node.other)
+            taken.append((triple_of(&finding.node), finding.lower, finding.upper))
+        self.finding_count = 0
+        return taken
 
     def path(self):
         """The nodes from the root to where the last test was cut short; none if it finished."""
@@ -126,7 +146,7 @@ cdef class Search(Walk):
 
         If `halted` is set on return, the result means nothing, and nothing was stored for it.
         """
-        cdef u64 began = self.work
+        cdef u64 began = self.work, nodes_before = self.nodes
         visit(self)
         self.game.assess(frame, target)
         if frame.lower < target <= frame.upper:
@@ -160,6 +180,8 @@ cdef class Search(Walk):
         if best >= target:
             usual_work[0] += (self.work - began - usual_work[0]) / 16
         self.remember(frame, target, best, self.work - began)
+        if frame.transposes and self.nodes - nodes_before >= LEAST_NODES_OF_A_FINDING:
+            self.note_finding(frame)
         return best
 
     cdef inline int order_moves(self, Frame* frame, int target, u64 usual_work) noexcept nogil:
@@ -232,16 +254,21 @@ cdef class Search(Walk):
             frame.upper = min(frame.upper, bounds.upper + frame.banked)
 
     cdef inline void remember(self, Frame* frame, int target, int bound, u64 work) noexcept nogil:
-        cdef Bounds bounds = Bounds(frame.lower - frame.banked, frame.upper - frame.banked)
         if bound >= target:
-            bounds.lower = bound - frame.banked
+            frame.lower = bound
         else:
-            bounds.upper = bound - frame.banked
+            frame.upper = bound
+        cdef Bounds bounds = Bounds(frame.lower - frame.banked, frame.upper - frame.banked)
         self.table.store(self.format, &frame.key, bounds, work)
         self.unreported_stores += 1
         if self.unreported_stores == STORES_PER_REPORT:
             self.unreported_stores = 0
             self.table.expect(STORES_PER_REPORT)
+
+    cdef inline void note_finding(self, const Frame* frame) noexcept nogil:
+        if self.finding_count < MOST_FINDINGS:
+            self.findings[self.finding_count] = Finding(frame.node, frame.lower, frame.upper)
+            self.finding_count += 1
 
 
 cdef dict _ranks_by_code(const Frame* frame):

@@ -43,8 +43,10 @@ class Coordinator:
         self._jobs: dict[Future[task.Report], _Job] = {}
         # The engine meets these positions too, by other orders of moves.
         for node, lower, upper in checkpoint.rows() if checkpoint else ():
-            self.search.record(node, lower, lower, TASK_WORK)
-            self.search.record(node, upper + 1, upper, TASK_WORK)
+            if watch.is_up:
+                break
+            self.search.record(node, lower, lower, QUICK_WORK)
+            self.search.record(node, upper + 1, upper, QUICK_WORK)
 
     @property
     def nodes(self) -> int:
@@ -137,6 +139,9 @@ class Coordinator:
     def _take_in(self, job: _Job, report: task.Report) -> None:
         split, unfinished = job.split, job.branches[len(report.results) :]
         was_moot = split.is_moot
+        if self._checkpoint:
+            for finding in report.findings:
+                self._checkpoint.keep(*finding)
         for branch, result in zip(job.branches, report.results, strict=False):
             self._settle(split, branch, result)
         if was_moot:

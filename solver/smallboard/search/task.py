@@ -31,20 +31,23 @@ class Report(NamedTuple):
     """For the first few of the task's nodes."""
     branches: list[Branch] | None
     """The moves from the next node, if its test was too big."""
+    findings: list[tuple[Node, int, int]]
+    """Bounds on the mover's margin in costly positions further down, for a checkpoint."""
 
 
 def run(search: Search, task: Task) -> Report:
     """Run tests until one succeeds, one is too big, the budget is spent or `search` is stopped."""
     results: list[Result] = []
+    branches = None
     began = search.work
     for node in task.nodes:
         before = search.work
         reply_bound = search.test(node, 1 - task.target, task.budget)
         if reply_bound is None:
-            if search.stopped:
-                break
-            return Report(results, branches_to_prove(search, node, 1 - task.target, task.effort))
+            if not search.stopped:
+                branches = branches_to_prove(search, node, 1 - task.target, task.effort)
+            break
         results.append(Result(-reply_bound, search.work - before))
         if -reply_bound >= task.target or search.work - began >= task.budget:
             break
-    return Report(results, None)
+    return Report(results, branches, search.take_findings())

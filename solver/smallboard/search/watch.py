@@ -28,6 +28,10 @@ class Watch:
         return monotonic() - self._began
 
     @property
+    def is_up(self) -> bool:
+        return monotonic() >= self._deadline or (self._stop is not None and self._stop.is_set())
+
+    @property
     def patience(self) -> float:
         """How long to wait for a thread before the next `check`."""
         return max(0.0, min(_SECONDS_BETWEEN_CHECKS, self._deadline - monotonic()))
@@ -45,9 +49,8 @@ class Watch:
 
     def check(self) -> None:
         """Raise TimeUp if the search must end; report progress if that is due."""
-        now = monotonic()
-        if now >= self._deadline or (self._stop is not None and self._stop.is_set()):
+        if self.is_up:
             raise TimeUp
-        if self.on_report and now >= self._next_report:
+        if self.on_report and monotonic() >= self._next_report:
             self.on_report()
             self._next_report = monotonic() + SECONDS_BETWEEN_REPORTS
