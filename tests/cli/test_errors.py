@@ -81,9 +81,7 @@ def test_no_command_shows_the_commands(run):
 
 
 @pytest.mark.parametrize("command", ["", *COMMANDS])
-def test_help_has_examples(run, request, command):
-    if command == "serve":
-        request.applymarker(pytest.mark.xfail(strict=True, reason="its help has no example"))
+def test_help_has_examples(run, command):
     status, out, _ = run(f"{command} --help")
     assert status == 0
     assert f"smallboard {command}" in out.partition("Example")[2]

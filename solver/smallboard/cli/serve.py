@@ -84,6 +84,11 @@ def serve(port: int, **options: Any) -> None:
 
     Prints "listening on HOST:PORT" when ready, and logs each call to standard error.
     SIGTERM lets the calls in flight answer.
+
+    \b
+    Examples:
+      smallboard serve
+      smallboard serve --host 0.0.0.0 --token-file token --tls-cert cert.pem --tls-key key.pem
     """
     # Here, as `smallboard --help` imports every command and these are slow to import.
     import asyncio
