@@ -18,7 +18,7 @@ SMALL = [
     (Wong(drops=2), "2x4"),
     (Wong(drops=2), "2x2"),
     (Ganymede(), "2x2"),
-    (Ganymede(), "3x3"),
+    (Ganymede(), "3x2"),
     (Ganymede(slide="if-able"), "4x2"),
     (Ganymede(slide="optional"), "2x3"),
 ]

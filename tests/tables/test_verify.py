@@ -1,10 +1,11 @@
 import dataclasses
+import random
 import re
 
 import pytest
 
 from smallboard import Ganymede, Side, Table, TableError, Wong
-from smallboard.tables.verify import verify
+from smallboard.tables.verify import _ending, verify
 
 
 def editing(name, fields):
@@ -91,6 +92,14 @@ def test_catches_a_wrong_entry_in_an_opening_table(
     path = rewritten(built(Wong(), "3x3", plies), editing(".../.../... x", fields), reseal=True)
     with pytest.raises(TableError, match=cause):
         verify(Table.open(path), searcher, sample=None)
+
+
+def test_minimax_stays_small_where_a_pass_would_open_a_big_game(searcher):
+    position = Ganymede().position("x..../...../...../...../..... o")
+    for seed in range(3):
+        ending, score = _ending(position, random.Random(seed))
+        assert not ending.is_over
+        assert searcher.solve(ending, line=False).score == score
 
 
 def test_catches_a_search_that_disagrees_with_minimax(built, searcher):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from smallboard.games.grid import Side
 from smallboard.games.notation import EMPTY_MARK, MARKS
@@ -11,6 +11,8 @@ from smallboard.games.notation import EMPTY_MARK, MARKS
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
+
+Picks: TypeAlias = "slice | NDArray[np.intp]"
 
 
 class Batch(NamedTuple):
@@ -26,8 +28,8 @@ class Batch(NamedTuple):
     """As `Position.passes`."""
 
 
-def part_of(batch: Batch, index: slice | NDArray[Any]) -> Batch:
-    return Batch(*(column[index] for column in batch))
+def part_of(batch: Batch, picks: Picks) -> Batch:
+    return Batch(*(column[picks] for column in batch))
 
 
 def regrouped(batches: Iterable[Batch], size: int) -> Iterator[Batch]:

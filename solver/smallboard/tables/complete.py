@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from smallboard.games.grid import Side
 from smallboard.tables import bulk
 from smallboard.tables.archive import Archive
-from smallboard.tables.batch import Batch
+from smallboard.tables.batch import Batch, Picks
 from smallboard.tables.entry import Bounds, Entry, Key
 from smallboard.tables.layout import CACHED_BLOCKS, Layout
 from smallboard.tables.rules import rules_for
@@ -47,11 +47,12 @@ class Complete(Layout):
     def count(self, block: bytes) -> int:
         return int.from_bytes(block[: len(block) // 2]).bit_count()
 
-    def batch(self, number: int, block: bytes) -> Batch:
+    def batch(self, number: int, block: bytes, picks: Picks) -> Batch:
         import numpy as np
 
         states, block_margins = map(np.asarray, self._halves(number, block))
-        indexes, bits = np.divmod(np.flatnonzero(np.unpackbits(states, bitorder="little")), 8)
+        held = np.flatnonzero(np.unpackbits(states, bitorder="little").view(bool))
+        indexes, bits = np.divmod(held[picks], 8)
         passes, sides = (bits // 2).astype(np.uint8), (1 - bits % 2 * 2).astype(np.int8)
         margins = block_margins[indexes]
         movers, others = np.empty((2, len(indexes)), np.uint32)

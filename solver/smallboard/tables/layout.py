@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from smallboard.tables.archive import Archive
-    from smallboard.tables.batch import Batch
+    from smallboard.tables.batch import Batch, Picks
     from smallboard.tables.entry import Bounds, Entry, Key
 
 CACHED_BLOCKS = 64
@@ -33,8 +33,8 @@ class Layout(ABC):
         """The positions in a block."""
 
     @abstractmethod
-    def batch(self, number: int, block: bytes) -> Batch:
-        """The positions of the block that has this number."""
+    def batch(self, number: int, block: bytes, picks: Picks) -> Batch:
+        """Some of the positions of the block that has this number."""
 
     @abstractmethod
     def best_moves(self, batch: Batch) -> Sequence[str]:
@@ -42,4 +42,4 @@ class Layout(ABC):
 
     def batches(self) -> Iterator[Batch]:
         for number, block in enumerate(self.archive.blocks()):
-            yield self.batch(number, block)
+            yield self.batch(number, block, slice(None))

@@ -9,7 +9,7 @@ from smallboard.errors import TableError
 from smallboard.games.notation import read_moves
 from smallboard.games.position import Position
 from smallboard.tables.archive import Archive
-from smallboard.tables.batch import Batch, notation_of
+from smallboard.tables.batch import Batch, Picks, notation_of, part_of
 from smallboard.tables.entry import Bounds, Entry, Key
 from smallboard.tables.folding import folded
 from smallboard.tables.layout import CACHED_BLOCKS, Layout
@@ -70,7 +70,7 @@ class Opening(Layout):
     def count(self, block: bytes) -> int:
         return block.count(b"\n")
 
-    def batch(self, number: int, block: bytes) -> Batch:
+    def batch(self, number: int, block: bytes, picks: Picks) -> Batch:
         import numpy as np
 
         with self._readable():
@@ -79,7 +79,8 @@ class Opening(Layout):
                 for name, fields in fields_of(block).items()
                 for position in [self._position(name)]
             ]
-            return Batch(*(np.array(column, np.int8) for column in zip(*rows, strict=True)))
+            whole = Batch(*(np.array(column, np.int8) for column in zip(*rows, strict=True)))
+        return part_of(whole, picks)
 
     def best_moves(self, batch: Batch) -> list[str]:
         entries = (self.entry(Key.of(self._position(text))) for text in notation_of(batch))

@@ -5,16 +5,17 @@ from __future__ import annotations
 import random
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from smallboard.errors import InputError, TableError
+from smallboard.games.grid import Side
 from smallboard.games.move import Move
 from smallboard.games.position import Position
-from smallboard.tables.batch import notation_of, part_of
+from smallboard.tables.batch import notation_of
 from smallboard.tables.entry import Bounds, Entry, Key, for_side
 from smallboard.tables.table import Table
 from smallboard.tables.workspace import OnProgress
@@ -25,8 +26,7 @@ if TYPE_CHECKING:
 ENTRIES_PER_SEARCH = 100
 ENTRIES_PER_ENDING = 20
 MOST_ENDINGS = 500
-# Minimax starts where the rest of a random game had this many choices, multiplied together.
-_MOST_PATHS = 2000
+_MOST_POSITIONS_IN_MINIMAX = 1000
 _ANY_MARGIN = Bounds(-100, 100)
 
 
@@ -90,7 +90,7 @@ def verify(
 
     for position in origins:
         on_progress("endings", report.endings, len(origins))
-        checker.check_ending(_late_position(position, rng))
+        checker.check_ending(*_ending(position, rng))
         report.endings += 1
     return report
 
@@ -152,9 +152,8 @@ class _Checker:
             after = after.play(move)
             self._check_within(after, entry.bounds)
 
-    def check_ending(self, position: Position) -> None:
-        score, found = _minimax(position), self._solver.solve(position, line=False).score
-        _minimax.cache_clear()
+    def check_ending(self, position: Position, score: int) -> None:
+        found = self._solver.solve(position, line=False).score
         if found != score:
             raise RuntimeError(f"in {position!r} the search gives {found} and minimax {score}")
         if bounds := self._table.lookup(position):
@@ -206,7 +205,7 @@ def _sampled(table: Table, count: int, rng: random.Random) -> Iterator[tuple[Pos
     for number, block in enumerate(layout.archive.blocks()):
         last = first + layout.count(block)
         if here := chosen[bisect_left(chosen, first) : bisect_left(chosen, last)]:
-            batch = part_of(layout.batch(number, block), np.array(here) - first)
+            batch = layout.batch(number, block, np.array(here) - first)
             bounds = map(Bounds, batch.lower.tolist(), batch.upper.tolist())
             yield from zip(_positions(table, notation_of(batch)), bounds, strict=True)
         first = last
@@ -226,26 +225,29 @@ def _final(position: Position) -> Bounds:
     return Bounds(score, score)
 
 
-def _late_position(position: Position, rng: random.Random) -> Position:
-    """Play at random, passing only when forced, then step back as far as minimax can afford."""
-    game = []
-    while moves := position.moves():
-        game.append((position, len(moves)))
-        position = position.play(rng.choice([move for move in moves if move.place] or moves))
-    paths = 1
-    for earlier, choices in reversed(game):
-        paths *= choices
-        if paths > _MOST_PATHS:
-            break
-        position = earlier
-    return position
+def _ending(position: Position, rng: random.Random) -> tuple[Position, int]:
+    """A position of a random game and its score: the earliest that plain minimax can afford."""
+    game = [position]
+    while moves := game[-1].moves():
+        game.append(game[-1].play(rng.choice([move for move in moves if move.place] or moves)))
+    scores: dict[Position, int] = {}
+    with suppress(_TooManyError):
+        for earlier in reversed(game):
+            _minimax(earlier, scores)
+    return next((earlier, scores[earlier]) for earlier in game if earlier in scores)
 
 
-@cache
-def _minimax(position: Position) -> int:
+class _TooManyError(Exception):
+    """Minimax has scored as many positions as it may."""
+
+
+def _minimax(position: Position, scores: dict[Position, int]) -> int:
     """The score by the plain rules, with no pruning."""
-    if position.is_over:
-        return position.game._score(position)
-    sign = position.to_move.sign
-    children = (position.game._after(position, move) for move in position.moves())
-    return sign * max(sign * _minimax(child) for child in children)
+    if position not in scores:
+        if len(scores) >= _MOST_POSITIONS_IN_MINIMAX:
+            raise _TooManyError
+        best = max if position.to_move is Side.BLACK else min
+        children = (position.game._after(position, move) for move in position.moves())
+        values = [_minimax(child, scores) for child in children]
+        scores[position] = best(values) if values else position.game._score(position)
+    return scores[position]
