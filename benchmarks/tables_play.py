@@ -13,7 +13,6 @@ from smallboard import Side, Solver, Source
 from smallboard.games import GAMES
 
 TIME_LIMIT = 10
-OPPONENTS = 20
 
 
 def time_first_answers():
@@ -54,18 +53,21 @@ def answers_in_game(position, side, seed):
 
 
 @click.command(help=__doc__)
-def main():
+@click.option("--game", "games", type=click.Choice(GAMES), multiple=True, default=list(GAMES))
+@click.option("--opponents", default=20, show_default=True, help="For each game and colour.")
+def main(games, opponents):
     time_first_answers()
     failed = False
-    for game, side in product(GAMES.values(), Side):
+    for game, side in product(map(GAMES.get, games), Side):
         start = game().position("6x6")
-        answers = [each for seed in range(OPPONENTS) for each in answers_in_game(start, side, seed)]
+        answers = [each for seed in range(opponents) for each in answers_in_game(start, side, seed)]
         proven = sum(answer.score is not None and not answer.timed_out for answer in answers)
         tabled = sum(answer.source is Source.TABLE for answer in answers)
         slowest = max(answers, key=lambda answer: answer.seconds)
         print(
             f"{game.name} as {side}: {proven} of {len(answers)} moves proven best, {tabled} from "
-            f"tables; the slowest took {slowest.seconds:.1f} s, in {slowest.position}"
+            f"tables; the slowest took {slowest.seconds:.1f} s, in {slowest.position}",
+            flush=True,
         )
         failed |= proven < len(answers)
     sys.exit(failed)

@@ -1,0 +1,74 @@
+"""What results/ publishes."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from smallboard import Ganymede, Solver, Source, Table, Wong
+from smallboard.tables.verify import verify
+from support import play_out, vector_rows
+
+ROOT = Path(__file__).parents[2]
+PUBLISHED = sorted((ROOT / "results/tables").glob("*.npz"))
+
+
+def check_page(root):
+    command = [sys.executable, root / "results/write_page.py", "--check"]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+def test_the_page_agrees_with_the_data():
+    result = check_page(ROOT)
+    assert (result.returncode, result.stderr) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("README.md", "| 3x3 | **+3**", "| 3x3 | **+2**"),
+        ("scores.jsonl", '"lower": 3, "upper": 3', '"lower": 2, "upper": 2'),
+    ],
+)
+def test_the_check_fails_if_they_disagree(name, old, new, tmp_path):
+    for folder in ("results", "tests/vectors", "tests/tables"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    path = tmp_path / "results" / name
+    path.write_text(path.read_text().replace(old, new, 1))
+    result = check_page(tmp_path)
+    assert result.returncode == 1
+    assert "disagree" in result.stderr
+
+
+def test_the_published_tables_are_installed_and_small():
+    assert [t.info for t in Table.installed()] == [Table.open(path).info for path in PUBLISHED]
+    assert sum(path.stat().st_size for path in PUBLISHED) < 10e6
+    assert sum(path.stat().st_size for path in (ROOT / "results").rglob("*")) < 25e6
+
+
+@pytest.mark.parametrize("table", Table.installed(), ids=lambda table: table.info.name)
+def test_a_published_table_is_sound(table, searcher, monkeypatch):
+    if table.info.size.area == 36:  # a search there takes too long for a test
+        monkeypatch.setattr("smallboard.tables.verify._Checker.check_by_search", lambda *_: None)
+    assert verify(table, searcher, sample=10).entries == min(10, table.info.positions)
+
+
+def test_the_installed_tables_agree_with_outside_solvers():
+    tables, held = Table.installed(), 0
+    for position, row in vector_rows("positions") + vector_rows("starts"):
+        for bounds in filter(None, (table.lookup(position) for table in tables)):
+            assert bounds.score == int(row["score"])
+            held += 1
+    assert held > 230
+
+
+@pytest.mark.parametrize("size", ["5x5", "6x6"])
+@pytest.mark.parametrize("game", [Wong(), Ganymede()], ids=str)
+def test_the_start_is_answered_without_a_search(game, size):
+    start = game.position(size)
+    analysis = Solver().analyze(start, time_limit=0)
+    assert (analysis.source, analysis.timed_out, analysis.nodes) == (Source.TABLE, False, 0)
+    assert all(move.score is not None for move in analysis.moves)
+    assert play_out(start, analysis.line).final_score == analysis.score
