@@ -3,6 +3,7 @@
 # ruff: noqa: N802
 
 import asyncio
+import gc
 import signal
 import sys
 from collections.abc import AsyncIterator, Callable
@@ -121,6 +122,7 @@ async def serve(
     signals: asyncio.Queue[signal.Signals] = asyncio.Queue()
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, signals.put_nowait, number)
+    gc.freeze()  # or each full collection would pause every call while it walks the modules
     await server.start()
     try:
         on_ready(where)

@@ -185,7 +185,7 @@ class Service:
         # A queue means a loaded server, whose replies are slow to leave.
         wait_until = end if timeout is None else min(end, now + timeout - WIDEST_MARGIN)
         # However slow the work proves, the caller gets what there is before it gives up.
-        backstop = None if timeout is None else timeout - margin(timeout) / 2
+        backstop = None if timeout is None else timeout - 0.8 * margin(timeout)
         with suppress(TimeoutError):
             async with asyncio.timeout(backstop):
                 result = await self._quickly(ask, now)
