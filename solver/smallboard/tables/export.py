@@ -101,7 +101,9 @@ def _write_parquet(path: Path, chunks: Iterable[_Columns]) -> None:
         import pyarrow as pa  # type: ignore[import-untyped]
         import pyarrow.parquet as pq  # type: ignore[import-untyped]
     except ImportError:
-        raise OptionError("Parquet needs pyarrow: pip install 'smallboard[parquet]'") from None
+        raise OptionError(
+            "Parquet needs the parquet extra: run 'pip install pyarrow', or install '.[parquet]'"
+        ) from None
 
     with ExitStack() as stack:
         for number, columns in enumerate(chunks):
