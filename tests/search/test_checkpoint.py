@@ -158,7 +158,7 @@ def test_a_full_disk_is_a_clear_error_and_keeps_earlier_work(tmp_path):
 def test_every_row_agrees_with_a_complete_table(tmp_path, small_tasks, slide):
     start = Ganymede(slide).position("5x4")
     table = Table.open(Path(__file__).parents[2] / f"results/tables/ganymede-5x4-{slide}.npz")
-    searching_solver(threads=2).analyze(start, checkpoint=tmp_path / "work")
+    searching_solver(memory="1K").analyze(start, checkpoint=tmp_path / "work")
     kept = rows(tmp_path / "work", start)
     assert len(kept) > 20
     for (*boards, passes), lower, upper in kept:

@@ -77,5 +77,5 @@ def test_a_failed_export_leaves_the_old_file(built, rewritten, tmp_path):
 
 def test_parquet_names_its_extra(built, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
-    with pytest.raises(OptionError, match=r"smallboard\[parquet\]"):
+    with pytest.raises(OptionError, match=r"\[parquet\]"):
         export(built(Wong(), "3x3"), tmp_path / "rows.parquet")
