@@ -82,7 +82,9 @@ def first_guess(weights: dict[int, float]) -> training.Layers:
 
 
 def install(name: str, networks: dict[str, training.Layers]) -> None:
-    (network.WEIGHTS / f"{name}.json").write_text(json.dumps(networks, separators=(",", ":")) + "\n")
+    (network.WEIGHTS / f"{name}.json").write_text(
+        json.dumps(networks, separators=(",", ":")) + "\n"
+    )
     network.packed_networks.cache_clear()
 
 
