@@ -92,7 +92,10 @@ class Copy:
         cost: Counter[str] = Counter()
         for game, size in HELD_OUT:
             command = ("solve", game, size, "--no-tables", "--threads", "1", "--json")
-            answer = json.loads(self.run("-m", "smallboard", *command, **environment).stdout)
+            solve = self.run("-m", "smallboard", *command, "--time", "40", **environment)
+            answer = json.loads(solve.stdout)
+            if answer["timed_out"]:
+                click.echo(f"{game} {size} did not finish: its next figures are too low")
             cost.update({f"{game} {size} {unit}": answer[unit] for unit in ("nodes", "seconds")})
         return cost
 
