@@ -33,6 +33,14 @@ def test_a_stopped_search_is_sound_and_its_move_secures_its_bound(late, tiny_tas
         scores = dict(zip(position.moves(), map(minimax, children(position)), strict=True))
         for value in analysis.moves:
             assert value.lower <= scores[value.move] <= value.upper
+        standings = [
+            (
+                min(sign * v.lower, sign * v.upper),
+                sign * (v.estimate if v.score is None else v.score),
+            )
+            for v in analysis.moves
+        ]
+        assert standings == sorted(standings, reverse=True)
         if analysis.score is None:
             assert analysis.timed_out
             assert analysis.lower <= analysis.estimate <= analysis.upper

@@ -72,7 +72,9 @@ class Query:
 
     def find_line(self) -> None:
         """Follow best play to the end of the game, if the score is known."""
-        margin, upper = _bounds(self._branches) if self._branches else (0, 1)
+        if not self._branches:
+            return
+        margin, upper = _bounds(self._branches)
         if margin < upper:
             return
         position, branches, entry = self._position, self._branches, self._entry
@@ -98,10 +100,10 @@ class Query:
         )
 
     def analysis(self, watch: Watch, timed_out: bool) -> Analysis:
-        sign, rows = self._position.to_move.sign, []
+        rows = []
         for branch, spellings in self._spelled.items():
             value = self._value([branch])
-            standing = -branch.lower, -sign * (value["estimate"] or 0)
+            standing = -branch.lower, -round(branch.guess, 1)
             rows += [(standing, text, MoveValue(**value, move=move)) for text, move in spellings]
         answer = self.answer(watch, timed_out)
         if answer.source is Source.TABLE:
