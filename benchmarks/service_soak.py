@@ -106,7 +106,9 @@ class Caller:
         assert evaluation.value.score == self._score(position)
         for move in evaluation.line:
             position = position.play(move)
-        assert position.final_score == evaluation.value.score
+        # With every slot busy a known score does not wait for its line, and says if it was cut.
+        assert position.is_over or evaluation.timed_out
+        assert self._score(position) == evaluation.value.score
 
     def _score(self, position):
         return self._solver.solve(position, line=False).score
