@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from smallboard.errors import OptionError
+from smallboard.extras import needing_extra
 from smallboard.games.grid import Size, cells, symmetries
 from smallboard.tables.batch import Batch, notation_of, part_of
 from smallboard.tables.table import Table
@@ -97,13 +98,9 @@ def _write_json_lines(path: Path, chunks: Iterable[_Columns]) -> None:
 
 
 def _write_parquet(path: Path, chunks: Iterable[_Columns]) -> None:
-    try:
+    with needing_extra("parquet", "Parquet"):
         import pyarrow as pa  # type: ignore[import-untyped]
         import pyarrow.parquet as pq  # type: ignore[import-untyped]
-    except ImportError:
-        raise OptionError(
-            "Parquet needs the parquet extra: run 'pip install pyarrow', or install '.[parquet]'"
-        ) from None
 
     with ExitStack() as stack:
         for number, columns in enumerate(chunks):
