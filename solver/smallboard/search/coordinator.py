@@ -37,7 +37,8 @@ class Coordinator:
         self.search = new_search()
         self.proof: Split | None = None
         """The test in hand."""
-        self._workers = Workers(threads, new_search)
+        self.threads = Workers(threads, new_search)
+        """This machine's threads."""
         self.watch = watch
         self._checkpoint = checkpoint
         self._jobs: dict[Future[task.Report], _Job] = {}
@@ -50,23 +51,23 @@ class Coordinator:
 
     @property
     def nodes(self) -> int:
-        return self.search.nodes + self._workers.nodes
+        return self.search.nodes + self.threads.nodes
 
     def close(self) -> None:
-        self._workers.close()
+        self.threads.close()
 
     def reorder(self, node: Node, branches: list[Branch], target: int) -> None:
         """Put the node's moves in the order for a large proof, unless its test is a small one."""
         self.watch.check()
         if self.search.test(node, target, QUICK_WORK) is not None:
             return
-        future = self._workers.start(
+        future = self.threads.start(
             partial(branches_to_prove, node=node, target=target, effort=ORDERING_WORK // 3)
         )
         while not wait([future], self.watch.patience).done:
             self.watch.check()
         by_node = {branch.node: branch for branch in branches}
-        for place, ordered in enumerate(self._workers.collect(future)):
+        for place, ordered in enumerate(self.threads.collect(future)):
             branches[place] = by_node[ordered.node]
             branches[place].estimate = ordered.estimate
 
@@ -100,15 +101,15 @@ class Coordinator:
 
     def _collect(self, futures: Iterable[Future[task.Report]]) -> None:
         for future in futures:
-            self._take_in(self._jobs.pop(future), self._workers.collect(future))
+            self._take_in(self._jobs.pop(future), self.threads.collect(future))
         for future, job in self._jobs.items():
             if job.split.is_moot:
-                self._workers.stop(future)
+                self.threads.stop(future)
 
     def _end_jobs(self) -> None:
         """Stop the running tasks, keeping what they have finished."""
         for future in self._jobs:
-            self._workers.stop(future)
+            self.threads.stop(future)
         self._collect(list(self._jobs))
 
     def _run_quick_tests(self, split: Split) -> None:
@@ -122,19 +123,19 @@ class Coordinator:
 
     def _hand_out(self, proof: Split) -> None:
         for split in proof.undecided():
-            while split.ready and self._workers.has_room:
-                self._start(split, -(-split.ready // self._workers.count))
-            if not self._workers.has_room:
+            while split.ready and self.threads.has_room:
+                self._start(split, -(-split.ready // self.threads.count))
+            if not self.threads.has_room:
                 return
         # A thread would be idle, so it may as well start on what will most likely be needed.
-        while self._workers.has_room and (held := [s for s in proof.undecided() if s.waiting]):
+        while self.threads.has_room and (held := [s for s in proof.undecided() if s.waiting]):
             self._start(min(held, key=lambda split: split.promise), 1)
 
     def _start(self, split: Split, tests: int) -> None:
         job = _Job(split, [split.waiting.popleft() for _ in range(tests)])
         nodes = [branch.node for branch in job.branches]
         work = task.Task(nodes, split.target, TASK_WORK, ORDERING_WORK)
-        self._jobs[self._workers.start(partial(task.run, task=work))] = job
+        self._jobs[self.threads.start(partial(task.run, task=work))] = job
 
     def _take_in(self, job: _Job, report: task.Report) -> None:
         split, unfinished = job.split, job.branches[len(report.results) :]
