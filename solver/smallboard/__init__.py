@@ -3,7 +3,7 @@
 The names exported here are the public API; the modules beneath are free to change.
 """
 
-from smallboard.answer import Analysis, Answer, MoveValue, Outcome, Progress, Source
+from smallboard.answer import Analysis, Answer, MoveValue, Outcome, Progress, Source, Value
 from smallboard.errors import (
     CheckpointError,
     InputError,
@@ -17,6 +17,8 @@ from smallboard.games.grid import Cell, Side, Size
 from smallboard.games.move import Move
 from smallboard.games.position import Game, Position
 from smallboard.games.wong import Wong
+from smallboard.opponent import Opponent
+from smallboard.review import Review, ReviewedMove, review_game
 from smallboard.solver import Solver
 from smallboard.tables.batch import Batch
 from smallboard.tables.entry import Bounds
@@ -37,11 +39,14 @@ __all__ = [
     "Move",
     "MoveError",
     "MoveValue",
+    "Opponent",
     "OptionError",
     "Outcome",
     "Position",
     "PositionError",
     "Progress",
+    "Review",
+    "ReviewedMove",
     "Side",
     "Size",
     "Solver",
@@ -49,5 +54,7 @@ __all__ = [
     "Table",
     "TableError",
     "TableInfo",
+    "Value",
     "Wong",
+    "review_game",
 ]

@@ -1,0 +1,66 @@
+"""``smallboard play``"""
+
+from functools import partial
+from pathlib import Path
+
+import click
+
+from smallboard import Move, Opponent, Position, Side, Solver
+from smallboard.cli.options import chosen_tables, memory_option, table_options, threads_option
+from smallboard.cli.play_dialogue import Dialogue
+from smallboard.cli.played import game_arguments, komi_option, time_option
+from smallboard.search.options import check_komi
+
+
+@click.command(short_help="Play against the solver.")
+@game_arguments
+@click.option(
+    "--colour",
+    "--color",
+    type=click.Choice([side.value for side in Side], case_sensitive=False),
+    default=Side.BLACK.value,
+    show_default=True,
+    help="Your side. Black moves first.",
+)
+@click.option(
+    "--strength",
+    default=2,
+    metavar="1-5",
+    show_default=True,
+    help="From 1, which moves at random, to 5, the solver's best.",
+)
+@click.option("--seed", type=int, metavar="N", help="Make strengths 1 to 4 repeat their moves.")
+@time_option("How long a hint may take, and a move at strength 5.")
+@komi_option
+@threads_option
+@memory_option
+@table_options
+def play(
+    start: Position,
+    moves: list[Move],
+    colour: str,
+    strength: int,
+    seed: int | None,
+    time_limit: float,
+    komi: float,
+    threads: int | None,
+    memory: str | None,
+    table_files: tuple[Path, ...],
+    no_tables: bool,
+) -> None:
+    """Play against the solver, typing a move or a command on each line.
+
+    GAME is wong or ganymede. POSITION is a size, or a position to play from. The commands are
+    hint, undo, moves, board, resign, quit and help. However the game ends, its moves are printed,
+    and --moves takes it up again.
+
+    \b
+    Examples:
+      smallboard play wong 9x9
+      smallboard play ganymede 8x8 --colour white --strength 5
+    """
+    check_komi(komi)
+    solver = Solver(threads=threads, memory=memory, tables=chosen_tables(table_files, no_tables))
+    opponent = Opponent(strength, seed=seed, solver=solver, time_limit=time_limit)
+    advise = partial(solver.solve, time_limit=time_limit, komi=komi, line=False)
+    Dialogue(start, moves, Side(colour), opponent, advise, komi).run()

@@ -1,0 +1,35 @@
+"""The JSON form of a review. Programs rely on these names."""
+
+from smallboard import Review, ReviewedMove
+from smallboard.cli.records import _value_record, position_record
+
+
+def review_record(review: Review) -> dict[str, object]:
+    end, losing_move = review.end, review.losing_move
+    return {
+        **position_record(review.moves[0].position),
+        "moves": [_move_record(move) for move in review.moves],
+        "end": {
+            "position": str(end.position),
+            "is_over": end.position.is_over,
+            **_value_record(end),
+        },
+        "losing_move": None if losing_move is None else losing_move.number,
+        "losing_move_proven": review.losing_move_proven,
+    }
+
+
+def _move_record(move: ReviewedMove) -> dict[str, object]:
+    return {
+        "number": move.number,
+        "side": move.position.to_move,
+        "position": str(move.position),
+        "move": str(move.move),
+        "before": _value_record(move.before),
+        "after": _value_record(move.after),
+        "cost": move.cost,
+        "cost_lower": move.cost_lower,
+        "cost_upper": move.cost_upper,
+        "cost_estimate": move.cost_estimate,
+        "better_move": None if move.better_move is None else str(move.better_move),
+    }

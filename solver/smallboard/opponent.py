@@ -1,0 +1,58 @@
+"""An opponent for a person, at a chosen strength."""
+
+import random
+
+from smallboard.errors import MoveError, OptionError, quoted
+from smallboard.games.move import PASS, Move
+from smallboard.games.position import Position
+from smallboard.search.options import check_time_limit
+from smallboard.solver import Solver
+
+STRONGEST = 5
+
+# For each lesser strength, the share of its moves that are random. The rest are made at a glance.
+_RANDOM_SHARE = {1: 1.0, 2: 0.6, 3: 0.3, 4: 0.0}
+
+
+class Opponent:
+    """Chooses moves at a `strength` from 1, which is random, to 5, which is the solver's best.
+
+    Only strength 5 searches, with `solver`, for up to `time_limit` seconds a move. At the others,
+    a move depends on the position and the `seed` alone.
+    """
+
+    def __init__(
+        self,
+        strength: int = STRONGEST,
+        *,
+        seed: int | None = None,
+        solver: Solver | None = None,
+        time_limit: float | None = 1.0,
+    ) -> None:
+        if type(strength) is not int or not 1 <= strength <= STRONGEST:
+            raise OptionError(
+                f"strength must be a whole number from 1 to {STRONGEST}, not {quoted(strength)}"
+            )
+        check_time_limit(time_limit)
+        self._strength = strength
+        self._seed = random.getrandbits(64) if seed is None else seed
+        self._solver = solver or Solver()
+        self._time_limit = time_limit
+
+    def choose(self, position: Position) -> Move:
+        """A move in `position`. Raises MoveError if the game is over."""
+        if position.is_over:
+            raise MoveError("the game is over: there is no move to choose")
+        if self._strength == STRONGEST:
+            return _best_move(self._solver, position, self._time_limit)
+        rng = random.Random(f"{self._seed} {position}")
+        if rng.random() < _RANDOM_SHARE[self._strength]:
+            return rng.choice([move for move in position.moves() if move != PASS] or [PASS])
+        # A new solver with no tables, as one that remembered a proof would play perfectly.
+        return _best_move(Solver(threads=1, memory="1K", tables=[]), position, time_limit=0)
+
+
+def _best_move(solver: Solver, position: Position, time_limit: float | None) -> Move:
+    move = solver.solve(position, time_limit=time_limit, line=False).best_move
+    assert move is not None, "an unfinished game has a move"
+    return move
