@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 from smallboard import InputError
+from smallboard.games.notation import LONGEST_POSITION
 from smallboard.search.options import check_komi, check_time_limit
 from smallboard_service.messages import blaming
 from smallboard_service.v1 import solver_pb2 as pb
 
 MAX_REQUEST_BYTES = 256 * 1024
-MAX_TEXT_LENGTH = 256
+MAX_ID_LENGTH = 256
 # The longest game, Ganymede 9x9 with a pass between placements, has 164 moves.
 MAX_MOVES = 256
 WIDEST_MARGIN = 0.25
@@ -47,11 +48,11 @@ def check_question(position: pb.Position, options: pb.SearchOptions) -> None:
 
 
 def check_position_size(position: pb.Position) -> None:
-    check_length("position.text", position.text)
+    check_length("position.text", position.text, LONGEST_POSITION)
     if (count := len(position.moves)) > MAX_MOVES:
         raise InputError(f"position.moves: at most {MAX_MOVES} moves, not {count}")
 
 
-def check_length(field: str, text: str) -> None:
-    if len(text) > MAX_TEXT_LENGTH:
-        raise InputError(f"{field}: at most {MAX_TEXT_LENGTH} characters, not {len(text)}")
+def check_length(field: str, text: str, most: int) -> None:
+    if len(text) > most:
+        raise InputError(f"{field}: at most {most} characters, not {len(text)}")

@@ -17,6 +17,7 @@ from smallboard import Answer, InputError, Progress, Solver, TableError
 from smallboard_service import messages
 from smallboard_service.errors import Code, RefusalError, code_of
 from smallboard_service.limits import (
+    MAX_ID_LENGTH,
     WIDEST_MARGIN,
     Limits,
     check_length,
@@ -92,7 +93,7 @@ class Service:
     ) -> pb.EvaluateManyResponse:
         """Like `evaluate`, but a failure is part of the reply."""
         try:
-            check_length("id", request.id)
+            check_length("id", request.id, MAX_ID_LENGTH)
             evaluation = await self._reply(_EVALUATE, request, timeout)
         except (InputError, RefusalError) as error:
             failure = pb.EvaluateManyResponse.Error(code=code_of(error), message=str(error))

@@ -58,7 +58,7 @@ def test_a_list_of_moves_is_split_at_spaces():
         (".../../... x", "row 1 from the top has 3 cells, row 2 has 2"),
         (".../.q./... x", "unknown mark 'q' on b2"),
         ("../.. z", "unknown side to move 'z'"),
-        ("../..", "side to move is missing"),
+        ("x./..", "side to move is missing"),
         ("../.. x resign", "cannot read 'resign' after the side"),
         ("../.. x pass pass pass", "only 'pass' or 'pass pass'"),
         (5, "a position is text"),

@@ -18,7 +18,7 @@ BAD_POSITIONS = [
     (WONG | {"text": ""}, "position.text: cannot read"),
     (WONG | {"text": "10x10"}, "position.text: a 10x10 board is not supported"),
     (WONG | {"text": "xx./.../... x"}, "position.text: placement cannot lead"),
-    (WONG | {"text": "x" * 257}, "position.text: at most 256 characters"),
+    (WONG | {"text": "x" * 4097}, "position.text: at most 4096 characters"),
     (WONG | {"drops": 0}, "position.drops: drops must be"),
     (WONG | {"drops": 5}, "position.drops: drops is at most"),
     (WONG | {"slide": "SLIDE_OPTIONAL"}, "position.slide: slide is not an option"),

@@ -1,21 +1,26 @@
 """The command line: the list of commands, and how each way of ending becomes an exit status."""
 
 import os
+import re
 import sys
 import time
 from collections.abc import Sequence
 from importlib import import_module
+from itertools import pairwise
 
 import click
 
 from smallboard import InputError, __version__
 
 # Each is the function of that name in the module of that name.
-COMMANDS = ("solve", "analyze", "perft", "bench", "table", "serve", "web")
+COMMANDS = ("solve", "analyze", "play", "review", "perft", "bench", "table", "serve", "web")
 
 FAILED = 1
 BAD_INPUT = 2
 INTERRUPTED = 130
+
+# No option has the end of a row in its name.
+_DASHED_BOARD = re.compile(r"-[^=]*[/\r\n]")
 
 
 class _LazyGroup(click.Group):
@@ -29,6 +34,28 @@ class _LazyGroup(click.Group):
             return None
         command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        if command and any(parameter.name == "position" for parameter in command.params):
+            rest = _with_boards_marked(rest, command)
+        return name, command, rest
+
+
+def _with_boards_marked(args: list[str], command: click.Command) -> list[str]:
+    """Put a space before a position that starts with an empty cell, `-`, as an option does."""
+    takes_a_value = {
+        name
+        for option in command.params
+        if isinstance(option, click.Option) and not option.is_flag
+        for name in option.opts
+    }
+    return [
+        f" {arg}" if _DASHED_BOARD.match(arg) and before not in takes_a_value else arg
+        for before, arg in pairwise(["", *args])
+    ]
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

@@ -3,15 +3,16 @@
 from collections.abc import Callable, Sequence
 from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
-from smallboard import MoveError, OptionError, Position, Table
+from smallboard import OptionError, Table
 from smallboard.errors import quoted
 from smallboard.games import GAMES, game_named
 from smallboard.games.ganymede import SLIDE_RULES
-from smallboard.games.notation import read_moves, read_size
+from smallboard.games.notation import read_size
+from smallboard.games.position import after_moves
 
 Callback = Callable[..., None]
 Decorator = Callable[[Callback], Callback]
@@ -53,18 +54,40 @@ def _reading_position(callback: Callback) -> Callback:
     @wraps(callback)
     def with_position(game: str, position: str, moves: str, **others: Any) -> None:
         rules = {name: others.pop(name) for name in _RULE_OPTIONS}
-        callback(_after(game_named(game, **rules).position(position), moves), **others)
+        start = game_named(game, **rules).position(position)
+        callback(after_moves(start, moves, "--moves"), **others)
 
     return with_position
 
 
-def _after(position: Position, moves: str) -> Position:
-    for number, move in enumerate(read_moves(moves), start=1):
-        try:
-            position = position.play(move)
-        except MoveError as error:
-            raise MoveError(f"move {number} of --moves: {error}") from None
-    return position
+class FileOfPositions(NamedTuple):
+    """--file, and what the command line says of each position in it."""
+
+    path: str
+    game: str | None
+    options: dict[str, int | str | None]
+    moves: str
+
+
+def _reading_position_or_file(callback: Callback) -> Callback:
+    @wraps(callback)
+    def with_either(
+        game: str | None, position: str | None, file: str | None, moves: str, **others: Any
+    ) -> None:
+        ctx = click.get_current_context()
+        if file is not None:
+            if position is not None:
+                ctx.fail("POSITION and --file contradict each other: leave one out")
+            rules = {name: others.pop(name) for name in _RULE_OPTIONS}
+            callback(FileOfPositions(file, game, rules, moves), **others)
+        elif game is None:
+            ctx.fail(f"Missing argument 'GAME'. Choose from: {', '.join(GAMES)}")
+        elif position is None:
+            ctx.fail("Missing argument 'POSITION'. Give one, or many with --file.")
+        else:
+            _reading_position(callback)(game, position, moves, **others)
+
+    return with_either
 
 
 def _reading_size(callback: Callback) -> Callback:
@@ -75,28 +98,43 @@ def _reading_size(callback: Callback) -> Callback:
     return with_size
 
 
-_game_argument = click.argument(
-    "game", type=click.Choice(GAMES, case_sensitive=False), metavar="GAME"
-)
+_GAME = click.Choice(GAMES, case_sensitive=False)
+_game_argument = click.argument("game", type=_GAME, metavar="GAME")
 
 size_arguments = _stacked(
     _game_argument, click.argument("size"), *_RULE_OPTIONS.values(), _reading_size
 )
 """GAME, SIZE and the rule options. The command gets the empty board, as its first argument."""
 
-position_arguments = _stacked(
-    _game_argument,
-    click.argument("position"),
+_position_options = _stacked(
     click.argument("extra", nargs=-1, metavar="", callback=_refuse_extra_words, expose_value=False),
     *_RULE_OPTIONS.values(),
     click.option(
         "--moves", default="", metavar="MOVES", help='Play these first, as in "c3 b2 pass".'
     ),
-    _reading_position,
+)
+
+position_arguments = _stacked(
+    _game_argument, click.argument("position"), _position_options, _reading_position
 )
 """GAME, POSITION and what modifies them. The command gets one `Position`, as its first argument."""
 
-json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+position_or_file_arguments = _stacked(
+    click.argument("game", type=_GAME, metavar="GAME", required=False),
+    click.argument("position", metavar="POSITION", required=False),
+    click.option(
+        "--file",
+        type=click.Path(allow_dash=True, readable=False),
+        metavar="FILE",
+        help="Solve many positions instead of POSITION: one a line, or CSV, TSV or JSON Lines "
+        "with a position column. - is standard input.",
+    ),
+    _position_options,
+    _reading_position_or_file,
+)
+"""As `position_arguments`, but with --file the command gets a `FileOfPositions`."""
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 
 threads_option = click.option(
     "--threads",

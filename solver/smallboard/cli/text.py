@@ -29,9 +29,17 @@ def answer_text(answer: Answer, komi: float, board: str | None = None) -> str:
     return "\n\n".join([_heading(position), board or draw_board(position), "\n".join(facts)])
 
 
+def answer_line(answer: Answer, komi: float) -> str:
+    """The position and the gist of its answer, in one line."""
+    label = "Proven bounds" if answer.score is None else "Score"
+    facts = f"{label} {bounds(answer)}"
+    if answer.best_move is not None:
+        facts += f", best move{' so far' if answer.score is None else ''} {answer.best_move}"
+    return f"{answer.position}  {click.style(_verdict(answer, komi), bold=True)} {facts}."
+
+
 def rules_text(game: Game, size: Size) -> str:
-    options = "".join(f", {name} {value}" for name, value in game.options.items())
-    return f"{game.title} {size}{options}"
+    return game._heading(size)
 
 
 def signed(score: int) -> str:

@@ -6,6 +6,7 @@ from smallboard.games.position import Game
 from smallboard.games.wong import Wong
 
 GAMES: dict[str, type[Game]] = {game.name: game for game in (Wong, Ganymede)}
+OPTION_NAMES = tuple(dict.fromkeys(name for game in GAMES.values() for name in game().options))
 
 
 def game_named(name: str, **options: int | str | None) -> Game:

@@ -22,6 +22,7 @@ class Ganymede(Game):
 
     name: ClassVar[str] = "ganymede"
     title: ClassVar[str] = "Ganymede"
+    _has_slides: ClassVar[bool] = True
 
     slide: str = "required"
 

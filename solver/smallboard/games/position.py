@@ -25,6 +25,7 @@ class Game(ABC):
 
     name: ClassVar[str]
     title: ClassVar[str]
+    _has_slides: ClassVar[bool] = False
 
     @property
     def options(self) -> dict[str, int | str | None]:
@@ -36,9 +37,42 @@ class Game(ABC):
         if not isinstance(text, str):
             raise PositionError(f"a position is text such as '5x5', not {quoted(text)}")
         diagram = notation.read_position(text)
-        position = Position(self._for_size(diagram.size), *diagram)
-        position.game._check(position)
-        return position
+        game = self._for_size(diagram.size)
+        if diagram.rules not in (None, rules := game._heading(diagram.size)):
+            raise PositionError(
+                f"the board is headed {quoted(diagram.rules)}, but the rules in force are "
+                f"{quoted(rules)}: give the same game and options"
+            )
+        return game._position_in(diagram)
+
+    def _heading(self, size: Size) -> str:
+        """The rules in words, as above a drawn board."""
+        options = "".join(f", {name} {value}" for name, value in self.options.items())
+        return f"{self.title} {size}{options}"
+
+    def _position_in(self, diagram: notation.Diagram) -> Position:
+        """The one position that the rules allow, of those that the diagram could mean."""
+        size, black, white, turn, _ = diagram
+        allowed, refusals = [], []
+        for side in [turn.side] if turn.side else Side:
+            for passes in (0, 2) if turn.is_over and not turn.passes else (turn.passes,):
+                position = Position(self, size, black, white, side, passes)
+                try:
+                    self._check(position)
+                except PositionError as refusal:
+                    refusals.append(refusal)
+                else:
+                    allowed.append(position)
+        if not allowed:
+            raise refusals[0]
+        if turn.is_over and not (allowed := [each for each in allowed if each.is_over]):
+            raise PositionError("the game is said to be over, and is not: give the side to move")
+        # Black starts, and in a finished game the side makes no difference.
+        if len(allowed) == 1 or not (black or white or turn.passes) or allowed[0].is_over:
+            return allowed[0]
+        raise PositionError(
+            "the side to move is missing, and it could be either: add x or o after the rows"
+        )
 
     def _for_size(self, size: Size) -> Game:
         """This game with every option settled for a board of `size`."""
@@ -81,9 +115,7 @@ class Position:
     """How many passes in a row led here, in games where that matters."""
 
     def __str__(self) -> str:
-        return notation.write_position(
-            notation.Diagram(self.size, self.black, self.white, self.to_move, self.passes)
-        )
+        return notation.write_position(self.size, self.black, self.white, self.to_move, self.passes)
 
     def __repr__(self) -> str:
         return f"{self.game!r}.position({str(self)!r})"
@@ -141,3 +173,14 @@ class Position:
         """The other side's turn, after a move that leaves the mover with the stones `own`."""
         black, white = (own, self.white) if self.to_move is Side.BLACK else (self.black, own)
         return Position(self.game, self.size, black, white, self.to_move.opponent, passes)
+
+
+def after_moves(position: Position, text: str, source: str) -> Position:
+    """The position after a list of moves. An error names the move, and the list as `source`."""
+    moves = notation.read_moves(text, slides=position.game._has_slides)
+    for number, move in enumerate(moves, start=1):
+        try:
+            position = position.play(move)
+        except MoveError as error:
+            raise MoveError(f"move {number} of {source}: {error}") from None
+    return position

@@ -76,6 +76,8 @@ class Archive:
         if header["checksum"] != _checksum(content):
             raise self.refusal("is damaged: its header does not match its checksum")
         start = game_named(content["game"], **content["options"]).position(content["size"])
+        if content["size"] != str(start.size):
+            raise self.refusal("is damaged: its size is not written like 5x5")
         strategy = None if content["strategy"] is None else Side(content["strategy"])
         self.coverage = Coverage(start.game, start.size, content["plies"], strategy)
         self.positions = int(content["positions"])

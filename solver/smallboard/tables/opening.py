@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from functools import lru_cache
 
 from smallboard.errors import TableError
-from smallboard.games.notation import read_moves
+from smallboard.games.move import Move
+from smallboard.games.notation import read_move
 from smallboard.games.position import Position
 from smallboard.tables.archive import Archive
 from smallboard.tables.batch import Batch, Picks, notation_of, part_of
@@ -37,7 +38,15 @@ def fields_of(block: bytes) -> dict[str, list[str]]:
 
 def entry_of(fields: list[str]) -> Entry:
     _, _, best_moves, line = fields
-    return Entry(_bounds_of(fields), tuple(read_moves(best_moves)), tuple(read_moves(line)))
+    return Entry(_bounds_of(fields), _moves_of(best_moves), _moves_of(line))
+
+
+def _moves_of(text: str) -> tuple[Move, ...]:
+    """A table holds only what smallboard writes, so any other spelling is damage."""
+    moves = tuple(map(read_move, text.split()))
+    if " ".join(map(str, moves)) != text:
+        raise ValueError(f"{text} is not the notation of moves")
+    return moves
 
 
 def _bounds_of(fields: list[str]) -> Bounds:
@@ -88,8 +97,8 @@ class Opening(Layout):
 
     def _position(self, text: str) -> Position:
         position = self.coverage.game.position(text)
-        if position.size != self.coverage.size:
-            raise ValueError(f"{position} is of another size")
+        if position.size != self.coverage.size or str(position) != text:
+            raise ValueError(f"{text} is of another size, or is not the notation of a position")
         return position
 
     def _is_too_late(self, key: Key) -> bool:

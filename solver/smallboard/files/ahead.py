@@ -1,0 +1,51 @@
+"""Reads ahead on another thread, so that waiting for input delays no answer and no stop."""
+
+import signal
+import threading
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import suppress
+from queue import Empty, Full, Queue
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+SECONDS_BETWEEN_CHECKS = 0.05
+
+
+def read_ahead(items: Iterable[T], most: int, stop: threading.Event) -> Generator[T]:
+    """`items` in order, until `stop`. No more than `most` wait to be taken."""
+    queue: Queue[Any] = Queue(most)
+    is_unwanted, end = threading.Event(), object()
+
+    def guarded() -> Iterator[Any]:
+        try:
+            yield from items
+        except Exception as error:
+            yield error
+        yield end
+
+    def draw() -> None:
+        # Processes started from here inherit this, and leave Ctrl-C to their parent.
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        for item in guarded():
+            while not is_unwanted.is_set():
+                with suppress(Full):
+                    queue.put(item, timeout=SECONDS_BETWEEN_CHECKS)
+                    break
+            else:
+                return
+
+    threading.Thread(target=draw, name="smallboard-reader", daemon=True).start()
+    try:
+        while not stop.is_set():
+            try:
+                item = queue.get(timeout=SECONDS_BETWEEN_CHECKS)
+            except Empty:
+                continue
+            if item is end:
+                return
+            if isinstance(item, Exception):
+                raise item
+            yield item
+    finally:
+        is_unwanted.set()

@@ -1,0 +1,28 @@
+"""Reads and writes sizes, positions and moves. Knows the notation, and nothing of the rules.
+
+There is one way to write each thing, and docs/input.md lists the other ways that are read.
+"""
+
+from smallboard.games.notation.marks import EMPTY_MARK, MARKS
+from smallboard.games.notation.moves import read_move, read_moves
+from smallboard.games.notation.positions import (
+    LONGEST_POSITION,
+    Diagram,
+    read_position,
+    write_position,
+)
+from smallboard.games.notation.sizes import read_size
+from smallboard.games.notation.turns import Turn
+
+__all__ = [
+    "EMPTY_MARK",
+    "LONGEST_POSITION",
+    "MARKS",
+    "Diagram",
+    "Turn",
+    "read_move",
+    "read_moves",
+    "read_position",
+    "read_size",
+    "write_position",
+]

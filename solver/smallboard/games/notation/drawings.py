@@ -1,0 +1,80 @@
+"""Finds the rows and the turn in a board with coordinates, such as the commands draw."""
+
+import re
+
+from smallboard.errors import PositionError, quoted
+from smallboard.games.grid import COLUMN_LETTERS
+from smallboard.games.notation.marks import EMPTY_MARK, cells_of
+from smallboard.games.notation.rows import Parts
+from smallboard.games.notation.turns import Turn, joined, read_turn, turn_in_sentence
+
+_NUMBERED = re.compile(r"([1-9])\s+(\S.*)")
+_HEADING = re.compile(r"(.+ [0-9]x[0-9](?:, [^.]+)?)\. (.+)")
+# What `analyze` and `play` write on empty cells, and say of it beneath the board.
+_LABEL = re.compile(r"(?<!\S)(?:[<>]=)?(?:[+-][0-9]+|[0?+])(?!\S)")
+_KEY = re.compile(r"Each cell shows .*|.* You may place on \+\.( A pass now ends the game\.)?")
+
+
+def read_drawing(text: str) -> Parts | None:
+    """None if the text has neither column letters nor row numbers."""
+    lines = [line for line in map(str.strip, text.splitlines()) if line]
+    first = next((n for n, line in enumerate(lines) if _NUMBERED.fullmatch(line)), len(lines))
+    numbered = []
+    for line in lines[first:]:
+        if not (match := _NUMBERED.fullmatch(line)):
+            break
+        numbered.append(match)
+    above, below = lines[:first], lines[first + len(numbered) :]
+    letters = [line for line in (*above, *below) if _is_letters(line)]
+    # No text is sound both ways: if the rows are even without these numbers, as FEN they are not.
+    counts_down = [int(match[1]) for match in numbered] == list(range(len(numbered), 0, -1))
+    if not letters and not (counts_down and len(numbered) > 1):
+        return None
+    if not numbered or not counts_down:
+        raise PositionError("a board with column letters needs row numbers that count down to 1")
+    if sum(map(_is_letters, below)) > 1:
+        raise PositionError("more than one board is drawn: give one position")
+
+    # Only the wide drawing has labels. In a narrow one, a 0 is more likely a mistyped O.
+    is_wide = any("   " in line for line in letters)
+    rows = [_row(match[2], is_wide) for match in numbered]
+    for line in letters:
+        if (columns := len(line.split())) != len(rows[0]):
+            raise PositionError(f"the top row has {len(rows[0])} cells, and {columns} have letters")
+    return Parts(rows, *_read_captions(above, below))
+
+
+def _is_letters(line: str) -> bool:
+    letters = line.lower().split()
+    return len(letters) > 1 and letters == list(COLUMN_LETTERS[: len(letters)])
+
+
+def _row(text: str, has_labels: bool) -> str:
+    text = _LABEL.sub(EMPTY_MARK, text) if has_labels else text
+    if digit := re.search("[0-9]", text):
+        raise PositionError(f"unknown mark {quoted(digit[0])} in a numbered row: use x, o or .")
+    return cells_of(text)
+
+
+def _read_captions(above: list[str], below: list[str]) -> tuple[Turn, str | None]:
+    """The turn and the rules, from the lines round the board."""
+    turn, rules = Turn(), None
+    for number, line in enumerate([*above, *below]):
+        if _is_letters(line):
+            continue
+        if key := _KEY.fullmatch(line):
+            turn = joined(turn, Turn(passes=1 if key[1] else 0))
+        elif number == 0 and (heading := _HEADING.fullmatch(line)):
+            rules, turn = heading[1], turn_in_sentence(heading[2]) or Turn()
+        else:
+            try:
+                said = read_turn(line)
+            except PositionError:
+                if rules is not None and number >= len(above):
+                    break  # the answer that a command printed beneath its board
+                raise PositionError(
+                    f"cannot read {quoted(line)} beside the board: "
+                    "only the side to move may stand there"
+                ) from None
+            turn = joined(turn, said)
+    return turn, rules

@@ -1,0 +1,71 @@
+"""Finds the rows and the turn in a position that is written without coordinates."""
+
+import re
+from typing import NamedTuple
+
+from smallboard.errors import PositionError, quoted
+from smallboard.games.notation.marks import cells_of
+from smallboard.games.notation.turns import (
+    Turn,
+    is_turn_word,
+    joined,
+    read_turn,
+    turn_in_sentence,
+)
+
+
+class Parts(NamedTuple):
+    """A position's text, taken apart."""
+
+    rows: list[str]
+    """From the top, with one character for each cell."""
+    turn: Turn
+    rules: str | None = None
+    """The heading of a drawn board, such as ``Ganymede 4x4, slide optional``."""
+
+
+def read_rows(text: str) -> Parts:
+    """Read rows that are divided by slashes, or else by line ends."""
+    lines = "/".join(part.strip() for part in text.split("/")).splitlines() or [""]
+    turn = Turn()
+    if above := turn_in_sentence(lines[0]):
+        turn, lines = above, lines[1:]
+    if len(lines) > 1 and _is_turn(lines[-1]):
+        turn = joined(turn, read_turn(lines.pop()))
+    board = "\n".join(lines).strip()
+    if "/" in board and "\n" in board:
+        raise PositionError("rows end both at slashes and at line ends: give one position")
+    if re.search(r"\n\s*\n", board):
+        raise PositionError("a blank line divides the rows: give one position")
+    *above_last, last = re.split(r"[/\n]", board)
+    if not above_last:
+        raise PositionError(
+            f"cannot read the position {quoted(text)}: "
+            "give a size such as 5x5, or rows and the side to move such as 'x../.o./... x'"
+        )
+    words = last.split()
+    count = _words_in_row(words, above_last)
+    rows = [cells_of(row) for row in (*above_last, " ".join(words[:count]))]
+    return Parts(rows, joined(turn, read_turn(" ".join(words[count:]))))
+
+
+def _is_turn(line: str) -> bool:
+    """A lone x is too short for a row, but x and o together make one."""
+    words = line.lower().split()
+    is_short_form = bool(words) and is_turn_word(words[0]) and set(words[1:]) <= {"pass"}
+    return is_short_form or turn_in_sentence(line) is not None
+
+
+def _words_in_row(words: list[str], other_rows: list[str]) -> int:
+    """How many of the last row's words are cells. An x there may be a stone, or the side."""
+    if not any(len(row.split()) > 1 for row in other_rows):
+        return 1
+    missing = len(cells_of(other_rows[0]))
+    for count, word in enumerate(words):
+        is_spaced_cell = len(word) == 1 and all(len(before) == 1 for before in words[:count])
+        if count and is_turn_word(word) and (missing <= 0 or not is_spaced_cell):
+            return count
+        if missing <= 0 and word.isalpha():
+            return count
+        missing -= len(cells_of(word))
+    return len(words)
