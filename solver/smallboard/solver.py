@@ -15,6 +15,7 @@ from smallboard.games.position import Position
 from smallboard.search import options
 from smallboard.search.checkpoint import Checkpoint
 from smallboard.search.coordinator import Coordinator
+from smallboard.search.cost_estimate import CostEstimate, estimate_cost
 from smallboard.search.query import Query
 from smallboard.search.watch import TimeUp, Watch
 from smallboard.tables.shelf import Shelf
@@ -40,7 +41,8 @@ class Solver:
         tables: Iterable[Table] | None = None,
     ) -> None:
         self._threads = options.thread_count(threads)
-        self._transpositions = TranspositionTable(options.memory_bytes(memory))
+        self._memory = options.memory_bytes(memory)
+        self._transpositions = TranspositionTable(self._memory)
         self._tables = _checked(Table.installed() if tables is None else tables)
 
     @property
@@ -95,6 +97,31 @@ class Solver:
             time_limit, komi, outcome_only, stop, on_progress, checkpoint,
         )  # fmt: skip
 
+    def estimate_cost(
+        self,
+        position: Position,
+        *,
+        time_limit: float | None = 60.0,
+        komi: float = 0.0,
+        outcome_only: bool = False,
+        score: int | None = None,
+        samples: int = 32,
+        seed: int = 0,
+        stop: threading.Event | None = None,
+    ) -> CostEstimate:
+        """What `solve` would cost from nothing, judged by samples of its proof on this machine.
+
+        Args:
+            time_limit: Stop sampling by then. It is an error if no sample has finished.
+            score: The score that you expect; by default the engine's guess.
+            samples: Stop after this many. The same `seed` then gives the same nodes.
+        """
+        _check_question(position, time_limit, komi)
+        return estimate_cost(
+            position, score=score, komi=komi, outcome_only=outcome_only, samples=samples, seed=seed,
+            threads=self._threads, memory=self._memory, watch=Watch(time_limit, stop),
+        )  # fmt: skip
+
     def _ask(
         self,
         position: Position,
@@ -107,12 +134,7 @@ class Solver:
         on_progress: Callable[[Progress], None] | None,
         checkpoint_path: str | os.PathLike[str] | None,
     ) -> A:
-        if not isinstance(position, Position):
-            raise PositionError(
-                f"expected a position, such as Wong().position('5x5'), not {quoted(position)}"
-            )
-        options.check_time_limit(time_limit)
-        options.check_komi(komi)
+        _check_question(position, time_limit, komi)
         watch = Watch(time_limit, stop)
 
         def new_search() -> Search:
@@ -139,6 +161,15 @@ class Solver:
             finally:
                 watch.on_report = None  # a cycle here would keep the searches' caches alive
             return result(query, watch, False)
+
+
+def _check_question(position: Position, time_limit: float | None, komi: float) -> None:
+    if not isinstance(position, Position):
+        raise PositionError(
+            f"expected a position, such as Wong().position('5x5'), not {quoted(position)}"
+        )
+    options.check_time_limit(time_limit)
+    options.check_komi(komi)
 
 
 def _checked(tables: Iterable[Table]) -> tuple[Table, ...]:

@@ -40,9 +40,11 @@ class Workers:
         """Ask a job to end at once. It must still be collected."""
         self._busy[future].stopped = True
 
-    def collect(self, future: Future[T]) -> T:
+    def collect(self, future: Future[T], *, keep_search: bool = True) -> T:
         result = future.result()
-        self._idle.append(self._busy.pop(future))
+        search = self._busy.pop(future)
+        if keep_search:
+            self._idle.append(search)
         return result
 
     def close(self) -> None:
