@@ -10,12 +10,12 @@ from smallboard.solver import Solver
 
 STRONGEST = 5
 
-# For each lesser strength, the share of its moves that are random. The rest are made at a glance.
-_RANDOM_SHARE = {1: 1.0, 2: 0.6, 3: 0.3, 4: 0.0}
+# These strengths draw so many moves at random, and pick the worst or the best at a glance.
+_CASUAL = {1: (min, 3), 2: (max, 1), 3: (max, 2)}
 
 
 class Opponent:
-    """Chooses moves at a `strength` from 1, which is random, to 5, which is the solver's best.
+    """Chooses moves at a `strength` from 1, which is worse than random, to 5, the solver's best.
 
     Only strength 5 searches, with `solver`, for up to `time_limit` seconds a move. At the others,
     a move depends on the position and the `seed` alone.
@@ -45,11 +45,21 @@ class Opponent:
             raise MoveError("the game is over: there is no move to choose")
         if self._strength == STRONGEST:
             return _best_move(self._solver, position, self._time_limit)
-        rng = random.Random(f"{self._seed} {position}")
-        if rng.random() < _RANDOM_SHARE[self._strength]:
-            return rng.choice([move for move in position.moves() if move != PASS] or [PASS])
         # A new solver with no tables, as one that remembered a proof would play perfectly.
-        return _best_move(Solver(threads=1, memory="1K", tables=[]), position, time_limit=0)
+        glancing = Solver(threads=1, memory="1K", tables=[])
+        if self._strength not in _CASUAL:
+            return _best_move(glancing, position, time_limit=0)
+
+        def margin(move: Move) -> float:
+            value = glancing.solve(position.play(move), time_limit=0, line=False)
+            return position.to_move.sign * (
+                value.lower if value.estimate is None else value.estimate
+            )
+
+        pick, count = _CASUAL[self._strength]
+        placements = [move for move in position.moves() if move != PASS] or [PASS]
+        noticed = random.Random(f"{self._seed} {position}").choices(placements, k=count)
+        return pick(noticed, key=margin)
 
 
 def _best_move(solver: Solver, position: Position, time_limit: float | None) -> Move:

@@ -96,8 +96,10 @@ def _replay(
         raise PositionError(
             f"expected a position, such as Wong().position('5x5'), not {quoted(start)}"
         )
+    if isinstance(moves, str):
+        moves = read_moves(moves, slides=start.game._has_slides)
     positions, played = [start], []
-    for number, move in enumerate(read_moves(moves) if isinstance(moves, str) else moves, start=1):
+    for number, move in enumerate(moves, start=1):
         try:
             positions.append(positions[-1].play(move))
         except MoveError as error:

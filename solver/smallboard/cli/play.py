@@ -8,6 +8,7 @@ import click
 from smallboard import Move, Opponent, Position, Side, Solver
 from smallboard.cli.options import chosen_tables, memory_option, table_options, threads_option
 from smallboard.cli.play_dialogue import Dialogue
+from smallboard.cli.play_text import welcome
 from smallboard.cli.played import game_arguments, komi_option, time_option
 from smallboard.search.options import check_komi
 
@@ -27,7 +28,7 @@ from smallboard.search.options import check_komi
     default=2,
     metavar="1-5",
     show_default=True,
-    help="From 1, which moves at random, to 5, the solver's best.",
+    help="1 is for a first game, 2 moves at random, and 5 is the solver's best.",
 )
 @click.option("--seed", type=int, metavar="N", help="Make strengths 1 to 4 repeat their moves.")
 @time_option("How long a hint may take, and a move at strength 5.")
@@ -63,4 +64,5 @@ def play(
     solver = Solver(threads=threads, memory=memory, tables=chosen_tables(table_files, no_tables))
     opponent = Opponent(strength, seed=seed, solver=solver, time_limit=time_limit)
     advise = partial(solver.solve, time_limit=time_limit, komi=komi, line=False)
+    click.echo(welcome(start, Side(colour), strength, komi))
     Dialogue(start, moves, Side(colour), opponent, advise, komi).run()

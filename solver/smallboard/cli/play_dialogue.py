@@ -8,7 +8,7 @@ from itertools import accumulate
 import click
 
 from smallboard import Answer, Move, MoveError, Opponent, Position, Side
-from smallboard.cli.play_text import HELP, hint_text, moves_text, result_text, turn_text, welcome
+from smallboard.cli.play_text import HELP, hint_text, moves_text, result_text, turn_text
 from smallboard.cli.played import command_line
 from smallboard.games.move import PASS
 from smallboard.games.notation import read_move
@@ -39,7 +39,6 @@ class Dialogue:
         if isinstance(sys.stdin, io.TextIOWrapper):
             sys.stdin.reconfigure(errors="replace")
         try:
-            click.echo(welcome(self._start, self._side, self._komi))
             while not (self._left or self._position.is_over):
                 self._take_turn()
             if self._position.is_over:

@@ -7,6 +7,7 @@ from smallboard.answer import outcome_of
 from smallboard.cli.board import draw_board
 from smallboard.cli.text import rules_text, signed, wrapped
 from smallboard.games.notation import MARKS
+from smallboard.opponent import STRONGEST
 
 HELP = """\
   c3         place on c3
@@ -29,12 +30,13 @@ _AIMS = {
 }
 
 
-def welcome(start: Position, side: Side, komi: float) -> str:
+def welcome(start: Position, side: Side, strength: int, komi: float) -> str:
     rules = rules_text(start.game, start.size) + (f", komi {komi:g}" if komi else "")
     aim = _AIMS.get(start.game.name, "").format(**start.game.options)
     return "\n".join(
         [
-            f"{rules}. You are {side.title()} ({MARKS[side]}).",
+            f"{rules}.",
+            f"You are {side.title()} ({MARKS[side]}), against strength {strength} of {STRONGEST}.",
             wrapped("", aim),
             "Type a move, or hint, undo, resign or help.",
         ]
@@ -63,13 +65,12 @@ def moves_text(position: Position, cell: Cell | None) -> str:
 def hint_text(answer: Answer) -> str:
     side = answer.position.to_move
     if answer.score is not None:
-        proven = f"With best play the score is {signed(answer.score)}"
-        return f"Hint: {answer.best_move}. {proven}, and {_fate(answer.outcome, side)} (proven)."
-    guess = f"The score is estimated at {answer.estimate:+z.1f}"
+        proven = f"With best play the score is {signed(answer.score)} (Black minus White)"
+        return f"Hint: {answer.best_move}\n{proven}, and {_fate(answer.outcome, side)}."
+    guess = f"The score is estimated at {answer.estimate:+z.1f} (Black minus White; not proven)."
     if answer.outcome is Outcome.UNKNOWN:
-        return f"Hint: {answer.best_move}. {guess} (Black minus White; not proven)."
-    proven = f"With best play {_fate(answer.outcome, side)} (proven)"
-    return f"Hint: {answer.best_move}. {proven}. {guess}."
+        return f"Hint: {answer.best_move}\n{guess}"
+    return f"Hint: {answer.best_move}\nWith best play {_fate(answer.outcome, side)}. {guess}"
 
 
 def result_text(end: Position, side: Side, komi: float) -> str:

@@ -48,7 +48,7 @@ def review(
 
     \b
     Examples:
-      smallboard review wong 3x3 --moves "a1 b2 c3 a2 pass a3"
+      smallboard review wong 3x3 --moves "b2 a2 a1 c2 b1"
       smallboard review ganymede 8x8 --moves "d4 e6 c4,d4-d3" --time 5 --json
     """
     if not moves:
@@ -72,3 +72,8 @@ def review(
     click.echo(json.dumps(review_record(result)) if as_json else review_text(result, komi))
     if stop.is_set():
         raise click.Abort
+
+
+for _parameter in review.params:
+    if isinstance(_parameter, click.Option) and _parameter.name == "moves":
+        _parameter.help = 'The moves of the game, as in "c3 b2 pass". [required]'

@@ -1,0 +1,162 @@
+import json
+import random
+import threading
+from dataclasses import replace
+from itertools import accumulate
+
+import pytest
+
+from smallboard import Ganymede, MoveError, Position, PositionError, Wong, review_game
+from smallboard.answer import outcome_of
+from support import minimax, searching_solver
+
+SIDES = (["Black"], ["White"])
+STARTS = [Wong().position("3x3"), Wong(3).position("4x2"), Ganymede().position("3x3")]
+
+
+def random_moves(position, rng):
+    """Of a game that is finished two times in three."""
+    moves = []
+    while legal := position.moves():
+        moves.append(rng.choice(legal))
+        position = position.play(moves[-1])
+    return moves if rng.random() < 2 / 3 else moves[: rng.randint(1, len(moves))]
+
+
+def true_cost(position, move):
+    return position.to_move.sign * (minimax(position) - minimax(position.play(move)))
+
+
+def true_losing_move(start, moves, komi):
+    positions = list(accumulate(moves, Position.play, initial=start))
+    leads = [minimax(position) - komi for position in positions]
+    open_games = [number for number, lead in enumerate(leads, start=1) if lead * leads[-1] <= 0]
+    return open_games[-1] if open_games and leads[-1] else None
+
+
+class VagueSolver:
+    """Gives sound bounds that are often loose, and estimates that may be anywhere between them."""
+
+    def __init__(self, rng):
+        self.rng, self.solver = rng, searching_solver()
+
+    def solve(self, position, **options):
+        answer = self.solver.solve(position, **{**options, "time_limit": None})
+        if position.is_over or self.rng.random() < 0.4:
+            return answer
+        sign, move = position.to_move.sign, self.rng.choice(position.moves())
+        secured = minimax(position.play(move)) - sign * self.rng.randint(0, 1)
+        lower, upper = sorted((secured, answer.score + sign * self.rng.randint(0, 2)))
+        return replace(
+            answer,
+            lower=lower,
+            upper=upper,
+            outcome=outcome_of(lower, upper, options["komi"]),
+            estimate=None if lower == upper else round(self.rng.uniform(lower, upper), 1),
+            best_move=move,
+        )
+
+
+@pytest.mark.parametrize("start", STARTS, ids=repr)
+def test_without_a_limit_everything_is_proven(start):
+    rng, solver = random.Random(1), searching_solver()
+    for komi in (0, 0.5, -1, 2) * 5:
+        moves = random_moves(start, rng)
+        review = review_game(start, moves, solver=solver, time_limit=None, komi=komi)
+        assert [each.move for each in review.moves] == moves
+        for each in review.moves:
+            assert (each.cost, each.cost_estimate) == (true_cost(each.position, each.move), None)
+            assert (each.better_move is None) == (each.cost == 0)
+            assert true_cost(each.position, each.better_move or each.move) == 0
+        expected = true_losing_move(start, moves, komi)
+        assert (review.losing_move and review.losing_move.number) == expected
+        assert review.losing_move_proven == (expected is not None)
+
+
+@pytest.mark.parametrize("start", STARTS, ids=repr)
+def test_loose_bounds_and_wild_estimates_never_yield_a_false_proof(start):
+    rng = random.Random(2)
+    solver, kinds_of_blame = VagueSolver(rng), set()
+    for komi in (0, 0.5, -1, 2) * 25:
+        moves = random_moves(start, rng)
+        review = review_game(start, moves, solver=solver, komi=komi)
+        for each in review.moves:
+            cost, after = true_cost(each.position, each.move), each.position.play(each.move)
+            assert 0 <= each.cost_lower <= cost <= each.cost_upper
+            assert (each.cost is None) != (each.cost_estimate is None)
+            for value, position in ((each.before, each.position), (each.after, after)):
+                assert value.lower <= minimax(position) <= value.upper
+                assert value.estimate is None or value.lower <= value.estimate <= value.upper
+            if each.cost_lower:
+                assert true_cost(each.position, each.better_move) <= cost - each.cost_lower
+        if review.losing_move_proven:
+            assert review.losing_move.number == true_losing_move(start, moves, komi)
+        if review.losing_move:
+            kinds_of_blame.add(review.losing_move_proven)
+    assert kinds_of_blame == {True, False}
+
+
+def test_the_last_position_is_searched_first():
+    seen = []
+    review = review_game(Wong().position("3x3"), "b2 a1", on_position=seen.append)
+    expected = [review.end.position, *(each.position for each in reversed(review.moves))]
+    assert [answer.position for answer in seen] == expected
+
+
+def test_a_stopped_review_still_lists_every_move():
+    stop = threading.Event()
+    stop.set()
+    start, solver = Wong().position("9x9"), searching_solver()
+    review = review_game(start, "e5 a1 d4", solver=solver, time_limit=None, stop=stop)
+    assert [each.cost for each in review.moves] == [None] * 3
+
+
+def test_bad_input_is_named():
+    with pytest.raises(MoveError, match="move 2: b2 is illegal"):
+        review_game(Wong().position("3x3"), ["b2", "b2"])
+    with pytest.raises(PositionError):
+        review_game("3x3", "b2")
+
+
+def test_the_json(run):
+    status, out, _ = run("review wong 3x3 --moves 'a1 b2' --json")
+    record = json.loads(out)
+    assert (status, record["position"], record["drops"]) == (0, ".../.../... x", 2)
+    assert (record["losing_move"], record["losing_move_proven"]) == (1, True)
+    assert (record["end"]["score"], record["end"]["is_over"]) == (-5, False)
+    assert record["moves"][0] == {
+        "number": 1,
+        "side": "black",
+        "position": ".../.../... x",
+        "move": "a1",
+        "before": {"lower": 3, "upper": 3, "score": 3, "outcome": "black", "estimate": None},
+        "after": {"lower": -5, "upper": -5, "score": -5, "outcome": "white", "estimate": None},
+        "cost": 8,
+        "cost_lower": 8,
+        "cost_upper": 8,
+        "cost_estimate": None,
+        "better_move": "b2",
+    }
+
+
+def test_the_text_marks_every_estimate(run):
+    _, out, _ = run("review wong 9x9 --moves 'a1 e5 i9 d4 a9 f6' --time 0")
+    rows = [line.split()[3:] for line in out.splitlines() if line.split()[1:2] in SIDES]
+    assert len(rows) == 6
+    assert all(text.startswith("~") for row in rows for text in row)
+    assert "(proven)" not in out
+
+
+def test_a_game_lost_from_the_start_blames_no_move(run):
+    _, out, _ = run("review wong 3x3 --moves 'b2 a1' --komi -0.5")
+    assert "No move lost the game: Black had a proven win throughout." in out
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [("", "--moves"), ("--moves 'b2 b2'", "move 2"), ("--moves b2 --time -1", "time limit")],
+)
+def test_the_command_refuses_bad_input(run, flags, cause):
+    status, out, err = run(f"review wong 3x3 {flags}")
+    assert (status, out) == (2, "")
+    assert cause in err
