@@ -36,6 +36,7 @@ TABLES = {
     "ganymede-5x5-opening": "ganymede 5x5 --plies 2",
     **{f"{game}-6x6-opening": f"{game} 6x6 --plies 1" for game in GAMES},
     **{f"{game}-6x6-black": f"{game} 6x6 --plies 2 --strategy black" for game in GAMES},
+    "wong-6x6-white": "wong 6x6 --plies 3 --strategy white",
 }
 
 
@@ -57,8 +58,8 @@ def smallboard(arguments: str, *paths: Path) -> dict[str, object]:
     return answer
 
 
-def by_search(rules: str, seconds: int) -> dict[str, object]:
-    arguments = f"solve {rules} --no-tables --time {seconds}"
+def by_search(rules: str, limits: str) -> dict[str, object]:
+    arguments = f"solve {rules} --no-tables {limits}"
     return {"command": f"smallboard {arguments}", **smallboard(arguments)}
 
 
@@ -73,7 +74,9 @@ def by_table(rules: str) -> dict[str, object]:
 @click.command(help=__doc__)
 @click.argument("pattern", default="")
 @click.option("--time", "seconds", default=600, show_default=True, help="For each search.")
-def main(pattern: str, seconds: int) -> None:
+@click.option("--threads", type=int, help="For each search. [default: all cores]")
+def main(pattern: str, seconds: int, threads: int | None) -> None:
+    limits = f"--threads {threads} --time {seconds}" if threads else f"--time {seconds}"
     for name, arguments in TABLES.items():
         path = FOLDER / "tables" / f"{name}.npz"
         if re.search(pattern, f"publish {arguments}") and not path.exists():
@@ -84,7 +87,7 @@ def main(pattern: str, seconds: int) -> None:
     for rules, fits in rule_sets():
         for job in (f"solve {rules}", f"table build {rules}")[: 1 + fits]:
             if re.search(pattern, job) and not any(f" {job} " in command for command in done):
-                record = by_search(rules, seconds) if job.startswith("solve") else by_table(rules)
+                record = by_search(rules, limits) if job.startswith("solve") else by_table(rules)
                 with SCORES.open("a") as file:
                     print(json.dumps(record), file=file)
 
