@@ -55,6 +55,7 @@ cdef class Game:
     cdef Networks networks[MAX_PHASES]
     cdef readonly list network_names
     cdef readonly object rules
+    cdef list plain_cells  # by number
 
     # Each game defines these.
     cdef void list_moves(self, Frame* frame) noexcept nogil

@@ -7,7 +7,7 @@ scratch space and caches, so each thread has its own.
 from smallboard.engine.network cimport FEATURES, POINT, TARGET_WIDE, evaluate, load_networks
 
 from smallboard.engine.network import TARGETS, cpu_path
-from smallboard.games.grid import Cell, cells
+from smallboard.games.grid import cells
 from smallboard.games.move import Move as PlainMove
 
 # Boards that may be solved have their own networks, apart from those that can only be played.
@@ -27,6 +27,7 @@ cdef class Game:
         self.network_names = [f"{phase}-{scale}" for phase in phases]
         for phase, name in enumerate(self.network_names):
             load_networks(&self.networks[phase], name)
+        self.plain_cells = [*cells(size), *[None] * (NO_CELL + 1 - size.area)]
         for number, cell in enumerate(cells(size)):
             self.bit[number] = (<u128>1) << <int>number
             self.grid.board |= self.bit[number]
@@ -49,7 +50,7 @@ cdef class Game:
         cdef Node node = node_from(self, triple)
         cdef uint32_t spellings[2]
         cdef int i, found = self.spell(&node, code, spellings)
-        return [_plain_move(spellings[i], self.grid.width) for i in range(found)]
+        return [_plain_move(self.plain_cells, spellings[i]) for i in range(found)]
 
     def features(self, tuple triple, uint32_t code):
         """For fitting: the name of the networks that rate a move, their input, and its lead."""
@@ -109,12 +110,8 @@ cdef class Game:
         pack_key(&self.grid, mover, other, key)
 
 
-cdef _plain_move(uint32_t code, int width):
-    return PlainMove(*[
-        Cell(number % width, number // width)
-        for number in (code & 255, code >> 8 & 255, code >> 16)
-        if number != NO_CELL
-    ])
+cdef _plain_move(list cells, uint32_t code):
+    return PlainMove(cells[code & 255], cells[code >> 8 & 255], cells[code >> 16])
 
 
 cdef Node node_from(Game game, tuple triple) except *:

@@ -1,6 +1,7 @@
 """A move and what is known of it."""
 
 from dataclasses import dataclass
+from operator import attrgetter
 
 from smallboard.engine.search import Search
 
@@ -8,6 +9,7 @@ Node = tuple[int, int, int]
 """The engine's position: the bitboards of the mover and the other side, and the passes."""
 
 _BEYOND_ANY_MARGIN = 100
+_LOWER, _UPPER, _GUESS = attrgetter("lower"), attrgetter("upper"), attrgetter("guess")
 
 
 @dataclass(slots=True, eq=False)
@@ -44,6 +46,19 @@ class Branch:
             self.narrow(lower=bound)
         else:
             self.narrow(upper=bound)
+
+
+def bounds_of(branches: list[Branch]) -> tuple[int, int]:
+    """Bounds on the margin of the best of these moves."""
+    return max(map(_LOWER, branches)), max(map(_UPPER, branches))
+
+
+def favourite_of(branches: list[Branch]) -> Branch:
+    return max(branches, key=_GUESS)
+
+
+def guess_of(branches: list[Branch]) -> float:
+    return float(favourite_of(branches).guess)
 
 
 def branches_of(search: Search, node: Node, effort: int, target: int | None = None) -> list[Branch]:

@@ -8,7 +8,6 @@ from time import monotonic
 
 _SECONDS_BETWEEN_CHECKS = 0.01
 SECONDS_BETWEEN_REPORTS = 0.25
-_SHARE_OF_A_FIRST_TRY = 0.8
 
 
 class TimeUp(Exception):  # noqa: N818 - an ordinary end of a search, not an error
@@ -32,15 +31,23 @@ class Watch:
         return monotonic() >= self._deadline or (self._stop is not None and self._stop.is_set())
 
     @property
+    def remaining(self) -> float:
+        return max(0.0, self._deadline - monotonic())
+
+    @property
     def patience(self) -> float:
         """How long to wait for a thread before the next `check`."""
-        return max(0.0, min(_SECONDS_BETWEEN_CHECKS, self._deadline - monotonic()))
+        return min(_SECONDS_BETWEEN_CHECKS, self.remaining)
+
+    def hold_back(self, seconds: float) -> None:
+        """End the search this much sooner, to leave time for what must follow it."""
+        self._deadline -= seconds
 
     @contextmanager
-    def first_try(self) -> Iterator[None]:
-        """Cut the block short, without an error, while there is still time for something else."""
-        now, deadline = monotonic(), self._deadline
-        self._deadline = now + (deadline - now) * _SHARE_OF_A_FIRST_TRY
+    def allowing(self, seconds: float) -> Iterator[None]:
+        """Cut the block short after this long, or when the search must end, without an error."""
+        deadline = self._deadline
+        self._deadline = min(deadline, monotonic() + seconds)
         try:
             with suppress(TimeUp):
                 yield
