@@ -4,22 +4,28 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, closing
-from typing import TypeVar
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar
 
 from smallboard import engine
 from smallboard.answer import Analysis, Answer, Progress
 from smallboard.engine.search import Search
 from smallboard.engine.transposition import TranspositionTable
 from smallboard.errors import OptionError, PositionError, quoted
+from smallboard.extras import needing_extra
 from smallboard.games.position import Position
 from smallboard.search import options
 from smallboard.search.checkpoint import Checkpoint
 from smallboard.search.coordinator import Coordinator
 from smallboard.search.cost_estimate import CostEstimate, estimate_cost
+from smallboard.search.crew import Crew
 from smallboard.search.query import Query
 from smallboard.search.watch import TimeUp, Watch
 from smallboard.tables.shelf import Shelf
 from smallboard.tables.table import Table
+
+if TYPE_CHECKING:
+    import distributed
 
 A = TypeVar("A", bound=Answer)
 
@@ -31,6 +37,9 @@ class Solver:
     (default: the cores this process may use). All calls share one transposition table, which grows
     as needed up to `memory`: bytes, or text such as ``"512M"`` (default: a quarter of the
     machine's). It searches only for what `tables` do not hold (default: `Table.installed()`).
+
+    With a `cluster`, the address of a Dask scheduler or a Dask client, proofs run on its workers.
+    If it cannot be reached, or is lost, `ClusterError` is raised.
     """
 
     def __init__(
@@ -39,11 +48,13 @@ class Solver:
         threads: int | None = None,
         memory: int | str | None = None,
         tables: Iterable[Table] | None = None,
+        cluster: "str | distributed.Client | None" = None,
     ) -> None:
         self._threads = options.thread_count(threads)
         self._memory = options.memory_bytes(memory)
         self._transpositions = TranspositionTable(self._memory)
         self._tables = _checked(Table.installed() if tables is None else tables)
+        self._new_crew = None if cluster is None else _crews_of(cluster)
 
     @property
     def tables(self) -> tuple[Table, ...]:
@@ -149,7 +160,8 @@ class Solver:
             checkpoint = None
             if checkpoint_path is not None:
                 checkpoint = stack.enter_context(closing(Checkpoint(checkpoint_path, position)))
-            coordinator = Coordinator(new_search, self._threads, watch, checkpoint)
+            new_crew = partial(self._new_crew, position) if self._new_crew else None
+            coordinator = Coordinator(new_search, self._threads, watch, checkpoint, new_crew)
             stack.callback(coordinator.close)
             query = Query(position, komi, outcome_only, coordinator, Shelf(self._tables, position))
             watch.on_report = report
@@ -161,6 +173,13 @@ class Solver:
             finally:
                 watch.on_report = None  # a cycle here would keep the searches' caches alive
             return result(query, watch, False)
+
+
+def _crews_of(cluster: "str | distributed.Client") -> Callable[[Position, Search], Crew]:
+    with needing_extra("cluster", "solving on a cluster"):
+        from smallboard.cluster.crew import ClusterCrew
+        from smallboard.cluster.link import Link
+    return partial(ClusterCrew, Link(cluster))
 
 
 def _check_question(position: Position, time_limit: float | None, komi: float) -> None:

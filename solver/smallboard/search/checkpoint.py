@@ -43,6 +43,7 @@ class Checkpoint:
                 raise
 
     def rows(self) -> Iterator[tuple[Node, int, int]]:
+        """Read these to the end before writing: that is what finds a damaged row."""
         with self._plain_errors():
             for key, lower, upper, crc in self._database.execute("SELECT * FROM bounds"):
                 self._check_row(key, lower, upper, crc)
@@ -93,8 +94,6 @@ class Checkpoint:
             raise self._refusal("is damaged")
         if (rules := self._value("SELECT max(name) FROM rules")) != self._rules:
             raise self._refusal(f"is for {rules!r}, not {self._rules!r}")
-        for _ in self.rows():
-            pass
         database.commit()
 
     def _value(self, query: str) -> object:

@@ -1,14 +1,15 @@
 """Decides tests by handing out tasks, and splitting any test that proves too big for one."""
 
 from collections.abc import Callable, Iterable
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import Future, wait
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from smallboard.engine.search import Search
 from smallboard.search import task
 from smallboard.search.branch import Branch, Node, branches_to_prove
 from smallboard.search.checkpoint import Checkpoint
+from smallboard.search.crew import Crew, LocalCrew
 from smallboard.search.split import Split
 from smallboard.search.watch import TimeUp, Watch
 from smallboard.search.workers import Workers
@@ -33,27 +34,31 @@ class Coordinator:
         threads: int,
         watch: Watch,
         checkpoint: Checkpoint | None,
+        new_crew: Callable[[Search], Crew] | None = None,
     ) -> None:
         self.search = new_search()
         self.proof: Split | None = None
         """The test in hand."""
         self.threads = Workers(threads, new_search)
-        """This machine's threads."""
+        """This machine's threads. They run the tasks, unless there is a `new_crew`."""
+        self._crew = (
+            new_crew(self.search) if new_crew else LocalCrew(self.threads, checkpoint is not None)
+        )
         self.watch = watch
         self._checkpoint = checkpoint
-        self._jobs: dict[Future[task.Report], _Job] = {}
+        self._jobs: dict[Future[Any], _Job] = {}
         # The engine meets these positions too, by other orders of moves.
-        for node, lower, upper in checkpoint.rows() if checkpoint else ():
-            if watch.is_up:
-                break
-            self.search.record(node, lower, lower, QUICK_WORK)
-            self.search.record(node, upper + 1, upper, QUICK_WORK)
+        for finding in checkpoint.rows() if checkpoint else ():
+            if not watch.is_up:
+                task.take_in(self.search, [finding])
+                self._crew.share(finding)
 
     @property
     def nodes(self) -> int:
-        return self.search.nodes + self.threads.nodes
+        return self.search.nodes + self.threads.nodes + self._crew.nodes
 
     def close(self) -> None:
+        self._crew.close()
         self.threads.close()
 
     def reorder(self, node: Node, branches: list[Branch], target: int) -> None:
@@ -93,23 +98,23 @@ class Coordinator:
                 self._hand_out(proof)
                 if self._checkpoint:
                     self._checkpoint.commit()
-                self._collect(wait(self._jobs, self.watch.patience, FIRST_COMPLETED).done)
+                self._collect(self._crew.finished(self._jobs, self.watch.patience))
         except TimeUp:
             self._end_jobs()
             raise
         self._end_jobs()
 
-    def _collect(self, futures: Iterable[Future[task.Report]]) -> None:
+    def _collect(self, futures: Iterable[Future[Any]]) -> None:
         for future in futures:
-            self._take_in(self._jobs.pop(future), self.threads.collect(future))
+            self._take_in(future, self._crew.collect(future))
         for future, job in self._jobs.items():
             if job.split.is_moot:
-                self.threads.stop(future)
+                self._crew.stop(future)
 
     def _end_jobs(self) -> None:
         """Stop the running tasks, keeping what they have finished."""
         for future in self._jobs:
-            self.threads.stop(future)
+            self._crew.stop(future)
         self._collect(list(self._jobs))
 
     def _run_quick_tests(self, split: Split) -> None:
@@ -123,21 +128,26 @@ class Coordinator:
 
     def _hand_out(self, proof: Split) -> None:
         for split in proof.undecided():
-            while split.ready and self.threads.has_room:
-                self._start(split, -(-split.ready // self.threads.count))
-            if not self.threads.has_room:
+            while split.ready and self._crew.has_room:
+                self._start(split, -(-split.ready // self._crew.count))
+            if not self._crew.has_room:
                 return
         # A thread would be idle, so it may as well start on what will most likely be needed.
-        while self.threads.has_room and (held := [s for s in proof.undecided() if s.waiting]):
+        while self._crew.has_idle and (held := [s for s in proof.undecided() if s.waiting]):
             self._start(min(held, key=lambda split: split.promise), 1)
 
     def _start(self, split: Split, tests: int) -> None:
         job = _Job(split, [split.waiting.popleft() for _ in range(tests)])
         nodes = [branch.node for branch in job.branches]
-        work = task.Task(nodes, split.target, TASK_WORK, ORDERING_WORK)
-        self._jobs[self.threads.start(partial(task.run, task=work))] = job
+        work = task.Task(nodes, split.target, self._budget, ORDERING_WORK)
+        self._jobs[self._crew.start(work, split.found_by)] = job
 
-    def _take_in(self, job: _Job, report: task.Report) -> None:
+    @property
+    def _budget(self) -> int:
+        return TASK_WORK * self._crew.budget_factor
+
+    def _take_in(self, future: Future[Any], report: task.Report) -> None:
+        job = self._jobs.pop(future)
         split, unfinished = job.split, job.branches[len(report.results) :]
         was_moot = split.is_moot
         if self._checkpoint:
@@ -150,7 +160,7 @@ class Coordinator:
         if report.branches is not None:
             self.recall(report.branches, 1 - split.target)
             part = Split(report.branches, 1 - split.target, origin=(split, unfinished.pop(0)))
-            part.work = TASK_WORK
+            part.work, part.found_by = self._budget, future
             split.parts.append(part)
         split.waiting.extendleft(reversed(unfinished))
         self._pass_up(split if report.branches is None else part)
@@ -159,11 +169,12 @@ class Coordinator:
         while split.is_decided and split.origin:
             parent, branch = split.origin
             self.search.record(branch.node, split.target, split.bound, split.work)
+            self._crew.share(task.finding_of(branch.node, split.target, split.bound))
             self._settle(parent, branch, task.Result(-split.bound, split.work))
             parent.parts.remove(split)
             split = parent
 
     def _settle(self, split: Split, branch: Branch, result: task.Result) -> None:
         split.settle(branch, result.bound, result.work)
-        if self._checkpoint and result.work >= QUICK_WORK // 4:
+        if self._checkpoint:
             self._checkpoint.keep(branch.node, -branch.upper, -branch.lower)

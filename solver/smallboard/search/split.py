@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator
+from concurrent.futures import Future
+from typing import Any
 
 from smallboard.search.branch import Branch
 
@@ -24,6 +26,8 @@ class Split:
         self.target = target
         self.origin = origin
         """The split and the move of it whose test this is; None at the root."""
+        self.found_by: Future[Any] | None = None
+        """The task that gave this test up, and whose runner has its first steps."""
         self.waiting = deque(branch for branch in branches if branch.is_open(target))
         self.parts: list[Split] = []
         self.work = 0

@@ -3,10 +3,16 @@
 A task and its report are plain data, and running one needs only a `Search`.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from smallboard.engine.search import Search
 from smallboard.search.branch import Branch, Node, branches_to_prove
+
+Finding = tuple[Node, int, int]
+"""A canonical node, with a lower and an upper bound on its mover's margin."""
+
+_WORK_OF_A_FINDING = 4_000  # what a transposition table is told that one saves
 
 
 class Task(NamedTuple):
@@ -31,11 +37,11 @@ class Report(NamedTuple):
     """For the first few of the task's nodes."""
     branches: list[Branch] | None
     """The moves from the next node, if its test was too big."""
-    findings: list[tuple[Node, int, int]]
-    """Bounds on the mover's margin in costly positions further down, for a checkpoint."""
+    findings: list[Finding]
+    """Of costly positions further down, for a checkpoint or for other machines."""
 
 
-def run(search: Search, task: Task) -> Report:
+def run(search: Search, task: Task, wants_findings: bool) -> Report:
     """Run tests until one succeeds, one is too big, the budget is spent or `search` is stopped."""
     results: list[Result] = []
     branches = None
@@ -50,4 +56,17 @@ def run(search: Search, task: Task) -> Report:
         results.append(Result(-reply_bound, search.work - before))
         if -reply_bound >= task.target or search.work - began >= task.budget:
             break
-    return Report(results, branches, search.take_findings())
+    return Report(results, branches, search.take_findings() if wants_findings else [])
+
+
+def finding_of(node: Node, target: int, bound: int) -> Finding:
+    """The result of testing whether the node's mover reaches `target`."""
+    branch = Branch(node, [], 0)
+    branch.narrow_by_test(target, bound)
+    return node, branch.lower, branch.upper
+
+
+def take_in(search: Search, findings: Iterable[Finding]) -> None:
+    for node, lower, upper in findings:
+        search.record(node, lower, lower, _WORK_OF_A_FINDING)
+        search.record(node, upper + 1, upper, _WORK_OF_A_FINDING)
