@@ -21,14 +21,20 @@ def test_the_python_examples():
 def without_what_varies(output):
     """Costs differ from run to run, as does the choice among equally good moves."""
     output = re.sub(r"(?m)^(Searched|From a table,|Line:|Best move:) .*", r"\1", output)
+    output = re.sub(r"best move [a-i0-9,-]+", "best move", output)
     return re.sub(r'"(nodes|seconds|line)": (\[.*?\]|[0-9.e-]+)', r"\1", output)
 
 
 @pytest.mark.parametrize(
     ("command", "shown"),
-    CONSOLE.findall((DOCS / "cli.md").read_text("utf-8")),
+    [
+        example
+        for page in ("cli.md", "input.md")
+        for example in CONSOLE.findall((DOCS / page).read_text("utf-8"))
+    ],
     ids=lambda text: text[:20],
 )
-def test_the_command_line_examples(run, command, shown):
+def test_the_command_line_examples(run, command, shown, monkeypatch):
+    monkeypatch.chdir(DOCS.parent)
     _, out, err = run(command)
-    assert without_what_varies(err + out) == without_what_varies(shown)
+    assert without_what_varies(out + err) == without_what_varies(shown)

@@ -4,9 +4,11 @@ import json
 import os
 import pty
 import re
+import shutil
 import signal
 import subprocess
 import sys
+import sysconfig
 from contextlib import contextmanager
 from pathlib import Path
 from subprocess import PIPE
@@ -15,14 +17,16 @@ import pytest
 
 
 @contextmanager
-def started(command, stdout=PIPE, stderr=PIPE, **variables):
+def started(command, stdout=PIPE, stderr=PIPE, stdin=None, **variables):
     unset = {"NO_COLOR": "", "SMALLBOARD_TOKEN": "", "PYTHONUNBUFFERED": ""}
     with subprocess.Popen(
         [sys.executable, "-m", "smallboard", *command.split()],
+        stdin=stdin,
         stdout=stdout,
         stderr=stderr,
         env=os.environ | unset | variables,
         text=True,
+        start_new_session=True,
     ) as process:
         try:
             yield process
@@ -101,7 +105,61 @@ def test_a_long_search_shows_a_bar_even_on_an_ascii_terminal():
     assert re.search(bar, written.decode("ascii"))
 
 
-def test_a_server_answers_as_a_search_here_does(run, monkeypatch):
+def ask(process, line):
+    process.stdin.write(line + "\n")
+    process.stdin.flush()
+    return json.loads(process.stdout.readline())
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_pipe_is_answered_line_by_line_until_ctrl_c(threads):
+    with started(f"solve wong --file - --json --threads {threads}", stdin=PIPE) as process:
+        assert ask(process, "3")["score"] == 3
+        assert ask(process, "three")["input_line"] == 2
+        os.killpg(process.pid, signal.SIGINT)  # as a terminal does, to the workers too
+        assert process.wait(timeout=30) == 130
+        assert process.stderr.read().strip() == "Interrupted after line 2."
+
+
+def test_a_closed_pipe_ends_a_file_quietly_though_hard_positions_remain(tmp_path):
+    (file := tmp_path / "positions").write_text("3\n" + "9\n" * 1000)
+    reading, writing = os.pipe()
+    os.close(reading)
+    assert finished(f"solve wong --file {file} --threads 2", stdout=writing) == (1, None, "")
+    os.close(writing)
+
+
+def test_no_worker_outlives_a_killed_command():
+    with started("solve wong --file - --json --threads 2", stdin=PIPE) as process:
+        ask(process, "3")
+        process.kill()
+        process.communicate(timeout=30)  # the pipes close when the last process has ended
+
+
+def test_a_long_file_shows_a_bar(tmp_path):
+    (file := tmp_path / "positions").write_text("9\n9\n")
+    written = on_a_terminal(f"solve wong --file {file} --threads 1 --time 0.6").decode()
+    assert re.search(r"line 2 of 2 100%\|.*\| \d\d:\d\d", written)
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [("an", "analyze"), ("solve g", "ganymede"), ("solve ganymede 4x4 --slide if", "if-able")],
+)
+def test_bash_completes_a_word(typed, offered):
+    script = f"""
+        eval "$(_SMALLBOARD_COMPLETE=bash_source smallboard)"
+        COMP_WORDS=(smallboard {typed}) COMP_CWORD={len(typed.split())}
+        _smallboard_completion smallboard
+        echo "${{COMPREPLY[@]}}"
+    """
+    path = {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
+    shell = subprocess.run(["bash", "-c", script], env=os.environ | path, capture_output=True)
+    assert shell.stdout.decode().split() == [offered]
+
+
+def test_a_server_answers_as_a_search_here_does(run, monkeypatch, tmp_path):
     monkeypatch.setenv("SMALLBOARD_TOKEN", "the-right-token")
     with started("serve --port 0", SMALLBOARD_TOKEN="the-right-token") as server:
         flag = "--server " + server.stdout.readline().split()[-1]
@@ -110,6 +168,11 @@ def test_a_server_answers_as_a_search_here_does(run, monkeypatch):
         assert (solved["score"], solved["outcome"]) == (2, "draw")
         here, there = (run(f"analyze {question} {where}").record for where in ("", flag))
         assert here["moves"] == there["moves"]
+
+        (file := tmp_path / "positions").write_text("3x3\nnone\n4x3\n")
+        status, out, _ = run(f"solve {question.replace('3x3', '')} --file '{file}' {flag}")
+        outcomes = [json.loads(line).get("outcome") for line in out.splitlines()]
+        assert (status, outcomes) == (2, ["draw", None, "black"])
 
         status, out, err = run(f"solve {question} {flag} --tls-ca '{__file__}'")
         assert (status, out) == (2, "")

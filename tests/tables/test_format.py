@@ -119,6 +119,7 @@ def setting(**fields):
         (setting(options=[1]), True, "damaged"),
         (setting(positions=1), True, "as many positions"),
         (setting(size="4x4"), True, "does not fit"),
+        (setting(size="3"), True, "size is not written"),
         (setting(size="9x9"), True, "that big"),
         (setting(plies=1), True, "does not fit"),
         (lambda _, blocks: blocks.append(b""), True, "do not fit"),
@@ -137,7 +138,11 @@ def test_refuses_an_altered_table_by_name(change, reseal, cause, built, rewritte
 
 
 @pytest.mark.parametrize(
-    "fields", [b"\tthree\t3\t\t", b"\t4\t3\t\t", b"\t3", b"\t3\t3\t?\t", b"\xff"]
+    "fields",
+    [
+        *(b"\tthree\t3\t\t", b"\t4\t3\t\t", b"\t3", b"\t3\t3\t?\t", b"\xff"),
+        *(b"\t3\t3\tB2\t", b"\t3\t3\tb2\tb2,a2", b"\t3\t3\tb2\t1. b2"),
+    ],
 )
 def test_refuses_an_unreadable_entry(fields, built, rewritten):
     def change(_header, blocks):

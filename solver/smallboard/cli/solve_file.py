@@ -53,8 +53,10 @@ def solve_file(file: FileOfPositions, search: Search, *, as_json: bool, as_csv: 
     if stop.is_set():
         click.echo(f"\nInterrupted after line {last_line}.", err=True)
         raise click.Abort
-    if as_csv and not rows:
-        click.echo(CSV_HEADER)
+    if not rows:
+        click.echo("Warning: the file holds no positions.", err=True)
+        if as_csv:
+            click.echo(CSV_HEADER)
     if first_bad:
         count = f" ({bad_rows:,} of {rows:,} rows have errors)" if bad_rows > 1 else ""
         raise InputError(f"line {first_bad.line}: {first_bad.cause}{count}")

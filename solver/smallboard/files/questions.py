@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from smallboard.errors import OptionError, PositionError, quoted
 from smallboard.files.rows import Row
 from smallboard.games import GAMES, OPTION_NAMES, game_named
-from smallboard.games.notation import read_moves
+from smallboard.games.notation import read_moves, read_position
 from smallboard.games.position import Position, after_moves
 
 # How spreadsheets, databases, pandas and R write an empty cell.
 _MISSING = frozenset({"", "-", "na", "n/a", "#n/a", "<na>", "nan", "none", "null", "\\n"})
-_WHOLE_NUMBER = re.compile(r"\+?([0-9]{1,6})(?:[.,]0{1,2})?")
+# With three zeros, the mark might divide thousands.
+_WHOLE_NUMBER = re.compile(r"\+?([0-9]{1,6})(?:[.,](?!000$)0+)?(?:e\+?0+)?")
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Given:
             raise PositionError("the row has no position")
         name = _agreed("game", row, self.game)
         if name is None:
+            read_position(text)  # if the row is no position at all, that is the cause
             raise OptionError("the row does not name its game: give GAME on the command line")
         options = {each: _agreed(each, row, self.options.get(each)) for each in OPTION_NAMES}
         position = game_named(str(name), **options).position(text)
@@ -59,4 +61,4 @@ def _setting(cell: str) -> int | str | None:
     if number := _WHOLE_NUMBER.fullmatch(text):
         return int(number[1])
     titled = (name for name, game in GAMES.items() if game.title.lower() == text)
-    return next(titled, re.sub(r"[\s_]+", "-", text))
+    return next(titled, re.sub(r"(?<=[a-z])[ _](?=[a-z]+$)", "-", text))

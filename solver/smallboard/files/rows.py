@@ -92,7 +92,7 @@ def _header_in(number: int, text: str, *, may_be_row: bool) -> _Header | None:
         names = [_name(cell) for cell in cells]
         # A first column may be named "#", but with more after it the line is a comment.
         if "position" in names and not (names[0].startswith("#") and names[0] != "#"):
-            if may_be_row and any(map(_is_position, cells)):
+            if may_be_row and (text.count('"') % 2 or any(map(_is_position, cells))):
                 return None
             if repeated := _repeated(names):
                 raise InputError(f"line {number}: two columns are named {repeated}: remove one")

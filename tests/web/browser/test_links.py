@@ -76,6 +76,17 @@ def test_a_bad_paste_or_link_loses_nothing(board, web):
     expect(board.alert).to_be_hidden()
 
 
+def test_a_board_pasted_on_several_lines_loads_with_enter(board, web):
+    board.open(web, "position=4x4&moves=B2")
+    board.shows(START.play("b2"))
+    expect(board.page.locator("#moves button")).to_have_text(["b2"])
+    board.page.fill("#position", "  3  X . .\n  2  . O .\n  1  . . .\n     a b c\n")
+    board.page.press("#position", "Enter")
+    board.shows(Wong().position("x../.o./... x"))
+    board.page.reload()
+    board.shows(Wong().position("x../.o./... x"))
+
+
 def test_a_new_ending_leaves_the_old_one_in_the_history(board, web):
     moves = ["a1", "b2", "c3"]
     board.open(web, "position=4x4&moves=a1+b2+c3")

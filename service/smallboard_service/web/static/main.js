@@ -97,7 +97,7 @@ const keys = {
   Escape: clicks["undo-step"],
 };
 addEventListener("keydown", (event) => {
-  const isTaken = event.defaultPrevented || event.target.matches("input, select");
+  const isTaken = event.defaultPrevented || event.target.matches("input, select, textarea");
   if (isTaken || event.altKey || event.ctrlKey || event.metaKey || !(event.key in keys)) return;
   event.preventDefault();
   keys[event.key]();
@@ -111,6 +111,12 @@ byId("settings").addEventListener("change", () => {
   session.configure({ solverSide: settings.solver.value, showsScores: settings.scores.checked });
 });
 byId("position").addEventListener("focus", (event) => event.target.select());
+// The box is a textarea, as an input would drop the line ends of a pasted board.
+byId("position").addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+  event.preventDefault();
+  event.target.form.requestSubmit();
+});
 byId("position-form").addEventListener("submit", () => {
   const start = byId("position").value.trim();
   session.open(newRecord({ ...session.record, start }), { what: "position" });

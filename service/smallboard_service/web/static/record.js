@@ -64,6 +64,7 @@ export function fromFragment(fragment) {
     drops: field("drops", /^\d{1,4}$/, "a small whole number"),
     slide: field("slide", /^(required|if-able|optional)$/, "required, if-able or optional"),
   });
-  const moves = query.get("moves")?.match(/\S+/g) ?? [];
+  // The page compares moves with the server's, which are in lower case.
+  const moves = query.get("moves")?.toLowerCase().match(/\S+/g) ?? [];
   return atPly({ ...record, moves }, Number(field("ply", /^\d+$/, "a whole number") ?? Infinity));
 }

@@ -44,7 +44,10 @@ def read_rows(text: str) -> Parts:
             "give a size such as 5x5, or rows and the side to move such as 'x../.o./... x'"
         )
     words = last.split()
-    count = _words_in_row(words, above_last)
+    count = _words_in_row(words, len(cells_of(above_last[0])))
+    is_spaced = any(len(row.split()) > 1 for row in above_last)
+    if count == len(words) > 1 and is_turn_word(words[-1]) and not (is_spaced or turn.side):
+        count -= 1  # a lone space is more likely to set off the side, after a row that is short
     rows = [cells_of(row) for row in (*above_last, " ".join(words[:count]))]
     return Parts(rows, joined(turn, read_turn(" ".join(words[count:]))))
 
@@ -56,16 +59,14 @@ def _is_turn(line: str) -> bool:
     return is_short_form or turn_in_sentence(line) is not None
 
 
-def _words_in_row(words: list[str], other_rows: list[str]) -> int:
+def _words_in_row(words: list[str], width: int) -> int:
     """How many of the last row's words are cells. An x there may be a stone, or the side."""
-    if not any(len(row.split()) > 1 for row in other_rows):
-        return 1
-    missing = len(cells_of(other_rows[0]))
+    missing = width
     for count, word in enumerate(words):
         is_spaced_cell = len(word) == 1 and all(len(before) == 1 for before in words[:count])
         if count and is_turn_word(word) and (missing <= 0 or not is_spaced_cell):
             return count
-        if missing <= 0 and word.isalpha():
+        if count and missing <= 0 and word.isalpha():
             return count
         missing -= len(cells_of(word))
     return len(words)
