@@ -4,6 +4,7 @@ The names exported here are the public API; the modules beneath are free to chan
 """
 
 from smallboard.answer import Analysis, Answer, MoveValue, Outcome, Progress, Source, Value
+from smallboard.cluster import ClusterError
 from smallboard.errors import (
     CheckpointError,
     InputError,
@@ -33,6 +34,7 @@ __all__ = [
     "Bounds",
     "Cell",
     "CheckpointError",
+    "ClusterError",
     "Game",
     "Ganymede",
     "InputError",

@@ -28,7 +28,7 @@ AnswerT = TypeVar("AnswerT", bound=Answer)
 
 @dataclass(frozen=True, kw_only=True)
 class Search:
-    """A search as `options.search_options` describes it."""
+    """A search as `options.search_options` and `cluster.cluster_option` describe it."""
 
     time_limit: float | None
     komi: float
@@ -40,6 +40,7 @@ class Search:
     checkpoint: Path | None
     server: str | None
     tls_ca: Path | None
+    cluster: str | None = None
 
     def __post_init__(self) -> None:
         check_komi(self.komi)
@@ -52,6 +53,8 @@ class Search:
             "--checkpoint": self.checkpoint,
         }
         if self.server is not None:
+            if self.cluster is not None:
+                raise OptionError("--cluster and --server contradict each other: leave one out")
             for flag, value in local_flags.items():
                 if value is not None:
                     raise OptionError(f"{flag} is for a search here: leave it out with --server")
@@ -83,7 +86,9 @@ class Search:
     def _open_solver(self, stack: ExitStack) -> Solver | Client:
         if self.server is None:
             tables = chosen_tables(self.table_files, self.no_tables)
-            return Solver(threads=self.threads, memory=self.memory, tables=tables)
+            return Solver(
+                threads=self.threads, memory=self.memory, tables=tables, cluster=self.cluster
+            )
         # Otherwise gRPC logs a failed handshake beside our own report of it.
         os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
         from smallboard_service import Client  # here, as gRPC is slow to import
