@@ -32,6 +32,8 @@ setup(
     packages=[*find_packages("solver"), *find_packages("service"), "smallboard_tables"],
     package_data={
         "": ["py.typed", "*.pyi", "weights/*.json"],
+        # The workers of a cluster compare these sources: see cluster/engine_id.py.
+        "smallboard.engine": ["*.pyx", "*.pxd", "kernels/*.h"],
         "smallboard_service.web": ["static/*"],
         "smallboard_tables": ["*.npz"],
     },

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 # One running and one queued, so that a worker does not wait out a round trip.
 _TASKS_PER_THREAD = 2
+_SECONDS_BETWEEN_ROLL_CALLS = 0.5
 
 _log = logging.getLogger("smallboard.cluster")
 
@@ -43,6 +44,8 @@ class ClusterCrew:
         self._tasks: dict[Future[Receipt | None], Task] = {}
         self._runners: WeakKeyDictionary[Future[Any], str] = WeakKeyDictionary()
         self._nodes: dict[str, int] = {}
+        self._roll_call: Future[dict[str, int]] | None = None
+        self._next_roll_call = 0.0
         self._said_waiting = False
 
     @property
@@ -76,18 +79,20 @@ class ClusterCrew:
         future.cancel()
 
     def finished(self, futures: Iterable[Future[Any]], patience: float) -> Iterable[Future[Any]]:
-        if self._follow_workers():
-            patience = 0
-        if not self._tasks:
-            time.sleep(patience)
-        elif not any(future.done() for future in futures):  # `wait` misses a fresh cancellation
-            wait(futures, patience, FIRST_COMPLETED)
+        awaited = [*futures, self._roll_call] if self._roll_call else [*futures]
+        if not awaited:
+            time.sleep(patience if self._next_roll_call else 0)
+        elif not any(future.done() for future in awaited):  # `wait` misses a fresh cancellation
+            wait(awaited, patience, FIRST_COMPLETED)
+        self._follow_workers()
         return [future for future in futures if future.done()]
 
     def collect(self, future: Future[Receipt | None]) -> Report:
         work, worker = self._tasks.pop(future), self._runners[future]
         self._load[worker] -= 1
         if future.cancelled() or (receipt := future.result()) is None:
+            if self._link.is_refused(worker):
+                self._threads.pop(worker, None)
             return Report([], None, [])
         self._nodes[receipt.search] = max(receipt.nodes, self._nodes.get(receipt.search, 0))
         findings = receipt.report.findings + [
@@ -108,17 +113,19 @@ class ClusterCrew:
     def _busyness(self, worker: str) -> float:
         return self._load[worker] / self._threads[worker]
 
-    def _follow_workers(self) -> bool:
-        """Give up the tasks of workers that have gone. Returns whether any came or went."""
-        threads = self._link.workers()
-        if not threads and not self._said_waiting:
-            _log.warning("Waiting for a worker to join %s.", self._link.address)
-        self._said_waiting = not threads
-        if threads == self._threads:
-            return False
-        self._threads = threads
-        self._post.address(threads)
+    def _follow_workers(self) -> None:
+        """Take on the workers that have come, and give up the tasks of those that have gone."""
+        self._link.check()
+        if self._roll_call is None and time.monotonic() >= self._next_roll_call:
+            self._roll_call = self._link.call_roll()
+        if self._roll_call is None or not self._roll_call.done():
+            return
+        self._threads, self._roll_call = self._roll_call.result(), None
+        self._next_roll_call = time.monotonic() + _SECONDS_BETWEEN_ROLL_CALLS
+        if not self._threads and not self._said_waiting:
+            _log.warning("waiting for a worker to join %s.", self._link.address)
+        self._said_waiting = not self._threads
+        self._post.address(self._threads)
         for future in self._tasks:
-            if self._runners[future] not in threads:
+            if self._runners[future] not in self._threads:
                 future.cancel()
-        return True

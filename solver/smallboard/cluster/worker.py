@@ -8,7 +8,8 @@ from distributed import Worker, WorkerPlugin, get_worker
 from distributed.utils import sync
 
 from smallboard import engine
-from smallboard.cluster.messages import ENGINE_ID, Order, Receipt
+from smallboard.cluster.engine_id import ENGINE_ID
+from smallboard.cluster.messages import Order, Receipt
 from smallboard.engine.search import Search
 from smallboard.engine.transposition import TranspositionTable
 from smallboard.search import options, task

@@ -69,10 +69,14 @@ class Coordinator:
         future = self.threads.start(
             partial(branches_to_prove, node=node, target=target, effort=ORDERING_WORK // 3)
         )
-        while not wait([future], self.watch.patience).done:
-            self.watch.check()
+        try:
+            while not wait([future], self.watch.patience).done:
+                self.watch.check()
+        finally:
+            self.threads.stop(future)
+            in_order = self.threads.collect(future)
         by_node = {branch.node: branch for branch in branches}
-        for place, ordered in enumerate(self.threads.collect(future)):
+        for place, ordered in enumerate(in_order):
             branches[place] = by_node[ordered.node]
             branches[place].estimate = ordered.estimate
 
