@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import click
 
 from smallboard import OptionError, Position, Side, Solver, Table
+from smallboard.cli.cluster import cluster_option
 from smallboard.cli.options import json_option, memory_option, size_arguments, threads_option
 from smallboard.cli.text import rules_text
 from smallboard.tables.coverage import Coverage
@@ -55,8 +56,16 @@ def table() -> None:
     metavar="SECONDS",
     help="With --plies: store bounds for a position that takes longer than this.",
 )
+@click.option(
+    "--at-least",
+    type=int,
+    metavar="SCORE",
+    help="With --plies: prove or refute that the score is at least this, and keep the strategy "
+    "that shows it.",
+)
 @threads_option
 @click.option("--memory", metavar="SIZE", help="The most to use, as in 512M or 4G.")
+@cluster_option
 @json_option
 def build(
     start: Position,
@@ -64,6 +73,8 @@ def build(
     plies: int | None,
     strategy: str | None,
     time_limit: float | None,
+    at_least: int | None,
+    cluster: str | None,
     as_json: bool,
     **machine: Any,
 ) -> None:
@@ -76,22 +87,30 @@ def build(
     Examples:
       smallboard table build wong 4x4 --output wong-4x4.npz
       smallboard table build wong 5x5 --plies 3 --strategy white --output white.npz
+      smallboard table build ganymede 6x5 --plies 4 --at-least 1 --output black-wins.npz
     """
     from smallboard.tables.build_complete import build_complete
     from smallboard.tables.build_opening import build_opening
+    from smallboard.tables.build_proof import build_proof
     from smallboard.tables.workspace import folder_for
 
     coverage = Coverage(start.game, start.size, plies, Side(strategy) if strategy else None)
-    if plies is None and time_limit is not None:
-        raise OptionError("--time is for an opening table: add --plies N")
+    for flag, value in {"--time": time_limit, "--at-least": at_least, "--cluster": cluster}.items():
+        if plies is None and value is not None:
+            raise OptionError(f"{flag} is for an opening table: add --plies N")
+    if at_least is not None and (strategy or time_limit is not None):
+        raise OptionError("--at-least runs one proof to its end: leave out --strategy and --time")
     if output.name and folder_for(output).is_dir():
         click.echo(f"Resuming from {folder_for(output)}.", err=True)
     with _progress_bars() as show:
         if plies is None:
             build_complete(coverage, output, on_progress=show, **machine)
         else:
-            solver = Solver(tables=[], **machine)
-            build_opening(coverage, output, solver, time_limit=time_limit, on_progress=show)
+            solver = Solver(tables=[], cluster=cluster, **machine)
+            if at_least is None:
+                build_opening(coverage, output, solver, time_limit=time_limit, on_progress=show)
+            else:
+                build_proof(coverage, at_least, output, solver, on_progress=show)
     _describe(Table.open(output), as_json)
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import threading
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,21 +10,19 @@ import numpy as np
 
 from smallboard.answer import Answer, Progress
 from smallboard.errors import OptionError
-from smallboard.games.grid import symmetries
-from smallboard.games.move import Move
 from smallboard.games.position import Position
 from smallboard.search.cost import is_plainly_too_big
-from smallboard.search.options import check_time_limit, machine_memory
-from smallboard.tables import archive, opening
+from smallboard.search.options import check_time_limit
+from smallboard.tables import opening
 from smallboard.tables.coverage import Coverage
-from smallboard.tables.entry import Bounds, Entry, Key, for_side
-from smallboard.tables.folding import Folded, folded
+from smallboard.tables.entry import Bounds, Entry, for_side
+from smallboard.tables.folding import folded_child
+from smallboard.tables.room import check_room, typical_game
 from smallboard.tables.workspace import Arrays, OnProgress, Workspace, check_output, workspace_for
 
 if TYPE_CHECKING:
     from smallboard.solver import Solver
 
-_BYTES_PER_POSITION = 4096
 # A shorter search is cheaper to lose than to keep in a checkpoint.
 _SECONDS_BEFORE_CHECKPOINT = 60.0
 
@@ -41,13 +38,13 @@ def build_opening(
     """`time_limit` is for each position; one that it does not settle is stored with bounds."""
     check_time_limit(time_limit)
     check_output(output)
-    _check_fit(coverage, time_limit)
+    check_room(coverage)
+    if time_limit is None:
+        _check_reach(coverage)
     command = coverage.command(time_limit)
     with workspace_for(output, command) as workspace:
         entries = _Builder(coverage, solver, time_limit, workspace, on_progress).entries()
-        blocks = list(opening.blocks_of(entries))
-        firsts = [block.partition(b"\t")[0].decode() for block in blocks]
-        archive.write(workspace.draft, coverage, command, len(entries), blocks, firsts)
+        opening.write(workspace.draft, coverage, command, entries)
 
 
 class _Builder:
@@ -91,7 +88,7 @@ class _Builder:
         is_edge = ply == self._coverage.plies or position.is_over
         if not is_edge and position.to_move is not self._coverage.strategy:
             self._branching.add(name)
-            return [_child(position, move).name for move in position.moves()]
+            return [folded_child(position, move).name for move in position.moves()]
         if name not in self._entries:
             self._entries[name] = self._search(position)
             self._workspace.save_if_due(self._saved_work)
@@ -99,7 +96,7 @@ class _Builder:
         if is_edge:
             return []
         bounds, _, (move, *rest) = self._entries[name]
-        child = _child(position, move)
+        child = folded_child(position, move)
         if rest and ply + 1 == self._coverage.plies:  # its search would only repeat this one
             entry = Entry(bounds, (rest[0],), tuple(rest))
             self._entries.setdefault(child.name, entry.turned(child.fold))
@@ -134,7 +131,9 @@ class _Builder:
         return self._entries[name]
 
     def _from_children(self, position: Position) -> Entry:
-        children = {move: _child(position, move) for move in sorted(position.moves(), key=str)}
+        children = {
+            move: folded_child(position, move) for move in sorted(position.moves(), key=str)
+        }
         margins = {
             move: for_side(position.to_move, self._entry(child.name).bounds)
             for move, child in children.items()
@@ -150,35 +149,10 @@ class _Builder:
         return {"entries": np.frombuffer(b"".join(opening.blocks_of(self._entries)), np.uint8)}
 
 
-def _child(position: Position, move: Move) -> Folded:
-    return folded(position.size, Key.of(position.game._after(position, move)))
-
-
-def _check_fit(coverage: Coverage, time_limit: float | None) -> None:
-    """Judge the table by one game, whose moves are taken from the middle of each list."""
-    position, paths, count = coverage.start, 1 / len(symmetries(coverage.size)), 1.0
-    for _ in range(coverage.plies or 0):
-        if not (moves := position.moves()):
-            break
-        if position.to_move is not coverage.strategy:
-            paths *= len({position.game._after(position, move) for move in moves})
-        position = position.play(moves[(len(moves) - 1) // 2])
-        paths = min(paths, _boards_like(position) / len(symmetries(coverage.size)))
-        count += paths
-    if count * _BYTES_PER_POSITION > machine_memory():
-        raise OptionError(
-            f"this table would hold some {count:.0e} positions, more than fit in memory: "
-            "lower --plies, or add --strategy"
-        )
-    searched = coverage.start if coverage.strategy else position
-    if time_limit is None and is_plainly_too_big(searched):
+def _check_reach(coverage: Coverage) -> None:
+    *_, edge = typical_game(coverage)
+    if is_plainly_too_big(coverage.start if coverage.strategy else edge):
         raise OptionError(
             f"{coverage.size} is too big to solve so near the start: "
             "add --time SECONDS for a table of bounds"
         )
-
-
-def _boards_like(position: Position) -> int:
-    """How many boards have as many stones of each colour."""
-    area, black = position.size.area, len(position.black)
-    return math.comb(area, black) * math.comb(area - black, len(position.white))

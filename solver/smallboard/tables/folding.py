@@ -6,7 +6,9 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from smallboard.games.grid import Cell, Side, Size, symmetries
+from smallboard.games.move import Move
 from smallboard.games.notation import EMPTY_MARK, MARKS
+from smallboard.games.position import Position
 from smallboard.tables.entry import Key
 
 _MARKS_OF_DIGITS = {
@@ -35,6 +37,11 @@ def folded(size: Size, key: Key) -> Folded:
     board, number = min(("".join(turn.write(marks)), n) for n, turn in enumerate(turns))
     name = f"{board} {MARKS[key.side]}" + " pass" * key.passes
     return Folded(name, turns[number].fold, turns[number].unfold)
+
+
+def folded_child(position: Position, move: Move) -> Folded:
+    """`move` must be legal."""
+    return folded(position.size, Key.of(position.game._after(position, move)))
 
 
 @cache

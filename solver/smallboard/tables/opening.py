@@ -4,18 +4,27 @@ from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
+from pathlib import Path
 
 from smallboard.errors import TableError
 from smallboard.games.move import Move
 from smallboard.games.notation import read_move
 from smallboard.games.position import Position
+from smallboard.tables import archive
 from smallboard.tables.archive import Archive
 from smallboard.tables.batch import Batch, Picks, notation_of, part_of
+from smallboard.tables.coverage import Coverage
 from smallboard.tables.entry import Bounds, Entry, Key
 from smallboard.tables.folding import folded
 from smallboard.tables.layout import CACHED_BLOCKS, Layout
 
 _BLOCK_BYTES = 1 << 17
+
+
+def write(path: Path, coverage: Coverage, command: str, entries: Mapping[str, Entry]) -> None:
+    blocks = list(blocks_of(entries))
+    firsts = [block.partition(b"\t")[0].decode() for block in blocks]
+    archive.write(path, coverage, command, len(entries), blocks, firsts)
 
 
 def blocks_of(entries: Mapping[str, Entry]) -> Iterator[bytes]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from smallboard.errors import TableError
 from smallboard.games.position import Position
-from smallboard.tables.entry import Bounds, Entry, Key
+from smallboard.tables.entry import Bounds, Entry, Key, for_side
 from smallboard.tables.table import Table
 
 
@@ -27,13 +27,21 @@ class Shelf:
         return joint
 
     def entry(self, position: Position) -> Entry | None:
-        """The tightest entry. A strategy's comes first, as its move leads to more entries."""
+        """The joint bounds, with the moves of the entry that secures the most.
+
+        Among equals a strategy's comes first, as its move leads to more entries.
+        """
         key = Key.of(position)
-        if self.bounds(key) is None:
+        if (joint := self.bounds(key)) is None:
             return None
+
+        def merit(entry: Entry) -> tuple[int, int]:
+            lower, upper = for_side(key.side, entry.bounds)
+            return lower, -upper
+
         layouts = sorted(self._layouts, key=lambda layout: layout.coverage.strategy != key.side)
         entries = (entry for layout in layouts if (entry := layout.entry(key)))
-        return min(entries, key=lambda entry: entry.bounds.upper - entry.bounds.lower)
+        return max(entries, key=merit)._replace(bounds=joint)
 
     def doubt(self) -> TableError:
         """The error for a contradiction in what the tables say."""

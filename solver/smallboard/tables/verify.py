@@ -27,7 +27,6 @@ ENTRIES_PER_SEARCH = 100
 ENTRIES_PER_ENDING = 20
 MOST_ENDINGS = 500
 _MOST_POSITIONS_IN_MINIMAX = 1000
-_ANY_MARGIN = Bounds(-100, 100)
 
 
 @dataclass
@@ -101,6 +100,7 @@ class _Checker:
         self._layout = table._layout
         self._coverage = table._layout.coverage
         self._solver = solver
+        self._any_margin = Bounds(-self._coverage.size.area, self._coverage.size.area)
 
     def check_start(self) -> None:
         if self._table.lookup(self._coverage.start) is None:
@@ -141,7 +141,7 @@ class _Checker:
         self._check_within(position, entry.bounds)
         after = position
         if entry.bounds.score is None:
-            sure = for_side(position.to_move, entry.bounds)._replace(upper=_ANY_MARGIN.upper)
+            sure = for_side(position.to_move, entry.bounds)._replace(upper=self._any_margin.upper)
             for move in entry.line[:1]:
                 self._check_within(after.play(move), for_side(position.to_move, sure))
             return
@@ -164,7 +164,7 @@ class _Checker:
         bounds = self._table.lookup(child)
         if bounds is None and self._coverage.plies is None:
             raise self._fault(child, "it lacks this position")
-        return _ANY_MARGIN if bounds is None else for_side(position.to_move, bounds)
+        return self._any_margin if bounds is None else for_side(position.to_move, bounds)
 
     def _check_within(self, position: Position, bounds: Bounds) -> None:
         """Two tests prove the bounds, and cost less than a score when those are wide."""
