@@ -8,7 +8,7 @@ from smallboard.search.forecast import refine_estimates
 from smallboard.search.goal import Goal
 
 # Tests this far from the estimate are cheaper than the exact one, and give bounds sooner.
-_DISTANCES = (32, 16, 8, 4)
+_DISTANCES = (32, 16, 8, 4, 2)
 _LONGEST_FORECAST = 30.0
 
 

@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TypedDict
 
 from smallboard.answer import Analysis, Answer, MoveValue, Outcome, Source, outcome_of
 from smallboard.games.move import Move
 from smallboard.games.position import Position
 from smallboard.search.branch import Branch, bounds_of, branches_of, guess_of
+from smallboard.search.consultation import Consultation
 from smallboard.search.coordinator import Coordinator
 from smallboard.search.cost import is_plainly_too_big
 from smallboard.search.goal import Goal
 from smallboard.search.plan import Plan
 from smallboard.search.watch import Watch
-from smallboard.tables.entry import Bounds, Entry, Key, for_side
+from smallboard.tables.entry import Bounds
 from smallboard.tables.shelf import Shelf
 
 _LISTING_PER_SPELLING = 2.5  # how much longer the values take than the moves
@@ -51,7 +53,7 @@ class Query:
         self._plan = Plan(coordinator, self._node, self._branches, self._goal)
         if self._branches:
             self._plan.recall()
-        self._entry = self._consult(position, self._branches)
+        self._consulted = self._consult(position, self._branches)
 
     def spell_moves(self) -> None:
         """Prepare the list of moves, and leave time to finish it when the search is over."""
@@ -80,24 +82,24 @@ class Query:
         margin, upper = bounds_of(self._branches)
         if margin < upper:
             return
-        position, branches, entry = self._position, self._branches, self._entry
+        position, branches, consulted = self._position, self._branches, self._consulted
         while branches:
             self._coordinator.test(branches, margin)
-            for move in self._best_play(position, branches, entry):
+            for move in self._best_play(position, branches, consulted):
                 position, margin = position.play(move), -margin
                 self._line.append(move)
             branches = branches_of(self._coordinator.search, self._game.node(position), effort=0)
-            entry = self._consult(position, branches)
+            consulted = self._consult(position, branches)
 
     def answer(self, watch: Watch, timed_out: bool) -> Answer:
-        best_play = self._line or self._best_play(self._position, self._branches, self._entry)
+        best_play = self._line or self._best_play(self._position, self._branches, self._consulted)
         return Answer(
             **self._own_value(),
             position=self._position,
             best_move=best_play[0] if best_play else None,
             line=list(self._line),
             timed_out=timed_out,
-            source=self._source([self._entry.bounds if self._entry else None]),
+            source=self._source([self._consulted.margin]),
             nodes=self._coordinator.nodes,
             seconds=watch.elapsed,
         )
@@ -111,44 +113,27 @@ class Query:
         ]
         answer = self.answer(watch, timed_out)
         if answer.source is Source.TABLE:
-            held = [self._held(self._position, branch) for branch in self._branches]
+            held = [self._consulted.margin_of(branch) for branch in self._branches]
             answer = replace(answer, source=self._source(held))
         return Analysis(**vars(answer), moves=moves)
 
-    def _consult(self, position: Position, branches: list[Branch]) -> Entry | None:
-        """Narrow the moves' bounds by what the tables hold of the position and its children."""
-        if not self._shelf:
-            return None
-        entry = self._shelf.entry(position)
-        try:
-            for branch in branches:
-                if held := self._held(position, branch):
-                    branch.narrow(*for_side(position.to_move, held))
-                if entry:
-                    lower, upper = for_side(position.to_move, entry.bounds)
-                    branch.narrow(upper=upper)
-                    if entry.line and entry.line[0] in self._moves(position, branch):
-                        branch.narrow(lower=lower)
-        except RuntimeError as error:
-            raise self._shelf.doubt() from error
-        return entry
+    def _consult(self, position: Position, branches: list[Branch]) -> Consultation:
+        consulted = Consultation(self._shelf, position)
+        consulted.narrow(branches, partial(self._moves, position))
+        return consulted
 
-    def _held(self, position: Position, branch: Branch) -> Bounds | None:
-        return self._shelf.bounds(Key(*branch.node, position.to_move.opponent))
-
-    def _source(self, held: list[Bounds | None]) -> Source:
+    def _source(self, margins: list[Bounds | None]) -> Source:
         """A table is the source only if no search could have been needed."""
-        side = self._position.to_move
-        settled = all(bounds and self._goal.is_met_by(*for_side(side, bounds)) for bounds in held)
+        settled = all(margin and self._goal.is_met_by(*margin) for margin in margins)
         return Source.TABLE if settled else Source.SEARCH
 
     def _best_play(
-        self, position: Position, branches: list[Branch], entry: Entry | None
+        self, position: Position, branches: list[Branch], consulted: Consultation
     ) -> Sequence[Move]:
         """The line that a table has, or else just the best move, if the game is not over."""
-        if entry and entry.line and entry.bounds.score is not None:
-            return entry.line
-        return self._moves(position, _best(branches))[:1] if branches else ()
+        if consulted.line or not branches:
+            return consulted.line
+        return self._moves(position, _best(branches))[:1]
 
     def _own_value(self) -> _Value:
         if self._branches:
