@@ -12,7 +12,8 @@ from fuzzing import assert_is_one_short_line, cases, damaged
 from smallboard import Ganymede, InputError, Wong
 from smallboard.files.lines import LONGEST_LINE
 from smallboard.files.questions import Given
-from smallboard.files.rows import MOST_TITLE_LINES, BadRow, read_rows
+from smallboard.files.reading import MOST_TITLE_LINES, read_rows
+from smallboard.files.rows import BadRow
 
 TABLE = "game,drops,slide,position\nwong,1,,.../.x./... o\nganymede,,if-able,.../.../x.. o pass\n"
 POSITIONS = [Wong(1).position(".../.x./... o"), Ganymede("if-able").position(".../.../x.. o pass")]
@@ -73,6 +74,11 @@ def test_a_table_however_it_was_saved(name):
     assert list(read(Stream(bytes([byte]) for byte in data))) == rows
 
 
+def test_a_row_may_be_made_a_comment():
+    data = b"id,position\n# 1,4x4\n#old,4x4\n#2 is next\n2,3x3\n"
+    assert list(read(data, Given("wong"))) == [(5, Wong().position("3x3"))]
+
+
 def test_one_position_a_line():
     data = '# mine\n\n3\n"3X3",,\n3×3  # again\n\'-x-/3/3\n'.encode()
     start = Wong().position("3x3")
@@ -91,6 +97,10 @@ def test_one_position_a_line():
         ("drops,position\n1,3x3\n2,3x3", 2, "drops is 1 in this row and 2 on the command line"),
         ("drops,position\n2.5,3x3\n,3x3", 2, "drops is '2.5'"),
         ("slide,position\noptional,3x3\n,3x3", 2, "slide is not an option"),
+        ("#NAME?\n3x3", 1, "a spreadsheet has put #NAME? in place of the position"),
+        ('position,note\n"#VALUE!",a\n3x3,b', 2, "a spreadsheet has put #VALUE!"),
+        ("drops,position\n#REF!,3x3\n#N/A,3x3", 2, "drops is '#ref!'"),
+        ("id;position\n#1;4x4\n2;3x3", 2, "may be a comment or a row"),
         ("note,position\na,b,3x3\nc,3x3", 2, "3 cells and the header 2"),
         ("note,position\nonly a note\nc,3x3", 2, "no position"),
         ('note,position\n"open,4x4\nc,3x3', 2, "quote is opened and not closed"),

@@ -18,7 +18,8 @@ from smallboard.cli.rows_output import CSV_HEADER, result_csv, result_json, resu
 from smallboard.cli.searching import Search, _stop_on_interrupt
 from smallboard.files.lines import Stream, count_lines
 from smallboard.files.questions import Given
-from smallboard.files.rows import BadRow, read_rows
+from smallboard.files.reading import read_rows
+from smallboard.files.rows import BadRow
 from smallboard.files.solving import Job, Result, solve_in_turn, solve_on_all_cores
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from smallboard.errors import OptionError, PositionError, quoted
-from smallboard.files.rows import Row
+from smallboard.files.rows import SPREADSHEET_ERROR, Row
 from smallboard.games import GAMES, OPTION_NAMES, game_named
 from smallboard.games.notation import read_moves, read_position
 from smallboard.games.position import Position, after_moves
@@ -34,6 +34,11 @@ class Given:
         """Raises InputError if the row is unreadable, or at odds with what is given."""
         if not (text := row.fields.get("position")):
             raise PositionError("the row has no position")
+        if SPREADSHEET_ERROR.fullmatch(text):
+            raise PositionError(
+                f"a spreadsheet has put {text} in place of the position: "
+                "format the column as text, or write empty cells as dots"
+            )
         name = _agreed("game", row, self.game)
         if name is None:
             read_position(text)  # if the row is no position at all, that is the cause

@@ -1,0 +1,75 @@
+"""Finds the rows of a file: one position a line, a table with a header, or JSON Lines."""
+
+import re
+from collections.abc import Iterator
+
+from smallboard.errors import InputError
+from smallboard.files.delimited import (
+    DELIMITERS,
+    Header,
+    Lines,
+    header_in,
+    holds_position,
+    table_row,
+)
+from smallboard.files.json_lines import is_json, json_row
+from smallboard.files.lines import LONGEST_LINE, Line, Stream, read_lines
+from smallboard.files.rows import SPREADSHEET_ERROR, BadRow, Row, cell_text, is_position
+
+MOST_TITLE_LINES = 20
+
+# The quote is a spreadsheet's, round a comment that holds the delimiter.
+_BLANK_OR_COMMENT = re.compile(rf'[\s,;|"]*$|\s*"?(?!{SPREADSHEET_ERROR.pattern})#')
+_ROW_NUMBER = re.compile(r'\s*"?#[0-9]')
+_JSON_DOCUMENT = re.compile(r"\s*(?:[\[{]\s*$|\[\s*\{)")
+
+
+def read_rows(stream: Stream) -> Iterator[Row | BadRow]:
+    """Each row in order. Raises InputError for a fault that spoils the whole file."""
+    lines = Lines(read_lines(stream))
+    header: Header | None = None
+    # What cannot be read at the top is a title if a header follows, and otherwise an error.
+    title: list[Row | BadRow] | None = []
+    for number, text in lines:
+        row: Row | BadRow
+        if text is None:
+            row = BadRow(number, f"the line is longer than {LONGEST_LINE:,} characters")
+        elif title is not None and _JSON_DOCUMENT.match(text):
+            raise InputError(f"line {number}: this is JSON, but not JSON Lines: one object a line")
+        elif not is_json(text) and (found := header_in(number, text, may_be_row=bool(header))):
+            header, title = found, None
+            continue
+        elif header and _ROW_NUMBER.match(text) and holds_position(text, header):
+            cause = "this may be a comment or a row: put a space after the #, or remove it"
+            row = BadRow(number, cause)
+        elif _BLANK_OR_COMMENT.match(text):
+            continue
+        elif header and len(header.names) > 1:
+            row = table_row(Line(number, text), header, lines)
+        else:
+            row = _lone_row(number, text)
+        if title is not None:
+            if text and len(title) < MOST_TITLE_LINES and not _is_data(text, row):
+                title.append(row)
+                continue
+            yield from title
+            title = None
+        yield row
+    yield from title or ()
+
+
+def _lone_row(number: int, text: str) -> Row | BadRow:
+    """A line that is one position or one JSON object, perhaps as a spreadsheet's only cell."""
+    text = text.strip().rstrip(DELIMITERS + " ")
+    if len(text) > 1 and text[0] == text[-1] == '"' and is_json(text[1:]):
+        text = text[1:-1].replace('""', '"')
+    if is_json(text):
+        return json_row(number, text)
+    position = cell_text(text)
+    if any(delimiter in position for delimiter in ",;|") and not is_position(position):
+        return BadRow(number, "this is not one position: a table needs a column headed 'position'")
+    return Row(number, {"position": position})
+
+
+def _is_data(text: str, row: Row | BadRow) -> bool:
+    return is_json(text) or (isinstance(row, Row) and is_position(row.fields.get("position", "")))
