@@ -3,9 +3,7 @@
 # ruff: noqa: N802
 
 import asyncio
-import gc
 import signal
-import sys
 from collections.abc import AsyncIterator, Callable
 from typing import TypeVar
 
@@ -16,6 +14,7 @@ from grpc_reflection.v1alpha import reflection
 from smallboard_service.access import Tls, endpoint, listening_socket
 from smallboard_service.errors import Code, RefusalError
 from smallboard_service.gate import Context, Gate
+from smallboard_service.interpreter import tune_for_serving
 from smallboard_service.limits import MAX_REQUEST_BYTES
 from smallboard_service.service import Service
 from smallboard_service.v1 import solver_pb2 as pb
@@ -106,8 +105,6 @@ async def serve(
     on_ready: Callable[[str], None],
 ) -> signal.Signals:
     """Serve until SIGTERM or SIGINT, and return which. `on_ready` is given HOST:PORT."""
-    # The loop gives up the GIL at every read and write, and would wait 5 ms to have it back.
-    sys.setswitchinterval(0.0002)
     gate = Gate(token)
     server = grpc.aio.server(interceptors=[gate], options=_OPTIONS)
     health_service = health.aio.HealthServicer()
@@ -122,7 +119,7 @@ async def serve(
     signals: asyncio.Queue[signal.Signals] = asyncio.Queue()
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, signals.put_nowait, number)
-    gc.freeze()  # or each full collection would pause every call while it walks the modules
+    tune_for_serving()
     await server.start()
     try:
         on_ready(where)

@@ -2,7 +2,6 @@
 
 import signal
 import socket
-import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from types import FrameType
@@ -13,6 +12,7 @@ from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
 from smallboard_service.access import Tls, endpoint, listening_socket
+from smallboard_service.interpreter import tune_for_serving
 from smallboard_service.service import Service
 from smallboard_service.web import api
 from smallboard_service.web.guard import Guard
@@ -31,6 +31,7 @@ class _Server(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
+        tune_for_serving()
         self._on_ready()
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
@@ -56,8 +57,6 @@ def serve(
 
     `names` are the host names to answer to.
     """
-    # The loop gives up the GIL at every read and write, and would wait 5 ms to have it back.
-    sys.setswitchinterval(0.0002)
     page = Mount("/", StaticFiles(directory=Path(__file__).parent / "static", html=True))
     certificate, key = tls or (None, None)
     config = uvicorn.Config(
