@@ -13,7 +13,9 @@ import click
 from smallboard import InputError, __version__
 
 # Each is the function of that name in the module of that name.
-COMMANDS = ("solve", "analyze", "play", "review", "perft", "bench", "table", "serve", "web")
+COMMANDS = (
+    "solve", "analyze", "play", "review", "estimate", "perft", "bench", "table", "serve", "web",
+)  # fmt: skip
 
 FAILED = 1
 BAD_INPUT = 2

@@ -1,20 +1,18 @@
 """``smallboard play``"""
 
 from functools import partial
-from pathlib import Path
 
 import click
 
 from smallboard import Move, Opponent, Position, Side, Solver
-from smallboard.cli.options import chosen_tables, memory_option, table_options, threads_option
+from smallboard.cli.options import game_arguments, komi_option, solver_options, time_each_option
 from smallboard.cli.play_dialogue import Dialogue
 from smallboard.cli.play_text import welcome
-from smallboard.cli.played import game_arguments, komi_option, time_option
 from smallboard.search.options import check_komi
 
 
 @click.command(short_help="Play against the solver.")
-@game_arguments
+@game_arguments('Play on after these, as in "c3 b2 pass".')
 @click.option(
     "--colour",
     "--color",
@@ -31,11 +29,9 @@ from smallboard.search.options import check_komi
     help="1 is for a first game, 2 moves at random, and 5 is the solver's best.",
 )
 @click.option("--seed", type=int, metavar="N", help="Make strengths 1 to 4 repeat their moves.")
-@time_option("How long a hint may take, and a move at strength 5.")
+@time_each_option("How long a hint may take, and a move at strength 5.")
 @komi_option
-@threads_option
-@memory_option
-@table_options
+@solver_options
 def play(
     start: Position,
     moves: list[Move],
@@ -44,10 +40,7 @@ def play(
     seed: int | None,
     time_limit: float,
     komi: float,
-    threads: int | None,
-    memory: str | None,
-    table_files: tuple[Path, ...],
-    no_tables: bool,
+    solver: Solver,
 ) -> None:
     """Play against the solver, typing a move or a command on each line.
 
@@ -61,7 +54,6 @@ def play(
       smallboard play ganymede 8x8 --colour white --strength 5
     """
     check_komi(komi)
-    solver = Solver(threads=threads, memory=memory, tables=chosen_tables(table_files, no_tables))
     opponent = Opponent(strength, seed=seed, solver=solver, time_limit=time_limit)
     advise = partial(solver.solve, time_limit=time_limit, komi=komi, line=False)
     click.echo(welcome(start, Side(colour), strength, komi))

@@ -8,8 +8,14 @@ from itertools import accumulate
 import click
 
 from smallboard import Answer, Move, MoveError, Opponent, Position, Side
-from smallboard.cli.play_text import HELP, hint_text, moves_text, result_text, turn_text
-from smallboard.cli.played import command_line
+from smallboard.cli.play_text import (
+    HELP,
+    command_line,
+    hint_text,
+    moves_text,
+    result_text,
+    turn_text,
+)
 from smallboard.games.move import PASS
 from smallboard.games.notation import read_move
 

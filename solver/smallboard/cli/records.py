@@ -10,10 +10,20 @@ def position_record(position: Position) -> dict[str, object]:
     return {"game": position.game.name, **position.game.options, "position": str(position)}
 
 
+def value_record(value: Value) -> dict[str, object]:
+    return {
+        "lower": value.lower,
+        "upper": value.upper,
+        "score": value.score,
+        "outcome": value.outcome,
+        "estimate": value.estimate,
+    }
+
+
 def answer_record(answer: Answer) -> dict[str, object]:
     record = {
         **position_record(answer.position),
-        **_value_record(answer),
+        **value_record(answer),
         "best_move": None if answer.best_move is None else str(answer.best_move),
         "line": [str(move) for move in answer.line],
         "timed_out": answer.timed_out,
@@ -23,20 +33,10 @@ def answer_record(answer: Answer) -> dict[str, object]:
     }
     if isinstance(answer, Analysis):
         record["moves"] = [
-            {"move": str(value.move), **_value_record(value)} for value in answer.moves
+            {"move": str(value.move), **value_record(value)} for value in answer.moves
         ]
     return record
 
 
 def answer_json(answer: Answer) -> str:
     return json.dumps(answer_record(answer))
-
-
-def _value_record(value: Value) -> dict[str, object]:
-    return {
-        "lower": value.lower,
-        "upper": value.upper,
-        "score": value.score,
-        "outcome": value.outcome,
-        "estimate": value.estimate,
-    }

@@ -1,20 +1,18 @@
 """``smallboard review``"""
 
 import json
-from pathlib import Path
 
 import click
 from tqdm import tqdm
 
 from smallboard import Move, Position, Solver, review_game
 from smallboard.cli.options import (
-    chosen_tables,
+    game_arguments,
     json_option,
-    memory_option,
-    table_options,
-    threads_option,
+    komi_option,
+    solver_options,
+    time_each_option,
 )
-from smallboard.cli.played import game_arguments, komi_option, time_option
 from smallboard.cli.progress import QUIET_SECONDS
 from smallboard.cli.review_record import review_record
 from smallboard.cli.review_text import review_text
@@ -22,22 +20,17 @@ from smallboard.cli.searching import _stop_on_interrupt
 
 
 @click.command(short_help="Show what each move of a game cost.")
-@game_arguments
-@time_option("How long to search each position; inf proves every cost.")
+@game_arguments('The moves of the game, as in "c3 b2 pass". [required]')
+@time_each_option("How long to search each position; inf proves every cost.")
 @komi_option
-@threads_option
-@memory_option
-@table_options
+@solver_options
 @json_option
 def review(
     start: Position,
     moves: list[Move],
     time_limit: float,
     komi: float,
-    threads: int | None,
-    memory: str | None,
-    table_files: tuple[Path, ...],
-    no_tables: bool,
+    solver: Solver,
     as_json: bool,
 ) -> None:
     """Show what each of --moves cost, a better move, and the move that lost the game.
@@ -53,7 +46,6 @@ def review(
     """
     if not moves:
         raise click.UsageError('there is no game to review: give its moves, as in --moves "c3 b2"')
-    solver = Solver(threads=threads, memory=memory, tables=chosen_tables(table_files, no_tables))
     bar = tqdm(
         total=len(moves) + 1, unit="position", leave=False, disable=None, delay=QUIET_SECONDS
     )
@@ -72,8 +64,3 @@ def review(
     click.echo(json.dumps(review_record(result)) if as_json else review_text(result, komi))
     if stop.is_set():
         raise click.Abort
-
-
-for _parameter in review.params:
-    if isinstance(_parameter, click.Option) and _parameter.name == "moves":
-        _parameter.help = 'The moves of the game, as in "c3 b2 pass". [required]'

@@ -1,7 +1,7 @@
 """The JSON form of a review. Programs rely on these names."""
 
 from smallboard import Review, ReviewedMove
-from smallboard.cli.records import _value_record, position_record
+from smallboard.cli.records import position_record, value_record
 
 
 def review_record(review: Review) -> dict[str, object]:
@@ -12,7 +12,7 @@ def review_record(review: Review) -> dict[str, object]:
         "end": {
             "position": str(end.position),
             "is_over": end.position.is_over,
-            **_value_record(end),
+            **value_record(end),
         },
         "losing_move": None if losing_move is None else losing_move.number,
         "losing_move_proven": review.losing_move_proven,
@@ -25,8 +25,8 @@ def _move_record(move: ReviewedMove) -> dict[str, object]:
         "side": move.position.to_move,
         "position": str(move.position),
         "move": str(move.move),
-        "before": _value_record(move.before),
-        "after": _value_record(move.after),
+        "before": value_record(move.before),
+        "after": value_record(move.after),
         "cost": move.cost,
         "cost_lower": move.cost_lower,
         "cost_upper": move.cost_upper,

@@ -4,7 +4,7 @@ import click
 
 from smallboard import Outcome, Review, ReviewedMove, Value
 from smallboard.cli.board import draw_board
-from smallboard.cli.text import _verdict, rules_text, signed, wrapped
+from smallboard.cli.text import rules_text, signed, verdict, wrapped
 
 _GUESS = "~"
 
@@ -12,7 +12,7 @@ _GUESS = "~"
 def review_text(review: Review, komi: float) -> str:
     end = review.end.position
     state = "The game is over." if end.is_over else "The game is not over."
-    result = _verdict(review.end, komi)
+    result = verdict(review.end, komi)
     if not end.is_over and review.end.outcome is not Outcome.UNKNOWN:
         result = f"With best play from here: {result}"
     return "\n\n".join(

@@ -16,7 +16,7 @@ WIDTH = 80
 def answer_text(answer: Answer, komi: float, board: str | None = None) -> str:
     """The rules, the board (a plain one, unless given) and what is known of the position."""
     position = answer.position
-    facts = [click.style(_verdict(answer, komi), bold=True), _score(answer)]
+    facts = [click.style(verdict(answer, komi), bold=True), _score(answer)]
     if answer.estimate is not None:
         facts.append(f"Estimate: {answer.estimate:+z.1f} (a guess, not proven)")
     if answer.best_move is not None:
@@ -35,7 +35,18 @@ def answer_line(answer: Answer, komi: float) -> str:
     facts = f"{label} {bounds(answer)}"
     if answer.best_move is not None:
         facts += f", best move{' so far' if answer.score is None else ''} {answer.best_move}"
-    return f"{answer.position}  {click.style(_verdict(answer, komi), bold=True)} {facts}."
+    return f"{answer.position}  {click.style(verdict(answer, komi), bold=True)} {facts}."
+
+
+def verdict(value: Value, komi: float) -> str:
+    after_komi = f", after a komi of {komi:g}" if komi else ""
+    if value.outcome is Outcome.UNKNOWN:
+        return f"The outcome is not proven{after_komi}."
+    if value.outcome is Outcome.DRAW:
+        return f"The game is a draw{after_komi}."
+    margin = value.lower - komi if value.outcome is Outcome.BLACK else komi - value.upper
+    at_least = "at least " if value.score is None else ""
+    return f"{value.outcome.title()} wins by {at_least}{margin:g}{after_komi}."
 
 
 def rules_text(game: Game, size: Size) -> str:
@@ -77,17 +88,6 @@ def _heading(position: Position) -> str:
     elif position.passes:
         turn += ", after a pass"
     return f"{rules_text(position.game, position.size)}. {turn}."
-
-
-def _verdict(value: Value, komi: float) -> str:
-    after_komi = f", after a komi of {komi:g}" if komi else ""
-    if value.outcome is Outcome.UNKNOWN:
-        return f"The outcome is not proven{after_komi}."
-    if value.outcome is Outcome.DRAW:
-        return f"The game is a draw{after_komi}."
-    margin = value.lower - komi if value.outcome is Outcome.BLACK else komi - value.upper
-    at_least = "at least " if value.score is None else ""
-    return f"{value.outcome.title()} wins by {at_least}{margin:g}{after_komi}."
 
 
 def _score(value: Value) -> str:
