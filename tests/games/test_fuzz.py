@@ -12,6 +12,7 @@ from smallboard.games.notation import read_moves
 from support import random_game
 
 PIECES = [*"xoXObw●○.-_…–/\n\r\t ,;:)#'\"0123459acİ²٣\0\ud800\u2028", "pass", "black", "a b", "1. "]
+LONE_WHITE = re.compile(r"\s*[oOwW○](\s+pass)*\s*")
 
 
 def some_game(rng):
@@ -27,7 +28,10 @@ def respelled(position, rng):
         rows = [re.sub(r"\.+", lambda run: str(len(run[0])), row) for row in rows]
     marks = str.maketrans("xo.", rng.choice(("xo", "XO", "BW", "bw", "●○")) + rng.choice(".-_"))
     gap = rng.choice(("", " "))
-    board = rng.choice(("/", " / ", "\n", "\r\n")).join(gap.join(row) for row in rows)
+    # On lines of their own, spaced runs that count down to 1 are taken for row numbers.
+    counts_down = [row[0] for row in reversed(rows)] == list("1234"[: len(rows)])
+    ends = ("/", " / ") if gap and counts_down else ("/", " / ", "\n", "\r\n")
+    board = rng.choice(ends).join(gap.join(row) for row in rows)
     board = board.translate(marks).replace("...", rng.choice(("...", "…")))
     turn = " ".join([rng.choice((side.translate(marks), position.to_move.title())), *passes])
     if rng.random() < 0.2:
@@ -52,7 +56,10 @@ def test_positions():
                 assert game.position(str(read)) == read, text
                 # No white mark is lost: each is a stone, or else the side.
                 marks = len(re.findall("[oOwW○]", text.replace("White", "")))
-                assert 0 <= marks - len(read.white) <= (read.to_move == "white"), text
+                # A mark alone on its line is too short for a row, however often it is repeated.
+                alone = sum(bool(LONE_WHITE.fullmatch(line)) for line in text.splitlines())
+                sides = max(1, alone) * (read.to_move == "white")
+                assert 0 <= marks - len(read.white) <= sides, text
                 outcomes.add("read")
     assert outcomes == {"read", "refused"}
 

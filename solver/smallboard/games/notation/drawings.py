@@ -26,10 +26,10 @@ def read_drawing(text: str) -> Parts | None:
         numbered.append(match)
     above, below = lines[:first], lines[first + len(numbered) :]
     letters = [line for line in (*above, *below) if _is_letters(line)]
-    # No text is sound both ways: if the rows are even without these numbers, as FEN they are not.
     counts_down = [int(match[1]) for match in numbered] == list(range(len(numbered), 0, -1))
-    if not letters and not (counts_down and len(numbered) > 1):
-        return None
+    texts = [match[2] for match in numbered]
+    if not letters:
+        return _read_unlettered(texts, above, below) if counts_down and len(texts) > 1 else None
     if not numbered or not counts_down:
         raise PositionError("a board with column letters needs row numbers that count down to 1")
     if sum(map(_is_letters, below)) > 1:
@@ -37,11 +37,29 @@ def read_drawing(text: str) -> Parts | None:
 
     # Only the wide drawing has labels. In a narrow one, a 0 is more likely a mistyped O.
     is_wide = any("   " in line for line in letters)
-    rows = [_row(match[2], is_wide) for match in numbered]
+    rows = [_row(text, is_wide) for text in texts]
     for line in letters:
         if (columns := len(line.split())) != len(rows[0]):
             raise PositionError(f"the top row has {len(rows[0])} cells, and {columns} have letters")
     return Parts(rows, *_read_captions(above, below))
+
+
+def _read_unlettered(texts: list[str], above: list[str], below: list[str]) -> Parts | None:
+    """None if the numbers before `texts` are runs of empty cells, as other digits or rows show."""
+    if any(re.search("[1-9]", text) for text in texts):
+        return None
+    try:
+        captions = _read_captions(above, below)
+    except PositionError:
+        return None
+    rows = [_row(text, has_labels=False) for text in texts]
+    # No text is sound both ways: if the rows are even without the numbers, with them they are not.
+    if len(set(map(len, rows))) > 1:
+        raise PositionError(
+            "the numbered rows differ in length; if the numbers are runs of empty cells, "
+            "put / between the rows"
+        )
+    return Parts(rows, *captions)
 
 
 def _is_letters(line: str) -> bool:

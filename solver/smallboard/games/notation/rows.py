@@ -49,7 +49,12 @@ def read_rows(text: str) -> Parts:
     if count == len(words) > 1 and is_turn_word(words[-1]) and not (is_spaced or turn.side):
         count -= 1  # a lone space is more likely to set off the side, after a row that is short
     rows = [cells_of(row) for row in (*above_last, " ".join(words[:count]))]
-    return Parts(rows, joined(turn, read_turn(" ".join(words[count:]))))
+    after = read_turn(" ".join(words[count:]))
+    both = joined(turn, after)
+    # A caption may repeat the notation's side. Any other second mark may be a stone too many.
+    if turn.side and after.side and len(words[count]) == 1 and not (above and count == 1):
+        raise PositionError("the side to move is given twice, or the last row has a cell too many")
+    return Parts(rows, both)
 
 
 def _is_turn(line: str) -> bool:
