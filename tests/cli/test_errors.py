@@ -2,8 +2,7 @@
 
 import pytest
 
-from smallboard import Solver, __version__
-from smallboard.cli import COMMANDS
+from smallboard import Solver
 
 
 @pytest.mark.parametrize(
@@ -79,20 +78,3 @@ def test_other_failures_take_one_line(run, monkeypatch, error, status, message):
     monkeypatch.setattr(Solver, "solve", fail)
     result = run("solve wong 3x3")
     assert (result.status, result.out, result.err.strip()) == (status, "", message)
-
-
-def test_version(run):
-    assert run("--version") == (0, f"smallboard {__version__}\n", "")
-
-
-def test_no_command_shows_the_commands(run):
-    status, _, err = run("")
-    assert status == 2
-    assert all(f"\n  {command} " in err for command in COMMANDS)
-
-
-@pytest.mark.parametrize("command", ["", *COMMANDS])
-def test_help_has_examples(run, command):
-    status, out, _ = run(f"{command} --help")
-    assert status == 0
-    assert f"smallboard {command}" in out.partition("Example")[2]

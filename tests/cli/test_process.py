@@ -75,10 +75,14 @@ def test_ctrl_c_prints_what_is_known(command):
     assert err.split()[0] == "Interrupted."
 
 
-def test_a_closed_pipe_ends_it_quietly():
+@pytest.mark.parametrize(
+    "command",
+    ["solve wong 3x3", "play wong 3x3", "table list", "serve --port 0", "web --port 0", "--help"],
+)
+def test_a_closed_pipe_ends_it_quietly(command):
     reading, writing = os.pipe()
     os.close(reading)
-    assert finished("solve wong 3x3", stdout=writing) == (1, None, "")
+    assert finished(command, stdout=writing) == (1, None, "")
     os.close(writing)
 
 

@@ -42,6 +42,13 @@ def test_an_evaluation_describes_the_position_after_the_moves(server):
     assert not evaluation.timed_out
 
 
+@pytest.mark.parametrize("text", ["\N{BLACK CIRCLE}--/3/2W Black", "3 x . .\n2 . . .\n1 . . o\nx"])
+def test_a_position_and_its_moves_may_be_written_in_other_ways(server, text):
+    asked = {"game": "GAME_GANYMEDE", "text": text, "moves": ["A2 a3-b3", "PASS"]}
+    reply = server.stub.ListMoves(pb.ListMovesRequest(position=asked))
+    assert reply.position.text == ".x./x../..o x pass"
+
+
 def test_a_finished_game_has_a_score_and_no_move(server):
     position = {"game": "GAME_GANYMEDE", "text": "xx./.../..o x pass pass"}
     evaluation = server.stub.Evaluate(pb.EvaluateRequest(position=position)).evaluation

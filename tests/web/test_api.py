@@ -29,6 +29,12 @@ def test_evaluate_replies_with_the_message_of_the_contract(web):
     assert reply["evaluation"]["timedOut"] is False
 
 
+def test_a_position_and_its_moves_may_be_written_in_other_ways(web):
+    asked = {"game": "GAME_WONG", "text": "\N{HORIZONTAL ELLIPSIS}\n- - -\nB2", "moves": ["B2"]}
+    _, reply = web.call("ListMoves", json.dumps({"position": asked}, ensure_ascii=False).encode())
+    assert reply["position"]["text"] == str(SMALL_POSITION)
+
+
 def test_best_move_keeps_the_score(web):
     _, reply = web.call("BestMove", SMALL)
     assert reply["proven"]
@@ -60,7 +66,7 @@ def test_list_tables_needs_no_body(web):
     [
         ({}, "position.game: not set"),
         ({"position": SMALL["position"] | {"moves": ["a1", "a1"]}}, "position.moves[1]: a1 is"),
-        ({"position": SMALL["position"] | {"text": "x" * 257}}, "at most 256 characters"),
+        ({"position": SMALL["position"] | {"text": "x" * 4097}}, "at most 4096 characters"),
         ({"position": SMALL["position"] | {"drops": -1}}, "drops"),
         ({"position": SMALL["position"] | {"text": "\ud800"}}, "cannot read the request"),
         ({"position": {"game": "chess"}}, "chess"),

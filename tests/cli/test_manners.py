@@ -1,0 +1,87 @@
+"""What every command has in common: it is listed and documented, and its examples are sound."""
+
+import pkgutil
+import re
+import shlex
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import click
+import pytest
+
+from smallboard import __version__, cli
+from smallboard.cli import COMMANDS
+
+ROOT = Path(__file__).parents[2]
+EXAMPLE = re.compile(r"^(?: +|\$ |)smallboard ((?:.*\\\n)*.+)", re.MULTILINE)
+SHELL_BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+def test_version(run):
+    assert run("--version") == (0, f"smallboard {__version__}\n", "")
+
+
+def test_no_command_is_left_off_the_list():
+    names = [module.name for module in pkgutil.iter_modules(cli.__path__)]
+    found = {name: getattr(import_module(f"smallboard.cli.{name}"), name, None) for name in names}
+    assert {name for name in names if isinstance(found[name], click.Command)} == set(COMMANDS)
+
+
+def test_no_command_shows_the_commands(run):
+    status, _, err = run("")
+    assert status == 2
+    assert all(f"\n  {command} " in err for command in COMMANDS)
+
+
+def test_the_manual_lists_every_command():
+    page = (ROOT / "docs" / "cli.md").read_text("utf-8")
+    assert set(re.findall(r"(?m)^\| `smallboard (\w+)", page)) == set(COMMANDS)
+
+
+def assert_parses(example):
+    """Check a command line that is too slow to run, or needs files or a network."""
+    words = shlex.split(re.split(r" {2,}(?!-)| [>|#]", example.replace("\\\n", ""))[0])
+    command, context = cli.smallboard, None
+    while isinstance(command, click.Group):
+        context = click.Context(command, context)
+        _, command, words = command.resolve_command(context, words)
+    command.make_context(command.name, words, context)
+
+
+@pytest.mark.parametrize("command", ["", *COMMANDS])
+def test_help_has_examples_that_parse(run, command):
+    status, out, _ = run(f"{command} --help")
+    examples = EXAMPLE.findall(out.partition("Example")[2])
+    assert status == 0
+    assert any(example.startswith(command) for example in examples)
+    for example in examples:
+        assert_parses(example)
+
+
+@pytest.mark.parametrize("page", ["cli", "input", "play", "service", "web"])
+def test_the_commands_in_the_docs_parse(page):
+    blocks = SHELL_BLOCK.findall((ROOT / "docs" / f"{page}.md").read_text("utf-8"))
+    examples = [example for _, block in blocks for example in EXAMPLE.findall(block)]
+    assert examples
+    for example in examples:
+        assert_parses(example)
+
+
+@pytest.mark.parametrize(
+    ("command", "library", "extra"),
+    [
+        ("table export {folder}/table.npz --output {folder}/rows.parquet", "pyarrow", "parquet"),
+        ("solve wong 3x3 --cluster tcp://127.0.0.1:0", "distributed", "cluster"),
+    ],
+)
+def test_a_missing_extra_is_named_by_its_path(run, monkeypatch, tmp_path, command, library, extra):
+    run(f"table build wong 2x2 --output {tmp_path}/table.npz")
+    for name in [name for name in sys.modules if name.startswith("smallboard.cluster")]:
+        monkeypatch.delitem(sys.modules, name)
+    monkeypatch.setitem(sys.modules, library, None)
+    monkeypatch.setattr("logging.basicConfig", lambda **_: None)
+    monkeypatch.setattr("logging.captureWarnings", lambda _: None)
+    status, out, err = run(command.format(folder=tmp_path))
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert f'pip install ".[{extra}]"' in err
