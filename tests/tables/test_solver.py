@@ -72,3 +72,14 @@ def test_a_contradiction_is_an_error_and_not_an_answer(has_rival, built, rewritt
 def test_tables_must_be_tables(tables):
     with pytest.raises(OptionError, match=r"Table\.open"):
         Solver(tables=tables)
+
+
+@pytest.mark.parametrize("line", [True, False])
+def test_a_line_with_an_illegal_move_is_blamed_on_its_table(line, built, rewritten):
+    def repeat_a_move(_header, blocks):
+        *fields, play = blocks[0].split(b"\t")
+        blocks[0][:] = b"\t".join([*fields, play[:3] + play])
+
+    table = Table.open(rewritten(built(Wong(), "3x3", 0), repeat_a_move, reseal=True))
+    with pytest.raises(TableError, match=r"changed\.npz is wrong"):
+        Solver(tables=[table], memory="1M").solve(Wong().position("3x3"), line=line)

@@ -117,7 +117,13 @@ def build(
 @table.command("list", short_help="List the installed tables.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each table.")
 def list_installed(as_json: bool) -> None:
-    """List the installed tables, which solve, analyze and serve use by default."""
+    """List the installed tables, which solve, analyze and serve use by default.
+
+    \b
+    Examples:
+      smallboard table list
+      smallboard table list --json
+    """
     tables = Table.installed()
     if as_json:
         for each in tables:
@@ -134,7 +140,12 @@ def list_installed(as_json: bool) -> None:
 @_file_argument
 @json_option
 def info(file: Path, as_json: bool) -> None:
-    """Say what the table in FILE holds, and how it was made."""
+    """Say what the table in FILE holds, and how it was made.
+
+    \b
+    Examples:
+      smallboard table info wong-4x4.npz
+    """
     _describe(_open(file), as_json)
 
 
@@ -160,6 +171,11 @@ def verify(
     entries at its edge by a fresh search, and that search against plain minimax.
 
     The exit status is 2 if the table is damaged or wrong.
+
+    \b
+    Examples:
+      smallboard table verify wong-4x4.npz
+      smallboard table verify wong-5x5-opening.npz --all
     """
     from smallboard.tables.verify import verify
 
@@ -197,6 +213,11 @@ def export(file: Path, output: Path, unfold: bool) -> None:
     """Write the table in FILE with a row for each class of symmetric positions.
 
     The output's suffix chooses the format: .csv, .jsonl or .parquet.
+
+    \b
+    Examples:
+      smallboard table export wong-4x4.npz --output wong-4x4.csv
+      smallboard table export wong-3x3.npz --unfold --output wong-3x3.parquet
     """
     from smallboard.tables.export import export
 

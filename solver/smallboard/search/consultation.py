@@ -1,7 +1,9 @@
 """Brings what the published tables hold into a search."""
 
 from collections.abc import Callable
+from functools import reduce
 
+from smallboard.errors import MoveError
 from smallboard.games.move import Move
 from smallboard.games.position import Position
 from smallboard.search.branch import Branch
@@ -16,6 +18,10 @@ class Consultation:
         self._shelf = shelf
         self._side = position.to_move
         self._entry = shelf.entry(position) if shelf else None
+        try:
+            reduce(Position.play, self.line, position)
+        except MoveError as error:
+            raise shelf.doubt() from error
 
     @property
     def margin(self) -> Bounds | None:
