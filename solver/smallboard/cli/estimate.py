@@ -1,8 +1,6 @@
 """``smallboard estimate``"""
 
 import json
-import signal
-import threading
 from typing import Any
 
 import click
@@ -10,6 +8,7 @@ import click
 from smallboard import Position, Solver
 from smallboard.cli.options import json_option, memory_option, position_arguments, threads_option
 from smallboard.cli.records import position_record
+from smallboard.cli.searching import _stop_on_interrupt
 from smallboard.cli.text import rules_text, signed
 from smallboard.search.cost_estimate import CostEstimate
 
@@ -52,15 +51,14 @@ def estimate(
       smallboard estimate wong 6x6
       smallboard estimate ganymede 7x7 --outcome-only --time 120 --json
     """
-    solver, stop = Solver(threads=threads, memory=memory, tables=[]), threading.Event()
-    previous = signal.signal(signal.SIGINT, lambda *_: stop.set())
-    try:
-        cost = solver.estimate_cost(position, stop=stop, **options)
-        click.echo(_json(cost) if as_json else _text(cost, options["outcome_only"]))
-    finally:
-        signal.signal(signal.SIGINT, previous)
-        if stop.is_set():
-            raise click.Abort
+    solver = Solver(threads=threads, memory=memory, tables=[])
+    with _stop_on_interrupt() as stop:
+        try:
+            cost = solver.estimate_cost(position, stop=stop, **options)
+            click.echo(_json(cost) if as_json else _text(cost, options["outcome_only"]))
+        finally:
+            if stop.is_set():
+                raise click.Abort
 
 
 def _json(cost: CostEstimate) -> str:

@@ -1,16 +1,15 @@
 """One query's use of a cluster: which worker gets a task, and what it is told."""
 
-from __future__ import annotations
-
 import logging
 import time
 from collections import Counter
 from collections.abc import Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from uuid import uuid4
 from weakref import WeakKeyDictionary
 
+from smallboard.cluster.link import Link
 from smallboard.cluster.messages import Order, Receipt
 from smallboard.cluster.post import Post
 from smallboard.engine.search import Search
@@ -18,18 +17,16 @@ from smallboard.games.position import Position
 from smallboard.search import task
 from smallboard.search.task import Finding, Report, Task
 
-if TYPE_CHECKING:
-    from smallboard.cluster.link import Link
-
-# One running and one queued, so that a worker does not wait out a round trip.
-_TASKS_PER_THREAD = 2
 _SECONDS_BETWEEN_ROLL_CALLS = 0.5
 
 _log = logging.getLogger("smallboard.cluster")
 
 
 class ClusterCrew:
-    """A task is tied to one worker. If that goes, the report is empty, and its tests wait again."""
+    """A task is tied to one worker. If that goes, the report is empty, and its tests wait again.
+
+    No task is queued behind another: it would start without what the other finds.
+    """
 
     budget_factor = 4
 
@@ -39,8 +36,8 @@ class ClusterCrew:
         self._search = search
         self._query = uuid4().hex
         self._post = Post()
-        self._threads: dict[str, int] = {}
-        self._load: Counter[str] = Counter()
+        self._threads: Counter[str] = Counter()
+        self._idle: Counter[str] = Counter()
         self._tasks: dict[Future[Receipt | None], Task] = {}
         self._runners: WeakKeyDictionary[Future[Any], str] = WeakKeyDictionary()
         self._nodes: dict[str, int] = {}
@@ -50,49 +47,47 @@ class ClusterCrew:
 
     @property
     def count(self) -> int:
-        return sum(self._threads.values())
-
-    @property
-    def has_idle(self) -> bool:
-        return any(self._busyness(worker) < 1 for worker in self._threads)
-
-    @property
-    def has_room(self) -> bool:
-        return any(self._busyness(worker) < _TASKS_PER_THREAD for worker in self._threads)
+        return self._threads.total()
 
     @property
     def nodes(self) -> int:
         return sum(self._nodes.values())
 
-    def start(self, work: Task, after: Future[Any] | None) -> Future[Receipt | None]:
-        worker = self._choose(None if after is None else self._runners[after])
+    def has_room(self, near: Future[Any] | None = None) -> bool:
+        return bool(self._idle) if near is None else self._runners[near] in self._idle
+
+    def start(self, work: Task, near: Future[Any] | None) -> Future[Receipt | None]:
+        worker = self._runners[near] if near and self.has_room(near) else next(iter(self._idle))
         order = Order(self._query, self._position, work, self._post.take(worker))
         future = self._link.send(worker, order)
         self._tasks[future], self._runners[future] = work, worker
-        self._load[worker] += 1
+        self._count_idle()
         return future
-
-    def _choose(self, home: str | None) -> str:
-        return min(self._threads, key=lambda worker: (self._busyness(worker), worker != home))
 
     def stop(self, future: Future[Receipt | None]) -> None:
         future.cancel()
 
     def finished(self, futures: Iterable[Future[Any]], patience: float) -> Iterable[Future[Any]]:
+        self._link.check()
+        if self._roll_call is None and time.monotonic() >= self._next_roll_call:
+            self._roll_call = self._link.call_roll()
         awaited = [*futures, self._roll_call] if self._roll_call else [*futures]
         if not awaited:
-            time.sleep(patience if self._next_roll_call else 0)
+            time.sleep(patience)
         elif not any(future.done() for future in awaited):  # `wait` misses a fresh cancellation
             wait(awaited, patience, FIRST_COMPLETED)
-        self._follow_workers()
+        if self._roll_call and self._roll_call.done():
+            self._follow(self._roll_call.result())
+            self._roll_call = None
+            self._next_roll_call = time.monotonic() + _SECONDS_BETWEEN_ROLL_CALLS
         return [future for future in futures if future.done()]
 
     def collect(self, future: Future[Receipt | None]) -> Report:
         work, worker = self._tasks.pop(future), self._runners[future]
-        self._load[worker] -= 1
+        if self._link.is_refused(worker):
+            del self._threads[worker]
+        self._count_idle()
         if future.cancelled() or (receipt := future.result()) is None:
-            if self._link.is_refused(worker):
-                self._threads.pop(worker, None)
             return Report([], None, [])
         self._nodes[receipt.search] = max(receipt.nodes, self._nodes.get(receipt.search, 0))
         findings = receipt.report.findings + [
@@ -110,22 +105,17 @@ class ClusterCrew:
         for future in self._tasks:
             future.cancel()
 
-    def _busyness(self, worker: str) -> float:
-        return self._load[worker] / self._threads[worker]
+    def _count_idle(self) -> None:
+        self._idle = self._threads - Counter(self._runners[future] for future in self._tasks)
 
-    def _follow_workers(self) -> None:
+    def _follow(self, threads: dict[str, int]) -> None:
         """Take on the workers that have come, and give up the tasks of those that have gone."""
-        self._link.check()
-        if self._roll_call is None and time.monotonic() >= self._next_roll_call:
-            self._roll_call = self._link.call_roll()
-        if self._roll_call is None or not self._roll_call.done():
-            return
-        self._threads, self._roll_call = self._roll_call.result(), None
-        self._next_roll_call = time.monotonic() + _SECONDS_BETWEEN_ROLL_CALLS
-        if not self._threads and not self._said_waiting:
+        if not threads and not self._said_waiting:
             _log.warning("waiting for a worker to join %s.", self._link.address)
-        self._said_waiting = not self._threads
-        self._post.address(self._threads)
+        self._said_waiting = not threads
+        self._threads = Counter(threads)
+        self._count_idle()
+        self._post.address(threads)
         for future in self._tasks:
-            if self._runners[future] not in self._threads:
+            if self._runners[future] not in threads:
                 future.cancel()

@@ -5,7 +5,7 @@ import logging
 import pickle
 import weakref
 from collections.abc import Coroutine
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, TypeVar
 from uuid import uuid4
@@ -22,6 +22,7 @@ T = TypeVar("T")
 
 _SECONDS_TO_CONNECT = 4
 _SECONDS_OF_SILENCE = 60
+_SECONDS_TO_RELEASE = 0.03
 
 _log = logging.getLogger("smallboard.cluster")
 
@@ -83,11 +84,12 @@ class Link:
         future = self._client.submit(pickle.loads, call, key=key, workers=[worker])
         try:
             await future.exception()
-        except asyncio.CancelledError:
-            future.release()
-            raise
-        # Dask fetches results in batches, and one cancelled fetch would cancel all that follow.
-        return await asyncio.shield(self._fetch(worker, future))
+            # Dask fetches results in batches, and one cancelled fetch would cancel all that follow.
+            return await asyncio.shield(self._fetch(worker, future))
+        finally:
+            # Dask spaces its messages 10 ms apart, so a prompt release would delay the next task.
+            delay = _SECONDS_TO_RELEASE if future.done() else 0
+            asyncio.get_running_loop().call_later(delay, future.release)
 
     async def _fetch(self, worker: str, future: Any) -> Receipt | None:
         try:
@@ -102,8 +104,6 @@ class Link:
         except Exception as error:
             self.check()
             raise ClusterError(f"a task failed on the worker {worker}: {error!r}") from error
-        finally:
-            future.release()
         self._has_served = True
         return receipt
 
@@ -142,16 +142,37 @@ def _connect(address: str) -> distributed.Client:
             f"the cluster must be a Dask client or an address, {example}, not {quoted(address)}"
         )
     try:
-        return distributed.Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+        with ThreadPoolExecutor(1) as thread:  # as the caller's may have an event loop already
+            thread.submit(asyncio.run, _greet(address)).result()
+        return distributed.Client(  # type: ignore[no-untyped-call]
+            address, timeout=_SECONDS_TO_CONNECT, set_as_default=False
+        )
     except (ValueError, TypeError, OverflowError) as error:
         raise OptionError(
             f"cannot use the cluster {quoted(address)} ({error}): give an address {example}"
         ) from error
-    except (OSError, RuntimeError) as error:
+    except Exception as error:  # another kind of server may answer with anything
         raise ClusterError(
-            f"cannot reach a Dask scheduler at {quoted(address)} ({error.__cause__ or error}): "
+            f"cannot reach a Dask scheduler at {quoted(address)} ({_root_cause(error)}): "
             "check the address and the TLS settings, and that `dask scheduler` is running"
         ) from error
+
+
+async def _greet(address: str) -> None:
+    """A Dask client would wait for ever on a port that is open but silent."""
+    dask: Any = distributed
+    security = dask.Security().get_connection_args("client")
+    async with (
+        asyncio.timeout(_SECONDS_TO_CONNECT * 1.25),
+        dask.rpc(address, timeout=_SECONDS_TO_CONNECT, connection_args=security) as server,
+    ):
+        await server.ncores_running()
+
+
+def _root_cause(error: BaseException) -> str:
+    while error.__cause__:
+        error = error.__cause__
+    return str(error) or "no answer"
 
 
 def _close(client: Any) -> None:

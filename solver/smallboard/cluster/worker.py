@@ -4,6 +4,7 @@ import pickle
 import threading
 from uuid import uuid4
 
+from dask.typing import Key
 from distributed import Worker, WorkerPlugin, get_worker
 from distributed.utils import sync
 
@@ -38,18 +39,23 @@ class Station(WorkerPlugin):
         self._worker = worker
         self._table = TranspositionTable(_table_bytes(worker))
         self._thread = threading.local()
-        self._running: dict[object, Search] = {}
+        self._running: dict[Key, Search] = {}
 
-    def transition(self, key: object, start: str, finish: str, **_: object) -> None:
-        if finish == "cancelled" and (search := self._running.get(key)):
+    def transition(self, key: Key, start: str, finish: str, **_: object) -> None:
+        # A task leaves this state before its search ends only if Dask has given it up.
+        if start == "executing" and (search := self._running.get(key)):
             search.stopped = True
 
-    def run(self, key: str, order: Order) -> Receipt:
+    def teardown(self, worker: Worker) -> None:
+        for search in list(self._running.values()):
+            search.stopped = True
+
+    def run(self, key: Key, order: Order) -> Receipt:
         name, search = self._search_for(order)
         search.stopped = False
         self._running[key] = search
         try:
-            if self._worker.state.tasks[key].state == "cancelled":  # before it could be seen above
+            if self._worker.state.tasks[key].state != "executing":  # too early for `transition`
                 search.stopped = True
             for parcel in order.parcels:
                 task.take_in(search, pickle.loads(parcel))

@@ -131,13 +131,18 @@ class Coordinator:
             split.settle(split.waiting.popleft(), -reply_bound, work=0)
 
     def _hand_out(self, proof: Split) -> None:
+        crew = self._crew
         for split in proof.undecided():
-            while split.ready and self._crew.has_room:
-                self._start(split, -(-split.ready // self._crew.count))
-            if not self._crew.has_room:
+            while split.ready and crew.has_room(near=split.found_by):
+                self._start(split, -(-split.ready // crew.count))
+            if not crew.has_room():
                 return
+        # A worker with no tests of its own takes those nearest the root, which overlap the least.
+        for split in sorted(proof.undecided(), key=lambda split: split.depth):
+            while split.ready and crew.has_room():
+                self._start(split, -(-split.ready // crew.count))
         # A thread would be idle, so it may as well start on what will most likely be needed.
-        while self._crew.has_idle and (held := [s for s in proof.undecided() if s.waiting]):
+        while crew.has_room() and (held := [s for s in proof.undecided() if s.waiting]):
             self._start(min(held, key=lambda split: split.promise), 1)
 
     def _start(self, split: Split, tests: int) -> None:

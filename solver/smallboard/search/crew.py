@@ -16,14 +16,6 @@ class Crew(Protocol):
         """How many tasks can run at once."""
 
     @property
-    def has_idle(self) -> bool:
-        """Whether a task would start at once."""
-
-    @property
-    def has_room(self) -> bool:
-        """Whether a task would be taken, if only to be queued."""
-
-    @property
     def nodes(self) -> int:
         """Those searched on other machines."""
 
@@ -31,8 +23,11 @@ class Crew(Protocol):
     def budget_factor(self) -> int:
         """How much larger a task must be than a thread's, to be worth sending."""
 
-    def start(self, work: Task, after: Future[Any] | None) -> Future[Any]:
-        """`after` is an earlier task, whose runner remembers the most about this one."""
+    def has_room(self, near: Future[Any] | None = None) -> bool:
+        """Whether a thread is idle: one with the transposition table of the task `near`, or any."""
+
+    def start(self, work: Task, near: Future[Any] | None) -> Future[Any]:
+        """Run the task on an idle thread, near that earlier task if there is room."""
 
     def stop(self, future: Future[Any]) -> None:
         """Ask a task to end at once. It must still be collected."""
@@ -60,15 +55,10 @@ class LocalCrew:
         self._wants_findings = wants_findings
         self.count = threads.count
 
-    @property
-    def has_idle(self) -> bool:
+    def has_room(self, near: Future[Any] | None = None) -> bool:
         return self._threads.has_room
 
-    @property
-    def has_room(self) -> bool:
-        return self._threads.has_room
-
-    def start(self, work: Task, after: Future[Any] | None) -> Future[Report]:
+    def start(self, work: Task, near: Future[Any] | None) -> Future[Report]:
         run = partial(task.run, task=work, wants_findings=self._wants_findings)
         return self._threads.start(run)
 

@@ -1,0 +1,65 @@
+"""Times a solve on two one-thread Dask workers against the same solve on two local threads.
+
+\b
+python benchmarks/cluster_speed.py
+python benchmarks/cluster_speed.py wong:7x5 ganymede:6x5 --rounds 3
+
+No tables are used, and every solve starts with empty transposition tables. The cluster is up
+before the clock starts. The target is a ratio of at most 1.4.
+"""
+
+import statistics
+import time
+from typing import NamedTuple
+
+import click
+from cluster_support import Cluster
+
+from smallboard import Position, Solver
+from smallboard.games import game_named
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    nodes: float
+
+
+def solve(position: Position, cluster: Cluster | None) -> tuple[int | None, Cost]:
+    def cpu_seconds() -> float:
+        return time.process_time() + (cluster.cpu_seconds() if cluster else 0)
+
+    began, cpu_before = time.monotonic(), cpu_seconds()
+    solver = Solver(threads=2, memory="2G", tables=[], cluster=cluster and cluster.address)
+    answer = solver.solve(position, line=False)
+    return answer.score, Cost(time.monotonic() - began, cpu_seconds() - cpu_before, answer.nodes)
+
+
+@click.command(help=__doc__)
+@click.argument("boards", nargs=-1)
+@click.option("--rounds", default=1, show_default=True, help="Take the median of this many.")
+def main(boards: tuple[str, ...], rounds: int) -> None:
+    for board in boards or ("wong:6x6", "ganymede:6x6"):
+        game, _, size = board.partition(":")
+        position, ratios = game_named(game).position(size), []
+        for _ in range(rounds):
+            score, local = solve(position, None)
+            with Cluster(workers=2) as cluster:  # only now, as even an idle one takes some CPU
+                cluster_score, remote = solve(position, cluster)
+            if score is None or score != cluster_score:
+                raise click.ClickException(f"the scores are {score} and {cluster_score}")
+            for name, cost in (("threads", local), ("workers", remote)):
+                click.echo(
+                    f"{game} {size}, two {name}: score {score}, {cost.seconds:.1f} s, "
+                    f"{cost.cpu_seconds:.1f} CPU s, {cost.nodes:,} nodes"
+                )
+            ratios.append([theirs / ours for theirs, ours in zip(remote, local, strict=True)])
+        ratio = Cost(*map(statistics.median, zip(*ratios, strict=True)))
+        click.echo(
+            f"{game} {size}, workers over threads: time x{ratio.seconds:.2f}, "
+            f"CPU x{ratio.cpu_seconds:.2f}, nodes x{ratio.nodes:.2f}"
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,31 @@
+import sys
+from pathlib import Path
+
+import pytest
+
+sys.path.append(str(Path(__file__).parents[2] / "benchmarks"))
+
+from cluster_support import Cluster
+
+from smallboard.search import coordinator
+
+
+@pytest.fixture(scope="package")
+def shared_cluster():
+    with Cluster(memory="1GiB") as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def cluster(shared_cluster):
+    """Two workers with empty tables. A test takes any that it ends out of `workers`."""
+    shared_cluster.add_workers(2 - len(shared_cluster.workers))
+    shared_cluster.forget()
+    return shared_cluster
+
+
+@pytest.fixture
+def small_tasks(monkeypatch):
+    monkeypatch.setattr(coordinator, "QUICK_WORK", 2)
+    monkeypatch.setattr(coordinator, "TASK_WORK", 1000)
+    monkeypatch.setattr(coordinator, "ORDERING_WORK", 200)
