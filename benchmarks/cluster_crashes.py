@@ -43,8 +43,8 @@ class Audit:
 
     score: int | None = None
     nodes: int = 0
+    finished: int = 0
     finished_before_kill: int = 0
-    finished_after_kill: int = 0
     run_again: int = 0
     """Tests that were searched, though a result in hand when they were sent decides them."""
     known: dict[Node, Branch] = field(default_factory=dict)
@@ -64,7 +64,7 @@ def crash_and_resume(cluster: Cluster, position: Position, nodes: int, task_work
             victim.kill()
             noticed = _first(commits, 0, workers=first.workers - 1)
             audit.nodes = _first(commits, noticed.nodes + nodes).nodes
-        audit.finished_before_kill, audit.finished_after_kill = audit.finished_after_kill, 0
+        audit.finished_before_kill = audit.finished
         cluster.forget()
         cluster.add_workers()
         audit.nodes += max(commit.nodes for commit in _commits(audit, *arguments))
@@ -111,7 +111,7 @@ def _take_in(audit: Audit, collected: Collected, repeats: set[tuple[Node, int]])
     if collected.report.branches is not None:
         searched.append(nodes[len(results)])
     audit.run_again += sum((node, target) in repeats for node in searched)
-    audit.finished_after_kill += len(results)
+    audit.finished += len(results)
     for node, result in zip(nodes, results, strict=False):
         audit.known.setdefault(node, Branch(node, [], 0)).narrow_by_test(target, result.bound)
 
@@ -150,7 +150,7 @@ def main(game: str, size: str, nodes: int) -> None:
     click.echo(
         f"score {audit.score} in {audit.nodes:,} nodes; {expected.score} by {expected.source}\n"
         f"tests finished before the coordinator was killed: {audit.finished_before_kill:,}; "
-        f"after: {audit.finished_after_kill:,}; run again: {audit.run_again}"
+        f"in all: {audit.finished:,}; run again: {audit.run_again}"
     )
     if audit.score != expected.score or audit.run_again:
         raise click.ClickException("the scores differ, or finished work was lost")

@@ -10,7 +10,7 @@ import pytest
 from cluster_crashes import crash_and_resume
 from cluster_support import wait_until
 
-from smallboard import Ganymede, Wong
+from smallboard import ClusterError, Ganymede, Wong
 from smallboard.search import coordinator
 from smallboard.search.split import Split
 from support import assert_sound, minimax, searching_solver
@@ -91,6 +91,11 @@ def test_a_checkpoint_serves_with_or_without_a_cluster(cluster, tmp_path):
         assert searching_solver(cluster=reader).solve(START, **options).score == 1
 
 
+def test_the_address_of_a_worker_is_refused(cluster):
+    with pytest.raises(ClusterError, match="it is a Worker"):
+        searching_solver(cluster=next(iter(cluster.workers)))
+
+
 def test_the_command(cluster):
     command = [sys.executable, "-m", "smallboard", "solve", "wong", "5x5", "--no-tables", "--json"]
     done = subprocess.run([*command, "--cluster", cluster.address], capture_output=True, text=True)
@@ -100,4 +105,4 @@ def test_the_command(cluster):
 def test_killing_a_worker_and_then_the_coordinator_loses_no_finished_test(cluster):
     audit = crash_and_resume(cluster, Ganymede().position("5x5"), nodes=15_000, task_work=2000)
     assert (audit.score, audit.run_again) == (2, 0)
-    assert min(audit.finished_before_kill, audit.finished_after_kill) > 20
+    assert 20 < audit.finished_before_kill < audit.finished - 20

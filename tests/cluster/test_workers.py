@@ -68,8 +68,14 @@ def test_a_certificate_from_another_authority_is_refused(secure, files, tmp_path
     tls = {"ca-file": files[0], "client.cert": certificate, "client.key": key}
     with (
         dask.config.set({f"distributed.comm.tls.{name}": file for name, file in tls.items()}),
-        pytest.raises(ClusterError, match="TLS settings"),
+        pytest.raises(ClusterError, match="TLS settings") as refusal,
     ):
+        searching_solver(cluster=secure.address)
+    assert "is not set" not in str(refusal.value)
+
+
+def test_missing_tls_settings_are_named(secure):
+    with pytest.raises(ClusterError, match="CA_FILE"):
         searching_solver(cluster=secure.address)
 
 

@@ -162,11 +162,14 @@ async def _greet(address: str) -> None:
     """A Dask client would wait for ever on a port that is open but silent."""
     dask: Any = distributed
     security = dask.Security().get_connection_args("client")
+    if address.startswith("tls://") and not security["ssl_context"]:
+        raise ConnectionError("DASK_DISTRIBUTED__COMM__TLS__CA_FILE or the certificate is not set")
     async with (
         asyncio.timeout(_SECONDS_TO_CONNECT * 1.25),
         dask.rpc(address, timeout=_SECONDS_TO_CONNECT, connection_args=security) as server,
     ):
-        await server.ncores_running()
+        if (kind := (await server.identity())["type"]) != "Scheduler":
+            raise ConnectionError(f"it is a {kind}")
 
 
 def _root_cause(error: BaseException) -> str:
