@@ -17,7 +17,7 @@ import grpc
 
 from smallboard import Analysis, Answer, InputError, OptionError, Position, Progress
 from smallboard.errors import quoted
-from smallboard.search.options import check_komi, check_time_limit
+from smallboard.options import check_komi, check_time_limit
 from smallboard_service import messages
 from smallboard_service.access import TOKEN_VARIABLE, checked_token, read_file, read_token
 from smallboard_service.v1 import solver_pb2 as pb

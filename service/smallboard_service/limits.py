@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from smallboard import InputError
 from smallboard.games.notation import LONGEST_POSITION
-from smallboard.search.options import check_komi, check_time_limit
+from smallboard.options import check_komi, check_time_limit
 from smallboard_service.messages import blaming
 from smallboard_service.v1 import solver_pb2 as pb
 

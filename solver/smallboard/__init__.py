@@ -20,6 +20,7 @@ from smallboard.games.position import Game, Position
 from smallboard.games.wong import Wong
 from smallboard.opponent import Opponent
 from smallboard.review import Review, ReviewedMove, review_game
+from smallboard.search.cost_estimate import CostEstimate
 from smallboard.solver import Solver
 from smallboard.tables.batch import Batch
 from smallboard.tables.entry import Bounds
@@ -35,6 +36,7 @@ __all__ = [
     "Cell",
     "CheckpointError",
     "ClusterError",
+    "CostEstimate",
     "Game",
     "Ganymede",
     "InputError",

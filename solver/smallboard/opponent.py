@@ -5,7 +5,7 @@ import random
 from smallboard.errors import MoveError, OptionError, quoted
 from smallboard.games.move import PASS, Move
 from smallboard.games.position import Position
-from smallboard.search.options import check_time_limit
+from smallboard.options import check_time_limit
 from smallboard.solver import Solver
 
 STRONGEST = 5

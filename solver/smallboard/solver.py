@@ -7,14 +7,13 @@ from contextlib import ExitStack, closing
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
-from smallboard import engine
+from smallboard import engine, options
 from smallboard.answer import Analysis, Answer, Progress
 from smallboard.engine.search import Search
 from smallboard.engine.transposition import TranspositionTable
 from smallboard.errors import OptionError, PositionError, quoted
 from smallboard.extras import needing_extra
 from smallboard.games.position import Position
-from smallboard.search import options
 from smallboard.search.checkpoint import Checkpoint
 from smallboard.search.coordinator import Coordinator
 from smallboard.search.cost_estimate import CostEstimate, estimate_cost
@@ -137,7 +136,7 @@ class Solver:
         self,
         position: Position,
         steps: Sequence[Callable[[Query], None]],
-        result: Callable[[Query, Watch, bool], A],
+        result: Callable[[Query, bool], A],
         time_limit: float | None,
         komi: float,
         outcome_only: bool,
@@ -154,7 +153,7 @@ class Solver:
         def report() -> None:
             if on_progress:
                 share = coordinator.proof.share_done if coordinator.proof else 0.0
-                on_progress(Progress(answer=result(query, watch, True), proof_done=share))
+                on_progress(Progress(answer=result(query, True), proof_done=share))
 
         with ExitStack() as stack:
             checkpoint = None
@@ -169,10 +168,10 @@ class Solver:
                 for step in steps:
                     step(query)
             except TimeUp:
-                return result(query, watch, True)
+                return result(query, True)
             finally:
                 watch.on_report = None  # a cycle here would keep the searches' caches alive
-            return result(query, watch, False)
+            return result(query, False)
 
 
 def _crews_of(cluster: "str | distributed.Client") -> Callable[[Position, Search], Crew]:

@@ -6,9 +6,15 @@ from typing import Any
 import click
 
 from smallboard import Position, Solver
-from smallboard.cli.options import json_option, memory_option, position_arguments, threads_option
+from smallboard.cli.options import (
+    json_option,
+    komi_option,
+    memory_option,
+    position_arguments,
+    threads_option,
+)
 from smallboard.cli.records import position_record
-from smallboard.cli.searching import _stop_on_interrupt
+from smallboard.cli.searching import stop_on_interrupt
 from smallboard.cli.text import rules_text, signed
 from smallboard.search.cost_estimate import CostEstimate
 
@@ -28,7 +34,7 @@ from smallboard.search.cost_estimate import CostEstimate
     "--samples", default=32, show_default=True, metavar="N", help="Stop after this many samples."
 )
 @click.option("--outcome-only", is_flag=True, help="The cost of proving only the winner.")
-@click.option("--komi", default=0.0, metavar="K", help="Points given to White, whole or half.")
+@komi_option
 @click.option(
     "--score",
     type=int,
@@ -52,7 +58,7 @@ def estimate(
       smallboard estimate ganymede 7x7 --outcome-only --time 120 --json
     """
     solver = Solver(threads=threads, memory=memory, tables=[])
-    with _stop_on_interrupt() as stop:
+    with stop_on_interrupt() as stop:
         try:
             cost = solver.estimate_cost(position, stop=stop, **options)
             click.echo(_json(cost) if as_json else _text(cost, options["outcome_only"]))
@@ -78,14 +84,14 @@ def _text(cost: CostEstimate, outcome_only: bool) -> str:
     return (
         f"{rules_text(cost.position.game, cost.position.size)}. "
         f"The cost of proving the {goal}: an estimate, not a measurement.\n\n"
-        f"About {_duration(hours)} on this machine, and {_rounded(cost.nodes):,.12g} nodes.\n"
-        f"Likely range: {_duration(hours / factor)} to {_duration(hours * factor)}.\n"
+        f"About {duration(hours)} on this machine, and {_rounded(cost.nodes):,.12g} nodes.\n"
+        f"Likely range: {duration(hours / factor)} to {duration(hours * factor)}.\n"
         f"From {cost.samples} sample{'' if cost.samples == 1 else 's'}, "
         f"assuming a score of {signed(cost.assumed_score)} (not proven)."
     )
 
 
-def _duration(hours: float) -> str:
+def duration(hours: float) -> str:
     if hours >= 1:
         amount, unit = hours, "hours"
     else:

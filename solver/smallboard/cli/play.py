@@ -8,7 +8,7 @@ from smallboard import Move, Opponent, Position, Side, Solver
 from smallboard.cli.options import game_arguments, komi_option, solver_options, time_each_option
 from smallboard.cli.play_dialogue import Dialogue
 from smallboard.cli.play_text import welcome
-from smallboard.search.options import check_komi
+from smallboard.options import check_komi
 
 
 @click.command(short_help="Play against the solver.")

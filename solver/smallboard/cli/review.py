@@ -16,7 +16,7 @@ from smallboard.cli.options import (
 from smallboard.cli.progress import QUIET_SECONDS
 from smallboard.cli.review_record import review_record
 from smallboard.cli.review_text import review_text
-from smallboard.cli.searching import _stop_on_interrupt
+from smallboard.cli.searching import stop_on_interrupt
 
 
 @click.command(short_help="Show what each move of a game cost.")
@@ -49,7 +49,7 @@ def review(
     bar = tqdm(
         total=len(moves) + 1, unit="position", leave=False, disable=None, delay=QUIET_SECONDS
     )
-    with _stop_on_interrupt() as stop, bar:
+    with stop_on_interrupt() as stop, bar:
         result = review_game(
             start,
             moves,

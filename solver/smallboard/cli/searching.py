@@ -17,8 +17,8 @@ import click
 from smallboard import Answer, OptionError, Position, Solver
 from smallboard.cli.options import chosen_tables
 from smallboard.cli.progress import ProgressBar
-from smallboard.search.cost import is_plainly_too_big
-from smallboard.search.options import check_komi, check_time_limit
+from smallboard.options import check_komi, check_time_limit
+from smallboard.reach import is_plainly_too_big
 
 if TYPE_CHECKING:
     from smallboard_service import Client
@@ -28,7 +28,7 @@ AnswerT = TypeVar("AnswerT", bound=Answer)
 
 @dataclass(frozen=True, kw_only=True)
 class Search:
-    """A search as `options.search_options` and `cluster.cluster_option` describe it."""
+    """A search as `options.search_options` describes it."""
 
     time_limit: float | None
     komi: float
@@ -40,7 +40,7 @@ class Search:
     checkpoint: Path | None
     server: str | None
     tls_ca: Path | None
-    cluster: str | None = None
+    cluster: str | None
 
     def __post_init__(self) -> None:
         check_komi(self.komi)
@@ -68,9 +68,9 @@ class Search:
         render: Callable[[AnswerT], str],
     ) -> None:
         """Ask `method` of the solver and print its answer, even one that Ctrl-C cut short."""
-        with _stop_on_interrupt() as stop:
+        with stop_on_interrupt() as stop:
             with ExitStack() as stack:
-                solver = self._open_solver(stack)
+                solver = self.open_solver(stack)
                 if self.server is None and is_plainly_too_big(position):
                     self._warn_too_big()
                 bar = stack.enter_context(ProgressBar())
@@ -83,7 +83,7 @@ class Search:
         if stop.is_set():
             raise click.Abort
 
-    def _open_solver(self, stack: ExitStack) -> Solver | Client:
+    def open_solver(self, stack: ExitStack) -> Solver | Client:
         if self.server is None:
             tables = chosen_tables(self.table_files, self.no_tables)
             return Solver(
@@ -114,7 +114,7 @@ class Search:
 
 
 @contextmanager
-def _stop_on_interrupt() -> Iterator[threading.Event]:
+def stop_on_interrupt() -> Iterator[threading.Event]:
     """Turn Ctrl-C into an event, so that the search can return what it has."""
     stop = threading.Event()
     previous = signal.signal(signal.SIGINT, lambda *_: stop.set())

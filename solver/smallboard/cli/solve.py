@@ -6,7 +6,6 @@ from typing import Any
 import click
 
 from smallboard import OptionError, Position
-from smallboard.cli.cluster import cluster_option
 from smallboard.cli.options import (
     FileOfPositions,
     json_option,
@@ -21,7 +20,6 @@ from smallboard.cli.text import answer_text
 @click.command(short_help="Find the score, a best move and the line of best play.")
 @position_or_file_arguments
 @search_options
-@cluster_option
 @json_option
 @click.option("--csv", "as_csv", is_flag=True, help="With --file: print a CSV row for each.")
 def solve(subject: Position | FileOfPositions, as_json: bool, as_csv: bool, **options: Any) -> None:
@@ -46,8 +44,6 @@ def solve(subject: Position | FileOfPositions, as_json: bool, as_csv: bool, **op
         raise OptionError("--json and --csv contradict each other: leave one out")
     search = Search(**options)
     if isinstance(subject, FileOfPositions):
-        if search.cluster is not None:
-            raise OptionError("--cluster is for one position: leave it out with --file")
         from smallboard.cli.solve_file import solve_file  # here, as one position needs none of it
 
         solve_file(subject, search, as_json=as_json, as_csv=as_csv)

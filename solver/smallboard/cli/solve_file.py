@@ -15,7 +15,7 @@ from smallboard import InputError, OptionError
 from smallboard.cli.options import FileOfPositions, chosen_tables
 from smallboard.cli.progress import FileProgressBar
 from smallboard.cli.rows_output import CSV_HEADER, result_csv, result_json, result_text
-from smallboard.cli.searching import Search, _stop_on_interrupt
+from smallboard.cli.searching import Search, stop_on_interrupt
 from smallboard.files.lines import Stream, count_lines
 from smallboard.files.questions import Given
 from smallboard.files.reading import read_rows
@@ -25,8 +25,9 @@ from smallboard.files.solving import Job, Result, solve_in_turn, solve_on_all_co
 
 def solve_file(file: FileOfPositions, search: Search, *, as_json: bool, as_csv: bool) -> None:
     """Print a line for each row. Raises InputError at the end if any row was bad."""
-    if search.checkpoint is not None:
-        raise OptionError("--checkpoint is for one position: leave it out with --file")
+    for flag, value in {"--checkpoint": search.checkpoint, "--cluster": search.cluster}.items():
+        if value is not None:
+            raise OptionError(f"{flag} is for one position: leave it out with --file")
     job = Job(
         given=Given(file.game, file.options, file.moves),
         time_limit=search.time_limit,
@@ -39,7 +40,7 @@ def solve_file(file: FileOfPositions, search: Search, *, as_json: bool, as_csv: 
     rows = bad_rows = last_line = 0
     with (
         _opened(file.path) as stream,
-        _stop_on_interrupt() as stop,
+        stop_on_interrupt() as stop,
         FileProgressBar(lambda: count_lines(stream) if stream.seekable() else None) as bar,
         closing(_results(stream, job, search, stop, on_progress=bar.callback)) as results,
     ):
@@ -74,7 +75,7 @@ def _results(
     else:
         # In turn, as the server gives each search all its cores, and counts a wait as time spent.
         with ExitStack() as stack:
-            yield from solve_in_turn(rows, job, search._open_solver(stack).solve, stop, **arguments)
+            yield from solve_in_turn(rows, job, search.open_solver(stack).solve, stop, **arguments)
 
 
 @contextmanager

@@ -9,8 +9,13 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import click
 
 from smallboard import OptionError, Position, Side, Solver, Table
-from smallboard.cli.cluster import cluster_option
-from smallboard.cli.options import json_option, memory_option, size_arguments, threads_option
+from smallboard.cli.options import (
+    cluster_option,
+    json_option,
+    memory_option,
+    size_arguments,
+    threads_option,
+)
 from smallboard.cli.text import rules_text
 from smallboard.tables.coverage import Coverage
 

@@ -8,12 +8,12 @@ from dask.typing import Key
 from distributed import Worker, WorkerPlugin, get_worker
 from distributed.utils import sync
 
-from smallboard import engine
+from smallboard import engine, options
 from smallboard.cluster.engine_id import ENGINE_ID
 from smallboard.cluster.messages import Order, Receipt
 from smallboard.engine.search import Search
 from smallboard.engine.transposition import TranspositionTable
-from smallboard.search import options, task
+from smallboard.search import task
 
 PLUGIN_NAME = "smallboard"
 

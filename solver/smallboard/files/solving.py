@@ -20,7 +20,7 @@ from smallboard.files.ahead import SECONDS_BETWEEN_CHECKS, read_ahead
 from smallboard.files.questions import Given
 from smallboard.files.rows import BadRow, Row
 from smallboard.games.position import Position
-from smallboard.search.options import LEAST_MEMORY, memory_bytes, thread_count
+from smallboard.options import LEAST_MEMORY, memory_bytes, thread_count
 from smallboard.solver import Solver
 from smallboard.tables.table import Table
 

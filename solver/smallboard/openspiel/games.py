@@ -17,7 +17,7 @@ from smallboard.games.position import Position
 from smallboard.games.wong import Wong
 from smallboard.openspiel.actions import actions_for
 from smallboard.openspiel.turns import PlainTurn, Turn, WongTurn
-from smallboard.search.options import check_komi
+from smallboard.options import check_komi
 
 _TERMINAL = int(pyspiel.PlayerId.TERMINAL)
 _UTILITIES = ("outcome", "score")

@@ -8,13 +8,12 @@ from typing import TypedDict
 from smallboard.answer import Analysis, Answer, MoveValue, Outcome, Source, outcome_of
 from smallboard.games.move import Move
 from smallboard.games.position import Position
+from smallboard.reach import is_plainly_too_big
 from smallboard.search.branch import Branch, bounds_of, branches_of, guess_of
 from smallboard.search.consultation import Consultation
 from smallboard.search.coordinator import Coordinator
-from smallboard.search.cost import is_plainly_too_big
 from smallboard.search.goal import Goal
 from smallboard.search.plan import Plan
-from smallboard.search.watch import Watch
 from smallboard.tables.entry import Bounds
 from smallboard.tables.shelf import Shelf
 
@@ -91,7 +90,7 @@ class Query:
             branches = branches_of(self._coordinator.search, self._game.node(position), effort=0)
             consulted = self._consult(position, branches)
 
-    def answer(self, watch: Watch, timed_out: bool) -> Answer:
+    def answer(self, timed_out: bool) -> Answer:
         best_play = self._line or self._best_play(self._position, self._branches, self._consulted)
         return Answer(
             **self._own_value(),
@@ -101,17 +100,17 @@ class Query:
             timed_out=timed_out,
             source=self._source([self._consulted.margin]),
             nodes=self._coordinator.nodes,
-            seconds=watch.elapsed,
+            seconds=self._coordinator.watch.elapsed,
         )
 
-    def analysis(self, watch: Watch, timed_out: bool) -> Analysis:
+    def analysis(self, timed_out: bool) -> Analysis:
         values = {each: self._value(each.lower, each.upper, each.guess) for each in self._branches}
         standings = {each: (-each.lower, -round(each.guess, 1)) for each in self._branches}
         moves = [
             MoveValue(**values[branch], move=move)
             for branch, move in sorted(self._spelled, key=lambda spelled: standings[spelled[0]])
         ]
-        answer = self.answer(watch, timed_out)
+        answer = self.answer(timed_out)
         if answer.source is Source.TABLE:
             held = [self._consulted.margin_of(branch) for branch in self._branches]
             answer = replace(answer, source=self._source(held))

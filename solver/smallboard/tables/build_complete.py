@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from smallboard.errors import OptionError
-from smallboard.search.options import machine_memory, memory_bytes, thread_count
+from smallboard.options import machine_memory, memory_bytes, thread_count
 from smallboard.tables import archive, complete
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.layers import Layers

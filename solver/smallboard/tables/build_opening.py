@@ -11,8 +11,8 @@ import numpy as np
 from smallboard.answer import Answer, Progress
 from smallboard.errors import OptionError
 from smallboard.games.position import Position
-from smallboard.search.cost import is_plainly_too_big
-from smallboard.search.options import check_time_limit
+from smallboard.options import check_time_limit
+from smallboard.reach import is_plainly_too_big
 from smallboard.tables import opening
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.entry import Bounds, Entry, for_side

@@ -7,7 +7,7 @@ from itertools import pairwise
 from smallboard.errors import OptionError
 from smallboard.games.grid import symmetries
 from smallboard.games.position import Position
-from smallboard.search.options import machine_memory
+from smallboard.options import machine_memory
 from smallboard.tables.coverage import Coverage
 
 _BYTES_PER_POSITION = 4096

@@ -1,5 +1,6 @@
 """The arguments and options that several commands share."""
 
+from smallboard.cli.options.cluster import cluster_option
 from smallboard.cli.options.output import json_option
 from smallboard.cli.options.position import (
     FileOfPositions,
@@ -22,6 +23,7 @@ from smallboard.cli.options.search import (
 __all__ = [
     "FileOfPositions",
     "chosen_tables",
+    "cluster_option",
     "game_arguments",
     "json_option",
     "komi_option",

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from smallboard import OptionError, Solver, Table
+from smallboard.cli.options.cluster import cluster_option
 from smallboard.cli.options.stacking import Callback, Decorator, stacked
 
 threads_option = click.option(
@@ -102,6 +103,7 @@ search_options = stacked(
         type=click.Path(dir_okay=False, path_type=Path),
         help="Keep finished work in this file, and resume from it.",
     ),
+    cluster_option,
     click.option(
         "--server",
         metavar="HOST:PORT",
