@@ -1,7 +1,7 @@
 """Builds the tables and finds the scores that this folder lacks, with the smallboard command.
 
 PATTERN is a regular expression that picks among the jobs, such as "solve wong [2-5]x" or "publish".
-To compute something again, delete its table, or its line of scores.jsonl.
+To compute something again, delete its table, or its line of a .jsonl file.
 """
 
 import json
@@ -19,11 +19,27 @@ from smallboard.games.ganymede import SLIDE_RULES
 
 FOLDER = Path(__file__).parent
 SCORES = FOLDER / "scores.jsonl"
+ESTIMATES = FOLDER / "estimates.jsonl"
 
 SIZES = [(width, height) for width in range(2, 7) for height in range(2, width + 1)]
 DROPS = {(4, 4): range(1, 9), (5, 5): range(1, 13)}
 # Bigger complete tables need gigabytes.
 MOST_CELLS_IN_A_TABLE = {"wong": 18, "ganymede": 25}
+
+# The scores to test for, by the side that each test is expected to favour.
+PROOFS = {
+    "wong 7x5": {"black": 1, "white": 2},
+    "wong 8x5": {"black": 0, "white": 1},
+    "wong 7x6": {"black": 0, "white": 1},
+    "ganymede 7x5": {"black": 2, "white": 3},
+}
+OPEN_QUESTIONS = [
+    "wong 7x7 --outcome-only --score 1",
+    "wong 7x7 --score 1",
+    "ganymede 7x7 --score 2",
+    "ganymede 8x8 --outcome-only --score 2",
+    "ganymede 8x8 --score 2",
+]
 
 TABLES = {
     **{f"wong-{size}": f"wong {size}" for size in ("3x3", "4x4")},
@@ -37,6 +53,11 @@ TABLES = {
     **{f"{game}-6x6-opening": f"{game} 6x6 --plies 1" for game in GAMES},
     **{f"{game}-6x6-black": f"{game} 6x6 --plies 2 --strategy black" for game in GAMES},
     "wong-6x6-white": "wong 6x6 --plies 3 --strategy white",
+    **{
+        f"{board.replace(' ', '-')}-{side}": f"{board} --plies 4 --at-least {score}"
+        for board, tests in PROOFS.items()
+        for side, score in tests.items()
+    },
 }
 
 
@@ -58,9 +79,13 @@ def smallboard(arguments: str, *paths: Path) -> dict[str, object]:
     return answer
 
 
-def by_search(rules: str, limits: str) -> dict[str, object]:
-    arguments = f"solve {rules} --no-tables {limits}"
+def recorded(arguments: str) -> dict[str, object]:
     return {"command": f"smallboard {arguments}", **smallboard(arguments)}
+
+
+def append(path: Path, record: dict[str, object]) -> None:
+    with path.open("a") as file:
+        print(json.dumps(record), file=file)
 
 
 def by_table(rules: str) -> dict[str, object]:
@@ -82,14 +107,19 @@ def main(pattern: str, seconds: int, threads: int | None) -> None:
         if re.search(pattern, f"publish {arguments}") and not path.exists():
             smallboard(f"table build {arguments} --output", path)
 
-    SCORES.touch()
-    done = [json.loads(line)["command"] + " " for line in SCORES.read_text().splitlines()]
+    def is_wanted(job: str, file: Path) -> bool:
+        file.touch()
+        done = (json.loads(line)["command"] + " " for line in file.read_text().splitlines())
+        return bool(re.search(pattern, job)) and not any(f" {job} " in each for each in done)
+
     for rules, fits in rule_sets():
-        for job in (f"solve {rules}", f"table build {rules}")[: 1 + fits]:
-            if re.search(pattern, job) and not any(f" {job} " in command for command in done):
-                record = by_search(rules, limits) if job.startswith("solve") else by_table(rules)
-                with SCORES.open("a") as file:
-                    print(json.dumps(record), file=file)
+        if is_wanted(f"solve {rules}", SCORES):
+            append(SCORES, recorded(f"solve {rules} --no-tables {limits}"))
+        if fits and is_wanted(f"table build {rules}", SCORES):
+            append(SCORES, by_table(rules))
+    for question in OPEN_QUESTIONS:
+        if is_wanted(f"estimate {question}", ESTIMATES):
+            append(ESTIMATES, recorded(f"estimate {question} --samples 16 {limits}"))
 
 
 if __name__ == "__main__":

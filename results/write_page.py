@@ -8,7 +8,8 @@ from functools import reduce
 from string import Template
 
 import click
-from compute import DROPS, SIZES
+from compute import DROPS, ESTIMATES, SCORES, SIZES
+from frontier import OPEN_HEADS, PROVEN_HEADS, open_rows, proven_rows
 from heat_map import heat_map
 from lessons import lessons
 from scores import FOLDER, figure, first_move_scores, records, solver
@@ -33,13 +34,14 @@ def files() -> dict[str, str]:
     page = Template((FOLDER / "page.md.in").read_text()).substitute(
         scores=_scores(),
         drops=_drops(),
-        bounds_note=_bounds_note(),
+        proven=_grid(PROVEN_HEADS, proven_rows()),
+        open=_grid(OPEN_HEADS, open_rows()),
         first_moves=_first_moves(),
         games="\n\n".join(_perfect_game(game.position("6x6")) for game in GAMES),
         lessons="\n".join(_wrapped(f"- {lesson}", "  ") for lesson in lessons()),
         tables=_tables(),
     )
-    data = [FOLDER / "scores.jsonl", *(table.path for table in solver().tables)]
+    data = [SCORES, ESTIMATES, *(table.path for table in solver().tables)]
     sums = "".join(
         f"{hashlib.sha256(path.read_bytes()).hexdigest()}  {path.relative_to(FOLDER)}\n"
         for path in data
@@ -63,16 +65,6 @@ def _drops() -> str:
     counts = max(DROPS.values(), key=len)
     rows = ([str(drops), *(shown(size, drops) for size in DROPS)] for drops in counts)
     return _grid(["`drops`", *(str(Size(*size)) for size in DROPS)], rows)
-
-
-def _bounds_note() -> str:
-    searches = [each["search"] for each in records().values()]
-    cut_short = [search for search in searches if search["score"] is None]
-    if not cut_short:
-        return "The search settles every one."
-    limits = [int(search["command"].split()[-1]) for search in cut_short]
-    span = " to ".join(map(str, sorted({min(limits), max(limits)})))
-    return f"A range is what the search proved before its time limit of {span} seconds."
 
 
 def _first_moves() -> str:
