@@ -118,13 +118,15 @@ def _take_in(audit: Audit, collected: Collected, repeats: set[tuple[Node, int]])
 
 def _solve(pipe: Connection, address: str, position: Position, file: Path, task_work: int) -> None:
     start, collect, commit = ClusterCrew.start, ClusterCrew.collect, Checkpoint.commit
+    tasks: dict[Any, Task] = {}
 
     def starting(crew: ClusterCrew, work: Task, near: Any) -> Any:
         pipe.send(work)
-        return start(crew, work, near)
+        tasks[future := start(crew, work, near)] = work
+        return future
 
     def collecting(crew: ClusterCrew, future: Any) -> Report:
-        work, report = crew._tasks[future], collect(crew, future)
+        work, report = tasks.pop(future), collect(crew, future)
         pipe.send(Collected(work, report._replace(findings=[]), crew.nodes, crew.count))
         return report
 

@@ -112,7 +112,8 @@ class SimulatedCrew:
     running: dict[Future[Any], tuple[float, Report]] = field(default_factory=dict)
     budget_factor = ClusterCrew.budget_factor
 
-    def has_room(self, near: object = None) -> bool:
+    @property
+    def has_room(self) -> bool:
         return len(self.running) < self.count
 
     def start(self, work: Task, near: object) -> Future[Any]:
@@ -142,13 +143,13 @@ class SimulatedCrew:
     def collect(self, future: Future[Any]) -> Report:
         return self.running.pop(future)[1]
 
-    def share(self, finding: object) -> None: ...
+    def share(self) -> None: ...
 
 
 def simulate(recording: Recording, workers: int, round_trip: float, handling: float) -> float:
     """The seconds that the solve would take."""
     crew = SimulatedCrew(workers, recording.seconds / recording.work, round_trip, handling)
-    coordinator = Coordinator(NoSearch, 1, Watch(None, None), None, lambda _: crew)
+    coordinator = Coordinator(NoSearch, 1, Watch(None, None), None, lambda *_: crew)
     for branches, target in recording.proofs:
         coordinator.test([replace(branch) for branch in branches], target)
     return crew.now

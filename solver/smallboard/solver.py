@@ -174,7 +174,7 @@ class Solver:
             return result(query, False)
 
 
-def _crews_of(cluster: "str | distributed.Client") -> Callable[[Position, Search], Crew]:
+def _crews_of(cluster: "str | distributed.Client") -> Callable[[Position, Search, bool], Crew]:
     with needing_extra("cluster", "solving on a cluster"):
         from smallboard.cluster.crew import ClusterCrew
         from smallboard.cluster.link import Link

@@ -10,7 +10,7 @@ import pytest
 from cluster_crashes import crash_and_resume
 from cluster_support import wait_until
 
-from smallboard import ClusterError, Ganymede, Wong
+from smallboard import ClusterError, Ganymede, Table, Wong
 from smallboard.search import coordinator
 from smallboard.search.split import Split
 from support import assert_sound, minimax, searching_solver
@@ -100,6 +100,15 @@ def test_the_command(cluster):
     command = [sys.executable, "-m", "smallboard", "solve", "wong", "5x5", "--no-tables", "--json"]
     done = subprocess.run([*command, "--cluster", cluster.address], capture_output=True, text=True)
     assert (done.returncode, json.loads(done.stdout)["score"], done.stderr) == (0, 1, "")
+
+
+@pytest.mark.parametrize(("options", "bounds"), [([], (1, 1)), (["--at-least", "1"], (1, 25))])
+def test_a_table_is_built_there(options, bounds, cluster, tmp_path):
+    command = [sys.executable, "-m", "smallboard", "table", "build", "wong", "5x5", "--plies", "0"]
+    output = tmp_path / "table.npz"
+    subprocess.run([*command, *options, "-o", output, "--cluster", cluster.address], check=True)
+    assert Table.open(output).lookup(START) == bounds
+    assert any(cluster.client.run(lambda dask_worker: "smallboard" in dask_worker.plugins).values())
 
 
 def test_killing_a_worker_and_then_the_coordinator_loses_no_finished_test(cluster):

@@ -4,6 +4,7 @@ import shutil
 import socket
 import sys
 import time
+from concurrent.futures import Future
 from contextlib import closing
 from pathlib import Path
 
@@ -14,13 +15,16 @@ import smallboard
 from smallboard import ClusterError, Ganymede, OptionError, Wong
 from smallboard.cli import main
 from smallboard.cluster import link
+from smallboard.cluster.crew import ClusterCrew
 from smallboard.cluster.engine_id import ENGINE_ID, engine_id
+from smallboard.cluster.messages import Receipt
 from smallboard.engine import game_for
+from smallboard.engine.journal import Journal
 from smallboard.engine.search import Search
 from smallboard.engine.transposition import TranspositionTable
 from smallboard.search import coordinator
-from smallboard.search.branch import Branch, branches_of
-from smallboard.search.split import Split
+from smallboard.search.branch import branches_of
+from smallboard.search.task import Report, Task
 from smallboard.search.watch import Watch
 from support import searching_solver
 
@@ -77,35 +81,38 @@ def test_every_source_counts_in_the_engine_id_and_none_may_be_missing(tmp_path):
         path.write_text(text)
 
 
-class OneIdleWorker:
-    """It is the one that ran the task `home`."""
+class TwoWorkers:
+    """A link whose tasks end when the test says so."""
 
-    count, budget_factor = 2, 1
+    address = "nowhere"
 
-    def __init__(self, home):
-        self.home, self.started = home, []
+    def __init__(self):
+        self.sent = []
 
-    def has_room(self, near=None):
-        return not self.started and near in (None, self.home)
+    def send(self, worker, order):
+        self.sent.append((worker, order))
+        return Future()
 
-    def start(self, work, near):
-        self.started.append(near)
+    def is_refused(self, _worker):
+        return False
 
 
-@pytest.mark.parametrize(("home", "taken"), [("deep", "deep"), ("new", "shallow")])
-def test_a_worker_takes_its_own_tests_or_else_those_nearest_the_root(home, taken):
-    def split(parent, found_by):
-        made = Split([Branch((0, 0, 0), [0], 0.0)], 1, parent and (parent, parent.branches[0]))
-        made.found_by = found_by
-        if parent:
-            parent.parts.append(made)
-        return made
-
-    root = split(None, "shallow")
-    split(split(root, "deep"), "deepest")
-    crew = OneIdleWorker(home)
-    coordinator.Coordinator(object, 1, Watch(None, None), None, lambda _: crew)._hand_out(root)
-    assert crew.started == [taken]
+def test_a_task_goes_to_the_worker_that_split_it_with_the_pages_of_the_others():
+    position, link = Wong().position("5x5"), TwoWorkers()
+    searches = [Search(game_for(position), TranspositionTable(1 << 20)) for _ in range(2)]
+    crew, work = ClusterCrew(link, position, searches[0], False), Task([], 1, 1, 1)
+    crew._follow({"first": 1, "second": 1})
+    first, second = crew.start(work, None), crew.start(work, None)
+    searches[1].journal = Journal()
+    searches[1].test(searches[1].game.node(position), 1, 1000)
+    page = searches[1].journal.take()
+    for future, its_page in ((first, page), (second, b"")):
+        future.set_result(Receipt(Report([], None, []), its_page, "search", 0))
+        crew.collect(future)
+    crew.start(work, second)
+    crew.start(work, second)
+    assert page
+    assert [(to, order.pages) for to, order in link.sent[2:]] == [("second", [page]), ("first", [])]
 
 
 def test_an_ordering_that_is_cut_short_frees_its_thread(monkeypatch):

@@ -12,12 +12,15 @@ from weakref import WeakKeyDictionary
 from smallboard.cluster.link import Link
 from smallboard.cluster.messages import Order, Receipt
 from smallboard.cluster.post import Post
+from smallboard.engine.journal import Journal
 from smallboard.engine.search import Search
 from smallboard.games.position import Position
-from smallboard.search import task
-from smallboard.search.task import Finding, Report, Task
+from smallboard.search.task import Report, Task
 
 _SECONDS_BETWEEN_ROLL_CALLS = 0.5
+_STORES_PER_PAGE = 20_000
+# For each thread of the cluster, so that what a worker takes in does not grow with their number.
+_LEAST_WORK_TO_SHARE = 8
 
 _log = logging.getLogger("smallboard.cluster")
 
@@ -28,17 +31,21 @@ class ClusterCrew:
     No task is queued behind another: it would start without what the other finds.
     """
 
-    budget_factor = 4
+    budget_factor = 3
 
-    def __init__(self, link: Link, position: Position, search: Search) -> None:
+    def __init__(
+        self, link: Link, position: Position, search: Search, wants_findings: bool
+    ) -> None:
         self._link = link
         self._position = position
         self._search = search
+        self._journal = search.journal = Journal()
+        self._wants_findings = wants_findings
         self._query = uuid4().hex
         self._post = Post()
         self._threads: Counter[str] = Counter()
         self._idle: Counter[str] = Counter()
-        self._tasks: dict[Future[Receipt | None], Task] = {}
+        self._tasks: set[Future[Receipt | None]] = set()
         self._runners: WeakKeyDictionary[Future[Any], str] = WeakKeyDictionary()
         self._nodes: dict[str, int] = {}
         self._roll_call: Future[dict[str, int]] | None = None
@@ -53,14 +60,19 @@ class ClusterCrew:
     def nodes(self) -> int:
         return sum(self._nodes.values())
 
-    def has_room(self, near: Future[Any] | None = None) -> bool:
-        return bool(self._idle) if near is None else self._runners[near] in self._idle
+    @property
+    def has_room(self) -> bool:
+        return bool(self._idle)
 
     def start(self, work: Task, near: Future[Any] | None) -> Future[Receipt | None]:
-        worker = self._runners[near] if near and self.has_room(near) else next(iter(self._idle))
-        order = Order(self._query, self._position, work, self._post.take(worker))
+        home = self._runners[near] if near else None
+        worker = home if home and home in self._idle else next(iter(self._idle))
+        self._post.send(self._journal.take(), None)
+        pages, least_work = self._post.take(worker), _LEAST_WORK_TO_SHARE * self.count
+        order = Order(self._query, self._position, work, self._wants_findings, pages, least_work)
         future = self._link.send(worker, order)
-        self._tasks[future], self._runners[future] = work, worker
+        self._tasks.add(future)
+        self._runners[future] = worker
         self._count_idle()
         return future
 
@@ -83,23 +95,21 @@ class ClusterCrew:
         return [future for future in futures if future.done()]
 
     def collect(self, future: Future[Receipt | None]) -> Report:
-        work, worker = self._tasks.pop(future), self._runners[future]
+        self._tasks.remove(future)
+        worker = self._runners[future]
         if self._link.is_refused(worker):
             del self._threads[worker]
         self._count_idle()
         if future.cancelled() or (receipt := future.result()) is None:
             return Report([], None, [])
         self._nodes[receipt.search] = max(receipt.nodes, self._nodes.get(receipt.search, 0))
-        findings = receipt.report.findings + [
-            task.finding_of(node, 1 - work.target, -result.bound)
-            for node, result in zip(work.nodes, receipt.report.results, strict=False)
-        ]
-        task.take_in(self._search, findings)
-        self._post.send(findings, worker)
+        self._search.replay(receipt.page)
+        self._post.send(receipt.page, worker)
         return receipt.report
 
-    def share(self, finding: Finding) -> None:
-        self._post.add(finding)
+    def share(self) -> None:
+        if len(self._journal) >= _STORES_PER_PAGE:
+            self._post.send(self._journal.take(), None)
 
     def close(self) -> None:
         for future in self._tasks:

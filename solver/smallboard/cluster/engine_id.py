@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -35,6 +36,7 @@ def engine_id(package: Path) -> str:
     for pattern in _needed(package, "\n".join(sources.values())):
         if not any(package.glob(pattern)):
             raise ClusterError(f"{package} lacks {pattern}: install smallboard again")
+    sources["the byte order of journals"] = sys.byteorder
     return hashlib.sha256(ascii(sorted(sources.items())).encode()).hexdigest()[:16]
 
 

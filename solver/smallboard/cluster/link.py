@@ -179,5 +179,8 @@ def _root_cause(error: BaseException) -> str:
 
 
 def _close(client: Any) -> None:
+    if client.asynchronous:  # as the garbage collector is running on the client's own thread
+        client.loop.add_callback(client.close)
+        return
     with suppress(OSError):  # the scheduler may have gone
         client.close(timeout=1)

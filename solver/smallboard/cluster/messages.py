@@ -12,12 +12,16 @@ class Order(NamedTuple):
     position: Position
     """Any with the task's rules and size."""
     task: Task
-    parcels: list[bytes]
-    """Pickled lists of what has been proven elsewhere."""
+    wants_findings: bool
+    pages: list[bytes]
+    """From the journals of others."""
+    least_work: int
+    """For the worker's own journal."""
 
 
 class Receipt(NamedTuple):
     report: Report
+    page: bytes
     search: str
     """Unique to one thread's part in one query."""
     nodes: int

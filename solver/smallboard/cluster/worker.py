@@ -11,6 +11,7 @@ from distributed.utils import sync
 from smallboard import engine, options
 from smallboard.cluster.engine_id import ENGINE_ID
 from smallboard.cluster.messages import Order, Receipt
+from smallboard.engine.journal import Journal
 from smallboard.engine.search import Search
 from smallboard.engine.transposition import TranspositionTable
 from smallboard.search import task
@@ -53,16 +54,18 @@ class Station(WorkerPlugin):
     def run(self, key: Key, order: Order) -> Receipt:
         name, search = self._search_for(order)
         search.stopped = False
+        search.journal = journal = Journal()
+        journal.least_work = order.least_work
         self._running[key] = search
         try:
             if self._worker.state.tasks[key].state != "executing":  # too early for `transition`
                 search.stopped = True
-            for parcel in order.parcels:
-                task.take_in(search, pickle.loads(parcel))
-            report = task.run(search, order.task, wants_findings=True)
+            for page in order.pages:
+                search.replay(page)
+            report = task.run(search, order.task, order.wants_findings)
         finally:
             del self._running[key]
-        return Receipt(report, name, search.nodes)
+        return Receipt(report, journal.take(), name, search.nodes)
 
     def _search_for(self, order: Order) -> tuple[str, Search]:
         """A thread keeps its search, and so its habits, for the length of a query."""

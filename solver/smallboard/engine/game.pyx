@@ -110,8 +110,8 @@ cdef class Game:
         pack_key(&self.grid, mover, other, key)
 
 
-cdef _plain_move(list cells, uint32_t code):
-    return PlainMove(cells[code & 255], cells[code >> 8 & 255], cells[code >> 16])
+cdef _plain_move(list by_bit, uint32_t code):
+    return PlainMove(by_bit[code & 255], by_bit[code >> 8 & 255], by_bit[code >> 16])
 
 
 cdef Node node_from(Game game, tuple triple) except *:

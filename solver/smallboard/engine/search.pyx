@@ -18,6 +18,7 @@ from smallboard.engine.game cimport (
     number_of,
     triple_of,
 )
+from smallboard.engine.journal cimport Journal, replay
 from smallboard.engine.lookahead cimport guess, refine_ranks
 from smallboard.engine.network cimport POINT
 from smallboard.engine.transposition cimport Bounds, Format, Key, TranspositionTable
@@ -41,7 +42,7 @@ cdef enum:
     LEAST_NODES_OF_A_FINDING = 256
     MOST_FINDINGS = 2048
 
-# A costly result that other orders of moves may come to again.
+# A costly result that other orders of moves may come to again, and that a checkpoint keeps.
 cdef struct Finding:
     Node node
     int lower, upper
@@ -51,6 +52,7 @@ cdef struct Finding:
 cdef class Search(Walk):
     """One thread's search of one game. Margins and targets are from the mover's side."""
 
+    cdef public Journal journal  # or None
     cdef TranspositionTable table
     cdef Format format
     cdef u64 work_limit
@@ -89,6 +91,10 @@ cdef class Search(Walk):
             taken.append((triple_of(&finding.node), finding.lower, finding.upper))
         self.finding_count = 0
         return taken
+
+    def replay(self, bytes page not None):
+        """Take in a page from the journal of another search of the same game."""
+        replay(page, self.table, self.format)
 
     def path(self):
         """The nodes from the root to where the last test was cut short; none if it finished."""
@@ -260,6 +266,8 @@ cdef class Search(Walk):
             frame.upper = bound
         cdef Bounds bounds = Bounds(frame.lower - frame.banked, frame.upper - frame.banked)
         self.table.store(self.format, &frame.key, bounds, work)
+        if self.journal is not None:
+            self.journal.note(&frame.key, bounds, work)
         self.unreported_stores += 1
         if self.unreported_stores == STORES_PER_REPORT:
             self.unreported_stores = 0

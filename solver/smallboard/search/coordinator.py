@@ -34,15 +34,18 @@ class Coordinator:
         threads: int,
         watch: Watch,
         checkpoint: Checkpoint | None,
-        new_crew: Callable[[Search], Crew] | None = None,
+        new_crew: Callable[[Search, bool], Crew] | None = None,
     ) -> None:
         self.search = new_search()
         self.proof: Split | None = None
         """The test in hand."""
         self.threads = Workers(threads, new_search)
         """This machine's threads. They run the tasks, unless there is a `new_crew`."""
+        wants_findings = checkpoint is not None
         self._crew = (
-            new_crew(self.search) if new_crew else LocalCrew(self.threads, checkpoint is not None)
+            new_crew(self.search, wants_findings)
+            if new_crew
+            else LocalCrew(self.threads, wants_findings)
         )
         self.watch = watch
         self._checkpoint = checkpoint
@@ -50,8 +53,8 @@ class Coordinator:
         # The engine meets these positions too, by other orders of moves.
         for finding in checkpoint.rows() if checkpoint else ():
             if not watch.is_up:
-                task.take_in(self.search, [finding])
-                self._crew.share(finding)
+                task.take_in(self.search, finding)
+                self._crew.share()
 
     @property
     def nodes(self) -> int:
@@ -131,18 +134,13 @@ class Coordinator:
             split.settle(split.waiting.popleft(), -reply_bound, work=0)
 
     def _hand_out(self, proof: Split) -> None:
-        crew = self._crew
         for split in proof.undecided():
-            while split.ready and crew.has_room(near=split.found_by):
-                self._start(split, -(-split.ready // crew.count))
-            if not crew.has_room():
+            while split.ready and self._crew.has_room:
+                self._start(split, -(-split.ready // self._crew.count))
+            if not self._crew.has_room:
                 return
-        # A worker with no tests of its own takes those nearest the root, which overlap the least.
-        for split in sorted(proof.undecided(), key=lambda split: split.depth):
-            while split.ready and crew.has_room():
-                self._start(split, -(-split.ready // crew.count))
         # A thread would be idle, so it may as well start on what will most likely be needed.
-        while crew.has_room() and (held := [s for s in proof.undecided() if s.waiting]):
+        while self._crew.has_room and (held := [s for s in proof.undecided() if s.waiting]):
             self._start(min(held, key=lambda split: split.promise), 1)
 
     def _start(self, split: Split, tests: int) -> None:
@@ -178,7 +176,6 @@ class Coordinator:
         while split.is_decided and split.origin:
             parent, branch = split.origin
             self.search.record(branch.node, split.target, split.bound, split.work)
-            self._crew.share(task.finding_of(branch.node, split.target, split.bound))
             self._settle(parent, branch, task.Result(-split.bound, split.work))
             parent.parts.remove(split)
             split = parent

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, Protocol
 
 from smallboard.search import task
-from smallboard.search.task import Finding, Report, Task
+from smallboard.search.task import Report, Task
 from smallboard.search.workers import Workers
 
 
@@ -23,11 +23,12 @@ class Crew(Protocol):
     def budget_factor(self) -> int:
         """How much larger a task must be than a thread's, to be worth sending."""
 
-    def has_room(self, near: Future[Any] | None = None) -> bool:
-        """Whether a thread is idle: one with the transposition table of the task `near`, or any."""
+    @property
+    def has_room(self) -> bool:
+        """Whether a thread is idle."""
 
     def start(self, work: Task, near: Future[Any] | None) -> Future[Any]:
-        """Run the task on an idle thread, near that earlier task if there is room."""
+        """Run the task on an idle thread, of the worker that ran the task `near` if it has one."""
 
     def stop(self, future: Future[Any]) -> None:
         """Ask a task to end at once. It must still be collected."""
@@ -38,7 +39,7 @@ class Crew(Protocol):
     def collect(self, future: Future[Any]) -> Report:
         """The report, which is empty if the task was lost."""
 
-    def share(self, finding: Finding) -> None:
+    def share(self) -> None:
         """Pass on what the coordinator has put in its own transposition table."""
 
     def close(self) -> None: ...
@@ -55,7 +56,8 @@ class LocalCrew:
         self._wants_findings = wants_findings
         self.count = threads.count
 
-    def has_room(self, near: Future[Any] | None = None) -> bool:
+    @property
+    def has_room(self) -> bool:
         return self._threads.has_room
 
     def start(self, work: Task, near: Future[Any] | None) -> Future[Report]:
@@ -71,7 +73,7 @@ class LocalCrew:
     def collect(self, future: Future[Report]) -> Report:
         return self._threads.collect(future)
 
-    def share(self, finding: Finding) -> None:
+    def share(self) -> None:
         pass
 
     def close(self) -> None:

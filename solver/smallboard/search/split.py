@@ -26,7 +26,6 @@ class Split:
         self.target = target
         self.origin = origin
         """The split and the move of it whose test this is; None at the root."""
-        self.depth: int = origin[0].depth + 1 if origin else 0
         self.found_by: Future[Any] | None = None
         """The task that gave this test up, and whose runner has its first steps."""
         self.waiting = deque(branch for branch in branches if branch.is_open(target))

@@ -3,7 +3,6 @@
 A task and its report are plain data, and running one needs only a `Search`.
 """
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from smallboard.engine.search import Search
@@ -38,7 +37,7 @@ class Report(NamedTuple):
     branches: list[Branch] | None
     """The moves from the next node, if its test was too big."""
     findings: list[Finding]
-    """Of costly positions further down, for a checkpoint or for other machines."""
+    """Of costly positions further down, for a checkpoint."""
 
 
 def run(search: Search, task: Task, wants_findings: bool) -> Report:
@@ -59,14 +58,7 @@ def run(search: Search, task: Task, wants_findings: bool) -> Report:
     return Report(results, branches, search.take_findings() if wants_findings else [])
 
 
-def finding_of(node: Node, target: int, bound: int) -> Finding:
-    """The result of testing whether the node's mover reaches `target`."""
-    branch = Branch(node, [], 0)
-    branch.narrow_by_test(target, bound)
-    return node, branch.lower, branch.upper
-
-
-def take_in(search: Search, findings: Iterable[Finding]) -> None:
-    for node, lower, upper in findings:
-        search.record(node, lower, lower, _WORK_OF_A_FINDING)
-        search.record(node, upper + 1, upper, _WORK_OF_A_FINDING)
+def take_in(search: Search, finding: Finding) -> None:
+    node, lower, upper = finding
+    search.record(node, lower, lower, _WORK_OF_A_FINDING)
+    search.record(node, upper + 1, upper, _WORK_OF_A_FINDING)

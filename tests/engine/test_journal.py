@@ -1,0 +1,53 @@
+import random
+
+import pytest
+
+from smallboard import Ganymede, Wong, engine
+from smallboard.engine.journal import Journal
+from smallboard.engine.search import Search
+from smallboard.engine.transposition import TranspositionTable
+from support import random_game
+
+LATE = [(Wong(), "6x6", 12), (Wong(), "9x9", 50), (Ganymede(), "5x5", 5), (Ganymede(), "9x9", 28)]
+UNLIMITED = 10**12
+
+
+def search_for(position, memory=1 << 24):
+    return Search(engine.game_for(position), TranspositionTable(memory))
+
+
+@pytest.mark.parametrize("memory", [1 << 12, 1 << 24])
+@pytest.mark.parametrize(("game", "size", "plies"), LATE, ids=str)
+def test_a_page_tells_a_table_of_any_size_only_what_is_true(game, size, plies, memory):
+    position = random_game(game.position(size), random.Random(1))[plies]
+    writer, reader, judge = search_for(position), search_for(position, memory), search_for(position)
+    node, writer.journal = writer.game.node(position), Journal()
+    children = [child for _, child, _ in writer.children(node, 0)][:3]
+    tests = [(child, round(writer.guess(child, 1)) + step) for child in children for step in (0, 1)]
+    finished = [test for test in tests if writer.test(*test, 100_000) is not None]
+    assert len(writer.journal) > 10
+    reader.replay(writer.journal.take())
+    assert len(writer.journal) == 0
+    assert finished
+    for child, target in finished:
+        is_reached = judge.test(child, target, UNLIMITED) >= target
+        assert (reader.test(child, target, UNLIMITED) >= target) == is_reached
+    if memory > 1 << 20:
+        assert reader.nodes < judge.nodes / 2
+
+
+def test_cheap_stores_are_left_out_and_a_full_journal_loses_only_the_rest():
+    start, lengths = Wong().position("7x5"), []
+    for least_work in (0, 1000):
+        search = search_for(start)
+        search.journal = Journal()
+        search.journal.least_work = least_work
+        assert search.test(search.game.node(start), 1, 500_000) is None
+        lengths.append(len(search.journal))
+    assert lengths[0] == 1 << 16
+    assert 0 < lengths[1] < 1000
+
+
+def test_a_torn_page_is_refused():
+    with pytest.raises(ValueError, match="not a page"):
+        search_for(Wong().position("3x3")).replay(bytes(33))
