@@ -32,11 +32,13 @@ PROOFS = {
     "wong 8x5": {"black": 0, "white": 1},
     "wong 7x6": {"black": 0, "white": 1},
     "ganymede 7x5": {"black": 2, "white": 3},
+    "ganymede 7x6": {"black": 1, "white": 5},
 }
 OPEN_QUESTIONS = [
     "wong 7x7 --outcome-only --score 1",
     "wong 7x7 --score 1",
-    "ganymede 7x7 --score 2",
+    "ganymede 7x6 --score 2",
+    "ganymede 7x7 --outcome-only --score 2",
     "ganymede 8x8 --outcome-only --score 2",
     "ganymede 8x8 --score 2",
 ]
