@@ -14,6 +14,7 @@ from smallboard.engine.transposition import TranspositionTable
 from smallboard.errors import OptionError, PositionError, quoted
 from smallboard.extras import needing_extra
 from smallboard.games.position import Position
+from smallboard.search.branch import ContradictionError
 from smallboard.search.checkpoint import Checkpoint
 from smallboard.search.coordinator import Coordinator
 from smallboard.search.cost_estimate import CostEstimate, estimate_cost
@@ -162,13 +163,18 @@ class Solver:
             new_crew = partial(self._new_crew, position) if self._new_crew else None
             coordinator = Coordinator(new_search, self._threads, watch, checkpoint, new_crew)
             stack.callback(coordinator.close)
-            query = Query(position, komi, outcome_only, coordinator, Shelf(self._tables, position))
-            watch.on_report = report
+            shelf = Shelf(self._tables, position)
             try:
+                query = Query(position, komi, outcome_only, coordinator, shelf)
+                watch.on_report = report
                 for step in steps:
                     step(query)
             except TimeUp:
                 return result(query, True)
+            except ContradictionError as error:
+                if shelf.has_answered:
+                    raise shelf.doubt() from error
+                raise
             finally:
                 watch.on_report = None  # a cycle here would keep the searches' caches alive
             return result(query, False)

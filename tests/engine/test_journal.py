@@ -36,7 +36,7 @@ def test_a_page_tells_a_table_of_any_size_only_what_is_true(game, size, plies, m
         assert reader.nodes < judge.nodes / 2
 
 
-def test_cheap_stores_are_left_out_and_a_full_journal_loses_only_the_rest():
+def test_cheap_stores_are_left_out_and_a_full_journal_still_takes_costly_ones():
     start, lengths = Wong().position("7x5"), []
     for least_work in (0, 1000):
         search = search_for(start)
@@ -44,8 +44,8 @@ def test_cheap_stores_are_left_out_and_a_full_journal_loses_only_the_rest():
         search.journal.least_work = least_work
         assert search.test(search.game.node(start), 1, 500_000) is None
         lengths.append(len(search.journal))
-    assert lengths[0] == 1 << 16
     assert 0 < lengths[1] < 1000
+    assert 61_440 < lengths[0] <= 61_440 + lengths[1]
 
 
 def test_a_torn_page_is_refused():

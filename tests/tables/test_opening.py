@@ -113,7 +113,7 @@ def test_resumes_without_searching_again(built, searcher, tmp_path, monkeypatch)
 
 
 def test_a_long_search_goes_on_with_a_checkpoint(tmp_path, monkeypatch):
-    monkeypatch.setattr(building, "_SECONDS_BEFORE_CHECKPOINT", 0)
+    monkeypatch.setattr("smallboard.tables.long_search.LONG_SECONDS", 0)
     monkeypatch.setattr("smallboard.search.watch.SECONDS_BETWEEN_REPORTS", 0)
     start, path, checkpoints = Ganymede().position("4x4"), tmp_path / "table.npz", []
 

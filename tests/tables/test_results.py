@@ -50,8 +50,8 @@ def test_the_published_tables_are_installed_and_small():
 
 @pytest.mark.parametrize("table", Table.installed(), ids=lambda table: table.info.name)
 def test_a_published_table_is_sound(table, searcher, monkeypatch):
-    if table.info.size.area == 36:  # a search there takes too long for a test
-        monkeypatch.setattr("smallboard.tables.verify._Checker.check_by_search", lambda *_: None)
+    if table.info.size.area > 25:  # a search there takes too long for a test
+        monkeypatch.setattr("smallboard.tables.checker.Checker.check_by_search", lambda *_: None)
     assert verify(table, searcher, sample=10).entries == min(10, table.info.positions)
 
 

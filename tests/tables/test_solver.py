@@ -83,3 +83,28 @@ def test_a_line_with_an_illegal_move_is_blamed_on_its_table(line, built, rewritt
     table = Table.open(rewritten(built(Wong(), "3x3", 0), repeat_a_move, reseal=True))
     with pytest.raises(TableError, match=r"changed\.npz is wrong"):
         Solver(tables=[table], memory="1M").solve(Wong().position("3x3"), line=line)
+
+
+@pytest.fixture
+def claiming(built, rewritten):
+    """A table with just the start of Wong 5x5, whose score is 1, and these fields."""
+
+    def table(fields):
+        def plant(_header, blocks):
+            blocks[0][:] = f"{Wong().position('5x5')}\t{fields}\n".encode()
+
+        return Table.open(rewritten(built(Wong(), "5x5", 0), plant, reseal=True))
+
+    return table
+
+
+def test_a_tables_bounds_never_enter_a_checkpoint(claiming, tmp_path):
+    start, path = Wong().position("5x5"), tmp_path / "checkpoint"
+    misled = Solver(tables=[claiming("3\t25\t\tb3")], threads=1, memory="16M")
+    assert misled.solve(start, line=False, checkpoint=path).score == 3
+    assert Solver(tables=[], memory="16M").solve(start, checkpoint=path).score == 1
+
+
+def test_a_table_that_the_search_contradicts_is_named(claiming):
+    with pytest.raises(TableError, match=r"changed\.npz is wrong"):
+        Solver(tables=[claiming("2\t25\t\tb3")], memory="16M").solve(Wong().position("5x5"))

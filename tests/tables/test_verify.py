@@ -5,7 +5,8 @@ import re
 import pytest
 
 from smallboard import Ganymede, Side, Table, TableError, Wong
-from smallboard.tables.verify import _ending, verify
+from smallboard.tables.ending import random_ending
+from smallboard.tables.verify import verify
 
 
 def editing(name, fields):
@@ -40,7 +41,7 @@ def test_a_sound_table_passes_in_full(game, plies, strategy, built, searcher):
 def test_a_sample_is_seeded_and_spans_the_blocks(built, searcher, monkeypatch):
     table, seen = built(Wong(), "4x4"), []
     monkeypatch.setattr(
-        "smallboard.tables.verify._Checker.check_children",
+        "smallboard.tables.checker.Checker.check_children",
         lambda _self, position, _entry: not seen.append(position),
     )
     for seed in (1, 1, 2):
@@ -80,7 +81,7 @@ def test_catches_a_position_missing_from_a_complete_table(built, searcher, rewri
         (1, ("3", "3", "a1", ""), "gives as best is not"),
         (1, ("3", "3", "b2", "b2 b2"), "b2 is taken"),
         (0, ("2", "2", "", ""), "it says 2, but a search gives"),
-        (0, ("4", "9", "", ""), "it says 4 to 9, but a search gives"),
+        (0, ("4", "9", "", "b2"), "it says 4 to 9, but a search gives"),
         (0, ("3", "9", "", "a1"), "a search gives"),
         (0, ("3", "3", "a1", "b2"), "a search gives"),
         (0, ("3", "3", "b2", "b2 a1 b1 c3"), "a search gives"),
@@ -97,7 +98,7 @@ def test_catches_a_wrong_entry_in_an_opening_table(
 def test_minimax_stays_small_where_a_pass_would_open_a_big_game(searcher):
     position = Ganymede().position("x..../...../...../...../..... o")
     for seed in range(3):
-        ending, score = _ending(position, random.Random(seed))
+        ending, score = random_ending(position, random.Random(seed))
         assert not ending.is_over
         assert searcher.solve(ending, line=False).score == score
 
@@ -110,3 +111,23 @@ def test_catches_a_search_that_disagrees_with_minimax(built, searcher):
 
     with pytest.raises(RuntimeError, match="minimax"):
         verify(built(Wong(), "3x3"), Faulty(), sample=10)
+
+
+@pytest.mark.parametrize(
+    ("block", "plies", "cause"),
+    [
+        (b".../.../..x o\t-5\t-5\t\t\n.../.../... x\t5\t5\t\tb2", 1, "unreadable"),
+        (b".../.../... x\t3\t3\t\tb2\r.../.../... x\t5\t5\t\tb2\n", 0, "unreadable"),
+        (b".../.../... x\t3\t9\t\tb2 a1\n", 0, "best play without a score"),
+        (b".../.../... x\t3\t9\ta1\tb2\n", 0, "best play without a score"),
+        (b".../.../... x\t3\t9\t\t\n", 0, "no move that secures"),
+        (b".../.../... x\t3\t9\t\tb2\n", 1, "lacks this position"),
+    ],
+)
+def test_no_claim_escapes_the_full_check(block, plies, cause, built, rewritten, searcher):
+    def plant(header, blocks):
+        blocks[0][:], header["content"]["plies"] = block, plies
+
+    path = rewritten(built(Wong(), "3x3", 0), plant, reseal=True)
+    with pytest.raises(TableError, match=cause):
+        verify(Table.open(path), searcher, sample=None)

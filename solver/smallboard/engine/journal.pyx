@@ -10,6 +10,9 @@ from libc.string cimport memcpy
 
 cdef enum:
     CAPACITY = 1 << 16
+    # The costliest results come last, so the last places are kept for them.
+    PLACES_FOR_ANY = CAPACITY - 4096
+    COSTLY_WORK = 1000
 
 
 @cython.final
@@ -34,7 +37,8 @@ cdef class Journal:
 
     cdef void note(self, const Key* key, Bounds bounds, u64 work) noexcept nogil:
         cdef Store* store = self.stores + self.count
-        if work >= self.least_work and self.count < CAPACITY:
+        cdef int places = CAPACITY if work >= COSTLY_WORK else PLACES_FOR_ANY
+        if work >= self.least_work and self.count < places:
             memcpy(store.words, key.words, sizeof(store.words))
             store.work, store.lower, store.upper = min(work, UINT32_MAX), bounds.lower, bounds.upper
             self.count += 1

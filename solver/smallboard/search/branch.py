@@ -12,6 +12,10 @@ _BEYOND_ANY_MARGIN = 100
 _LOWER, _UPPER, _GUESS = attrgetter("lower"), attrgetter("upper"), attrgetter("guess")
 
 
+class ContradictionError(RuntimeError):
+    """A fault in the engine, or in a table or checkpoint that it was given."""
+
+
 @dataclass(slots=True, eq=False)
 class Branch:
     """The moves that lead to one position, up to symmetry. Margins are for the side making them."""
@@ -34,7 +38,7 @@ class Branch:
     def narrow(self, lower: int = -_BEYOND_ANY_MARGIN, upper: int = _BEYOND_ANY_MARGIN) -> None:
         self.lower, self.upper = max(self.lower, lower), min(self.upper, upper)
         if self.lower > self.upper:
-            raise RuntimeError(f"two proofs disagree about {self.node}: no answer can be trusted")
+            raise ContradictionError(f"two proofs disagree about {self.node}: trust neither")
 
     def narrow_by_node(self, lower: int, upper: int) -> None:
         """Take in bounds on the margin of `node`'s own mover."""

@@ -38,13 +38,10 @@ class Consultation:
 
     def narrow(self, branches: list[Branch], moves_of: Callable[[Branch], list[Move]]) -> None:
         """Narrow the moves' bounds by what is held of the position and of its children."""
-        try:
-            for branch in branches if self._shelf else ():
-                if held := self.margin_of(branch):
-                    branch.narrow(*held)
-                if self._entry and (margin := self.margin):
-                    branch.narrow(upper=margin.upper)
-                    if self._entry.line and self._entry.line[0] in moves_of(branch):
-                        branch.narrow(lower=margin.lower)
-        except RuntimeError as error:
-            raise self._shelf.doubt() from error
+        for branch in branches if self._shelf else ():
+            if held := self.margin_of(branch):
+                branch.narrow(*held)
+            if self._entry and (margin := self.margin):
+                branch.narrow(upper=margin.upper)
+                if self._entry.line and self._entry.line[0] in moves_of(branch):
+                    branch.narrow(lower=margin.lower)

@@ -183,4 +183,7 @@ class Coordinator:
     def _settle(self, split: Split, branch: Branch, result: task.Result) -> None:
         split.settle(branch, result.bound, result.work)
         if self._checkpoint:
-            self._checkpoint.keep(branch.node, -branch.upper, -branch.lower)
+            # Not the branch's own bounds, which may rest on a table.
+            proven = Branch(branch.node, [], 0)
+            proven.narrow_by_test(split.target, result.bound)
+            self._checkpoint.keep(branch.node, -proven.upper, -proven.lower)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import threading
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from smallboard.answer import Answer, Progress
+from smallboard.answer import Answer
 from smallboard.errors import OptionError
 from smallboard.games.position import Position
 from smallboard.options import check_time_limit
@@ -17,14 +17,12 @@ from smallboard.tables import opening
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.entry import Bounds, Entry, for_side
 from smallboard.tables.folding import folded_child
+from smallboard.tables.long_search import LONG_SECONDS, unless_long
 from smallboard.tables.room import check_room, typical_game
 from smallboard.tables.workspace import Arrays, OnProgress, Workspace, check_output, workspace_for
 
 if TYPE_CHECKING:
     from smallboard.solver import Solver
-
-# A shorter search is cheaper to lose than to keep in a checkpoint.
-_SECONDS_BEFORE_CHECKPOINT = 60.0
 
 
 def build_opening(
@@ -111,17 +109,10 @@ class _Builder:
     def _solve(self, position: Position) -> Answer:
         """Goes without a checkpoint, unless the search proves long or an earlier run left one."""
         limit, checkpoint = self._time_limit, self._workspace.checkpoint
-        is_long = threading.Event()
-
-        def watch(progress: Progress) -> None:
-            if progress.answer.seconds > _SECONDS_BEFORE_CHECKPOINT:
-                is_long.set()
-
         if not checkpoint.exists():
-            answer = self._solver.solve(position, time_limit=limit, stop=is_long, on_progress=watch)
-            if not (answer.timed_out and is_long.is_set()):
+            if answer := unless_long(partial(self._solver.solve, position, time_limit=limit)):
                 return answer
-            limit = None if limit is None else max(limit - answer.seconds, 0)
+            limit = None if limit is None else max(limit - LONG_SECONDS, 0)
         return self._solver.solve(position, time_limit=limit, checkpoint=checkpoint)
 
     def _entry(self, name: str) -> Entry:

@@ -15,6 +15,7 @@ from smallboard.tables import opening
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.entry import Bounds, Entry
 from smallboard.tables.folding import folded_child
+from smallboard.tables.long_search import unless_long
 from smallboard.tables.room import check_room
 from smallboard.tables.workspace import OnProgress, check_output, workspace_for
 
@@ -41,8 +42,9 @@ def build_proof(
     test = partial(solver.solve, komi=score - 0.5, outcome_only=True, line=False)
 
     def winning_entry(position: Position) -> Entry:
-        """The solver still holds the top of its proof, so this hardly searches."""
-        answer = test(position)
+        """The solver still holds the top of its proof, so this hardly searches, as a rule."""
+        answer = unless_long(partial(test, position))
+        answer = answer or test(position, checkpoint=workspace.checkpoint)
         if answer.outcome is not verdict.outcome:
             raise RuntimeError(f"two proofs disagree about {position!r}: no answer can be trusted")
         return Entry(bounds, line=(answer.best_move,) if answer.best_move else ())

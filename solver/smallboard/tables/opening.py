@@ -41,8 +41,11 @@ def blocks_of(entries: Mapping[str, Entry]) -> Iterator[bytes]:
 
 def fields_of(block: bytes) -> dict[str, list[str]]:
     """By position, the other fields of its line."""
-    lines = (line.split("\t") for line in block.decode("ascii").splitlines())
-    return {name: fields for name, *fields in lines}
+    *lines, rest = block.decode("ascii").split("\n")
+    by_name = {name: fields for name, *fields in (line.split("\t") for line in lines)}
+    if rest or len(by_name) != len(lines):  # such an entry would escape the count, and so `verify`
+        raise ValueError("a line is unfinished, or repeats a position")
+    return by_name
 
 
 def entry_of(fields: list[str]) -> Entry:

@@ -13,6 +13,8 @@ class Shelf:
 
     def __init__(self, tables: Iterable[Table], position: Position) -> None:
         self._layouts = [table._layout for table in tables if table._is_for(position)]
+        self.has_answered = False
+        """Whether a table has given any bounds, and so may be behind a contradiction."""
 
     def __bool__(self) -> bool:
         return bool(self._layouts)
@@ -21,6 +23,7 @@ class Shelf:
         found = [bounds for layout in self._layouts if (bounds := layout.bounds(key))]
         if not found:
             return None
+        self.has_answered = True
         joint = Bounds(max(lower for lower, _ in found), min(upper for _, upper in found))
         if joint.lower > joint.upper:
             raise self.doubt()
@@ -41,7 +44,8 @@ class Shelf:
 
         layouts = sorted(self._layouts, key=lambda layout: layout.coverage.strategy != key.side)
         entries = (entry for layout in layouts if (entry := layout.entry(key)))
-        return max(entries, key=merit)._replace(bounds=joint)
+        best = max(entries, key=merit)
+        return best if best.bounds == joint else Entry(joint, line=best.line[:1])
 
     def doubt(self) -> TableError:
         """The error for a contradiction in what the tables say."""

@@ -1,0 +1,147 @@
+"""The checks that `verify` makes of a table. Each raises TableError at a fault."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from smallboard.errors import InputError, TableError
+from smallboard.games.move import Move
+from smallboard.games.position import Position
+from smallboard.tables.entry import Bounds, Entry, Key, for_side
+from smallboard.tables.folding import folded_child
+from smallboard.tables.table import Table
+
+if TYPE_CHECKING:
+    from smallboard.solver import Solver
+
+
+class Checker:
+    def __init__(self, table: Table, solver: Solver) -> None:
+        self._table = table
+        self._layout = table._layout
+        self._coverage = table._layout.coverage
+        self._solver = solver
+        self._any_margin = Bounds(-self._coverage.size.area, self._coverage.size.area)
+
+    def check_start(self) -> None:
+        if self._table.lookup(self._coverage.start) is None:
+            raise self._fault(self._coverage.start, "it lacks the start")
+
+    def check_coverage(self) -> None:
+        """An opening table must hold what its header says. `check_children` sees to the others."""
+        if (plies := self._coverage.plies) is None:
+            return
+        layer, seen, ply = {str(self._coverage.start)}, set[str](), 0
+        while layer:
+            seen |= layer
+            following = set()
+            for position in map(self._coverage.game.position, layer):
+                if (entry := self._layout.entry(Key.of(position))) is None:
+                    raise self._fault(position, "it lacks this position")
+                if ply < plies:
+                    chooses = position.to_move is self._coverage.strategy
+                    moves = (chooses and entry.line[:1]) or position.moves()
+                    following |= {folded_child(position, move).name for move in moves}
+            layer, ply = following - seen, ply + 1
+
+    def check_entry(self, position: Position, bounds: Bounds) -> Entry:
+        """A look-up must find what a listing gave, and its line must be a game with that score."""
+        entry = self._layout.entry(Key.of(position))
+        if entry is None or entry.bounds != bounds:
+            raise self._fault(position, "a look-up does not find the entry")
+        if bounds.score is None:
+            if entry.best_moves or len(entry.line) > 1:
+                raise self._fault(position, "it gives best play without a score")
+            needs_move = for_side(position.to_move, bounds).lower > self._any_margin.lower
+            if needs_move and not (entry.line or position.is_over):
+                raise self._fault(position, "it gives no move that secures its bound")
+        end = position
+        for move in entry.line:
+            end = self._play(end, move)
+            self._check_keeps_score(position, bounds, self._table.lookup(end))
+        if end.is_over:
+            self._check_keeps_score(position, bounds, _final(end))
+        return entry
+
+    def check_children(self, position: Position, entry: Entry) -> bool:
+        """Returns whether the children prove the entry."""
+        if position.is_over:
+            self._check_agrees(position, entry.bounds, _final(position), "the rules give")
+            return True
+        margins = {move: self._margin_after(position, move) for move in position.moves()}
+        proven = Bounds(*map(max, zip(*margins.values(), strict=True)))
+        side = position.to_move
+        self._check_agrees(position, entry.bounds, for_side(side, proven), "its children give")
+        claim = for_side(side, entry.bounds)
+        chosen = [margins.get(move) for move in (*entry.best_moves, *entry.line[:1])]
+        if any(margin is None or margin.upper < claim.lower for margin in chosen):
+            raise self._fault(position, "a move that it gives as best is not")
+        sure = min([proven.lower, *(margin.lower for margin in chosen if margin)])
+        return claim.lower <= sure and proven.upper <= claim.upper
+
+    def check_by_search(self, position: Position) -> None:
+        entry = self._layout.entry(Key.of(position))
+        assert entry is not None, "check_entry found it"
+        self._check_within(position, entry.bounds)
+        after = position
+        if entry.bounds.score is None:
+            sure = for_side(position.to_move, entry.bounds)._replace(upper=self._any_margin.upper)
+            for move in entry.line[:1]:
+                self._check_within(after.play(move), for_side(position.to_move, sure))
+            return
+        for move in entry.best_moves:
+            if self._table.lookup(position.play(move)) != entry.bounds:
+                self._check_within(position.play(move), entry.bounds)
+        for move in entry.line:
+            after = after.play(move)
+            self._check_within(after, entry.bounds)
+
+    def check_ending(self, position: Position, score: int) -> None:
+        found = self._solver.solve(position, line=False).score
+        if found != score:
+            raise RuntimeError(f"in {position!r} the search gives {found} and minimax {score}")
+        if bounds := self._table.lookup(position):
+            self._check_agrees(position, bounds, Bounds(score, score), "minimax gives")
+
+    def _margin_after(self, position: Position, move: Move) -> Bounds:
+        child = position.game._after(position, move)
+        bounds = self._table.lookup(child)
+        if bounds is None and self._coverage.plies is None:
+            raise self._fault(child, "it lacks this position")
+        return self._any_margin if bounds is None else for_side(position.to_move, bounds)
+
+    def _check_within(self, position: Position, bounds: Bounds) -> None:
+        """Two tests prove the bounds, and cost less than a score when those are wide."""
+        limit = position.size.area
+        for komi in (max(bounds.lower, -limit) - 0.5, min(bounds.upper, limit) + 0.5):
+            answer = self._solver.solve(position, komi=komi, outcome_only=True, line=False)
+            found = Bounds(answer.lower, answer.upper)
+            self._check_agrees(position, bounds, found, "a search gives")
+
+    def _check_agrees(self, position: Position, claim: Bounds, found: Bounds, source: str) -> None:
+        if claim.lower > found.upper or claim.upper < found.lower:
+            known = (
+                f"at most {found.upper}" if claim.lower > found.upper else f"at least {found[0]}"
+            )
+            if found.score is not None:
+                known = str(found.score)
+            said = "{} to {}".format(*claim) if claim.score is None else claim.score
+            raise self._fault(position, f"it says {said}, but {source} {known}")
+
+    def _check_keeps_score(self, position: Position, claim: Bounds, later: Bounds | None) -> None:
+        if later is not None and claim.score is not None:
+            self._check_agrees(position, claim, later, "its line leads to")
+
+    def _play(self, position: Position, move: Move) -> Position:
+        try:
+            return position.play(move)
+        except InputError as error:
+            raise self._fault(position, f"in a line, {error}") from None
+
+    def _fault(self, position: Position, cause: str) -> TableError:
+        return self._layout.archive.refusal(f"is wrong at '{position}': {cause}")
+
+
+def _final(position: Position) -> Bounds:
+    score = position.game._score(position)
+    return Bounds(score, score)
