@@ -77,7 +77,7 @@ def test_wild_forecasts_change_no_bound_score_or_checkpoint(late, monkeypatch, t
         for branch in branches:
             branch.estimate = rng.uniform(-30, 30)
 
-    monkeypatch.setattr(plan, "_shares", lambda *_, **__: (0, 1))
+    monkeypatch.setattr(plan, "_shares", lambda *_, **__: plan._Shares(0, 1, 0))
     monkeypatch.setattr(plan, "refine_estimates", guess_wildly)
     for number, position in enumerate(late[::8]):
         path = tmp_path / f"{number}.checkpoint"

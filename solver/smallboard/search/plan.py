@@ -1,6 +1,7 @@
 """Which tests to ask for, and how a limited time is shared between proving and estimating."""
 
 import math
+from typing import NamedTuple
 
 from smallboard.search.branch import Branch, Node, bounds_of, favourite_of, guess_of
 from smallboard.search.coordinator import Coordinator
@@ -10,6 +11,15 @@ from smallboard.search.goal import Goal
 # Tests this far from the estimate are cheaper than the exact one, and give bounds sooner.
 _DISTANCES = (32, 16, 8, 4, 2)
 _LONGEST_FORECAST = 30.0
+_LEAST_BOUNDING = 0.02  # with less, the favourite is often not backed, and a worse move is named
+
+
+class _Shares(NamedTuple):
+    """Seconds for a first try at the proof, then for estimates, and then for bounds."""
+
+    proving: float
+    forecasting: float
+    bounding: float
 
 
 class Plan:
@@ -40,27 +50,30 @@ class Plan:
         """Meet the goal for the node, or else estimate its best move, or `every_move`."""
         if self._goal.is_met(self._branches):
             return
-        proving, forecasting = _shares(self._watch.remaining, is_too_big)
-        with self._watch.allowing(proving):
+        shares = _shares(self._watch.remaining, is_too_big)
+        with self._watch.allowing(shares.proving):
             target = self._goal.next_target(self._branches)
             self._coordinator.reorder(self._node, self._branches, target)
             self._settle(self._branches)
             return
-        with self._watch.allowing(forecasting):
-            refine_estimates(self._branches, self._coordinator.threads, self._watch, every_move)
+        self._forecast(self._branches, shares, every_move)
         self._back_favourite()
         self._close_in([self._branches])
 
     def solve_each_move(self) -> None:
-        proving, forecasting = _shares(self._watch.remaining, is_too_big=False)
-        with self._watch.allowing(proving):
+        shares = _shares(self._watch.remaining, is_too_big=False)
+        with self._watch.allowing(shares.proving):
             for branch in self._branches:
                 self._settle([branch])
             return
         unsolved = [branch for branch in self._branches if branch.lower < branch.upper]
-        with self._watch.allowing(forecasting):
-            refine_estimates(unsolved, self._coordinator.threads, self._watch, every_move=True)
+        self._forecast(unsolved, shares, every_move=True)
         self._close_in([[branch] for branch in unsolved])
+
+    def _forecast(self, branches: list[Branch], shares: _Shares, every_move: bool) -> None:
+        """It gives up whatever time the proof has overrun."""
+        with self._watch.allowing(min(shares.forecasting, self._watch.remaining - shares.bounding)):
+            refine_estimates(branches, self._coordinator.threads, self._watch, every_move)
 
     def _settle(self, branches: list[Branch]) -> None:
         while not self._goal.is_met(branches):
@@ -92,11 +105,13 @@ class Plan:
         self._coordinator.test(branches, target)
 
 
-def _shares(seconds: float, is_too_big: bool) -> tuple[float, float]:
-    """The time for a first try at the proof, and then for estimates. The rest is for bounds."""
+def _shares(seconds: float, is_too_big: bool) -> _Shares:
     if seconds == math.inf:
-        return seconds, 0.0
+        return _Shares(seconds, 0.0, 0.0)
+    least_bounding = min(0.4 * seconds, _LEAST_BOUNDING)
     if is_too_big:
-        return 0.15 * seconds, min(0.75 * seconds, _LONGEST_FORECAST)
+        forecasting = min(0.75 * seconds, _LONGEST_FORECAST)
+        return _Shares(0.15 * seconds, forecasting, max(0.1 * seconds, least_bounding))
     forecasting = min(0.5 * seconds, 0.3 + 0.03 * seconds, _LONGEST_FORECAST)
-    return 0.87 * seconds - forecasting, forecasting
+    bounding = max(0.13 * seconds, least_bounding)
+    return _Shares(seconds - forecasting - bounding, forecasting, bounding)
