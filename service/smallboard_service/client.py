@@ -17,6 +17,7 @@ import grpc
 
 from smallboard import Analysis, Answer, InputError, OptionError, Position, Progress
 from smallboard.errors import quoted
+from smallboard.games.position import check_position
 from smallboard.options import check_komi, check_time_limit
 from smallboard_service import messages
 from smallboard_service.access import TOKEN_VARIABLE, checked_token, read_file, read_token
@@ -181,6 +182,7 @@ def _ask(
 def _question(
     position: Position, time_limit: float | None, komi: float, outcome_only: bool
 ) -> dict[str, Any]:
+    check_position(position)
     check_time_limit(time_limit)
     check_komi(komi)
     options = pb.SearchOptions(komi=komi, outcome_only=outcome_only)

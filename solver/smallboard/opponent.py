@@ -4,7 +4,7 @@ import random
 
 from smallboard.errors import MoveError, OptionError, quoted
 from smallboard.games.move import PASS, Move
-from smallboard.games.position import Position
+from smallboard.games.position import Position, check_position
 from smallboard.options import check_time_limit
 from smallboard.solver import Solver
 
@@ -41,6 +41,7 @@ class Opponent:
 
     def choose(self, position: Position) -> Move:
         """A move in `position`. Raises MoveError if the game is over."""
+        check_position(position)
         if position.is_over:
             raise MoveError("the game is over: there is no move to choose")
         if self._strength == STRONGEST:

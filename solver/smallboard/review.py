@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from smallboard.answer import Answer, Outcome, Value, outcome_of
-from smallboard.errors import MoveError, PositionError, quoted
+from smallboard.errors import MoveError
 from smallboard.games.grid import Side
 from smallboard.games.move import Move
 from smallboard.games.notation import read_move, read_moves
-from smallboard.games.position import Position
+from smallboard.games.position import Position, check_position
 from smallboard.solver import Solver
 
 
@@ -92,10 +92,7 @@ def review_game(
 def _replay(
     start: Position, moves: str | Iterable[Move | str]
 ) -> tuple[list[Position], list[Move]]:
-    if not isinstance(start, Position):
-        raise PositionError(
-            f"expected a position, such as Wong().position('5x5'), not {quoted(start)}"
-        )
+    check_position(start)
     if isinstance(moves, str):
         moves = read_moves(moves, slides=start.game._has_slides)
     positions, played = [start], []

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from smallboard import Ganymede, MoveError, Opponent, OptionError, Side, Wong
+from smallboard import Ganymede, MoveError, Opponent, OptionError, PositionError, Side, Wong
 from support import margin, searching_solver
 
 
@@ -48,3 +48,8 @@ def test_a_bad_strength_is_refused(strength):
 def test_a_finished_game_has_no_move():
     with pytest.raises(MoveError, match="over"):
         Opponent().choose(Ganymede().position("3x3").play("pass").play("pass"))
+
+
+def test_text_in_place_of_a_position_is_refused():
+    with pytest.raises(PositionError, match="expected a position"):
+        Opponent().choose("5x5")

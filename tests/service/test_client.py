@@ -8,7 +8,7 @@ from dataclasses import replace
 import grpc
 import pytest
 
-from smallboard import Analysis, Ganymede, OptionError, Outcome, Solver, Wong
+from smallboard import Analysis, Ganymede, OptionError, Outcome, PositionError, Solver, Wong
 from smallboard_service import Client, ServiceError
 from support import play_out
 
@@ -71,6 +71,12 @@ def test_progress_is_reported_and_stop_cancels_the_call(start_server, method):
 def test_bad_options_raise_what_the_solver_raises(client, options):
     with pytest.raises(OptionError):
         client.solve(ENDLESS, **options)
+
+
+@pytest.mark.parametrize("method", ["solve", "analyze"])
+def test_text_in_place_of_a_position_raises_what_the_solver_raises(client, method):
+    with pytest.raises(PositionError, match="expected a position"):
+        getattr(client, method)("5x5")
 
 
 @pytest.mark.parametrize("address", ["", "127.0.0.1", "127.0.0.1:99999", "http://127.0.0.1:1"])

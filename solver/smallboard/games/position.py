@@ -175,6 +175,14 @@ class Position:
         return Position(self.game, self.size, black, white, self.to_move.opponent, passes)
 
 
+def check_position(position: object) -> None:
+    """Refuse anything else that a caller passes for a position, such as its text."""
+    if not isinstance(position, Position):
+        raise PositionError(
+            f"expected a position, such as Wong().position('5x5'), not {quoted(position)}"
+        )
+
+
 def after_moves(position: Position, text: str, source: str) -> Position:
     """The position after a list of moves. An error names the move, and the list as `source`."""
     moves = notation.read_moves(text, slides=position.game._has_slides)
