@@ -20,7 +20,7 @@ def test_the_python_examples():
 
 def without_what_varies(output):
     """Costs differ from run to run, as does the choice among equally good moves."""
-    output = re.sub(r"(?m)^(Searched|From a table,|Line:|Best move:) .*", r"\1", output)
+    output = re.sub(r"(?m)^(Searched|From a table|Line:|Best move:).*", r"\1", output)
     output = re.sub(r"best move [a-i0-9,-]+", "best move", output)
     return re.sub(r'"(nodes|seconds|line)": (\[.*?\]|[0-9.e-]+)', r"\1", output)
 

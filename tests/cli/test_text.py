@@ -15,15 +15,17 @@ def value(lower, upper, komi):
     return {"lower": lower, "upper": upper, "outcome": outcome, "estimate": estimate}
 
 
-def shown(lower, upper, *, komi=0.0, moves=(), position=".../.../x.. x"):
+def shown(
+    lower, upper, *, komi=0.0, moves=(), position=".../.../x.. x", source=Source.SEARCH, nodes=1234
+):
     analysis = Analysis(
         **value(lower, upper, komi),
         position=Ganymede().position(position),
         best_move=read_move("pass"),
         line=[],
         timed_out=lower != upper,
-        source=Source.SEARCH,
-        nodes=1234,
+        source=source,
+        nodes=nodes,
         seconds=0.5,
         moves=[MoveValue(move=read_move(move), **value(*pair, komi)) for move, *pair in moves],
     )
@@ -65,7 +67,9 @@ def test_bounds_and_a_guess_are_not_called_a_score():
         ("x", (2, 2), (-9, 1), "+2"),
         ("x", (2, 2), (-9, 9), ">=+2"),
         ("o", (-2, -2), (-9, 9), "<=-2"),
-        ("x", (-2, -2), (-9, 9), "?"),
+        ("x", (-2, -2), (-9, 9), "~+0.0"),
+        ("o", (2, 2), (-9, 8), "~-0.5"),
+        ("x", (-2, -2), (-9, 1), "~-2.0"),
         ("x", (-5, -3), (-9, -1), "<=-1"),
     ],
 )
@@ -73,6 +77,19 @@ def test_a_cell_shows_what_is_proven_of_its_best_slide(side, one, other, label):
     moves = [("c1,a1-a2", *one), ("c1,a1-a3", *other)]
     lines = shown(-9, 9, moves=moves, position=f".../.../{side}.. {side}")
     assert lines[4].split() == ["1", side, ".", label]
+    assert ("~ is only an estimate" in lines[6]) == label.startswith("~")
+    assert str(Ganymede().position("\n".join(lines))) == f".../.../{side}.. {side}"
+
+
+@pytest.mark.parametrize(
+    ("nodes", "cost"),
+    [
+        (0, "From a table, in 0.50 s."),
+        (1234, "From a table; finding the moves took 1,234 nodes in 0.50 s."),
+    ],
+)
+def test_a_table_is_not_blamed_for_the_search_for_a_line(nodes, cost):
+    assert shown(2, 2, source=Source.TABLE, nodes=nodes)[-1] == cost
 
 
 def test_too_many_different_values_are_cut():

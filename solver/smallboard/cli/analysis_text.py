@@ -8,12 +8,11 @@ import click
 from smallboard import Analysis, Cell, MoveValue, Outcome, Side
 from smallboard.answer import outcome_of
 from smallboard.cli.board import draw_board
-from smallboard.cli.text import answer_text, bounds, signed, wrapped
+from smallboard.cli.text import GUESS, answer_text, bounds, guessed, signed, wrapped
 
 MOST_ROWS = 12
 MOST_LINES_A_ROW = 2
 
-_UNPROVEN = "?"
 _OUTCOMES = {
     Outcome.BLACK: "Black wins",
     Outcome.WHITE: "White wins",
@@ -26,7 +25,8 @@ def analysis_text(analysis: Analysis, komi: float, *, every_move: bool) -> str:
     labels = _cell_labels(analysis, komi)
     board = draw_board(analysis.position, labels)
     if labels:
-        key = "; ? is not proven" if _UNPROVEN in labels.values() else ""
+        has_guesses = any(GUESS in label for label in labels.values())
+        key = f"; {GUESS} is only an estimate" if has_guesses else ""
         board += click.style(
             f"\n  Each cell shows the best score from placing there{key}.", dim=True
         )
@@ -35,23 +35,21 @@ def analysis_text(analysis: Analysis, komi: float, *, every_move: bool) -> str:
 
 
 def _cell_labels(analysis: Analysis, komi: float) -> dict[Cell, str]:
-    """What is proven of placing on each cell, and then making the best slide if there is one."""
-    mover = analysis.position.to_move
-    best = max if mover is Side.BLACK else min
+    """The value of placing on each cell, and then making the best slide if there is one."""
     placements: dict[Cell, list[MoveValue]] = defaultdict(list)
     for value in analysis.moves:
         if value.move.place is not None:
             placements[value.move.place].append(value)
-    return {
-        cell: _label(best(v.lower for v in values), best(v.upper for v in values), komi, mover)
-        for cell, values in placements.items()
-    }
+    mover = analysis.position.to_move
+    return {cell: _label(values, komi, mover) for cell, values in placements.items()}
 
 
-def _label(lower: int, upper: int, komi: float, mover: Side) -> str:
+def _label(values: list[MoveValue], komi: float, mover: Side) -> str:
+    best = max if mover is Side.BLACK else min
+    lower, upper = best(v.lower for v in values), best(v.upper for v in values)
     outcome = outcome_of(lower, upper, komi)
     if outcome is Outcome.UNKNOWN:
-        return _UNPROVEN
+        return guessed(best(v.lower if v.estimate is None else v.estimate for v in values))
     if lower == upper:
         text = signed(lower)
     else:

@@ -24,7 +24,7 @@ def analyze(position: Position, every_move: bool, as_json: bool, **options: Any)
     the side to move. Ctrl-C prints the bounds proven so far.
 
     A cell shows the score after the best move that places there; >= or <= if only the winner is
-    proven, and ? if not even that.
+    proven, and an estimate, marked ~, if not even that.
 
     \b
     Examples:

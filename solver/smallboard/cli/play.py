@@ -5,7 +5,13 @@ from functools import partial
 import click
 
 from smallboard import Move, Opponent, Position, Side, Solver
-from smallboard.cli.options import game_arguments, komi_option, solver_options, time_each_option
+from smallboard.cli.options import (
+    game_arguments,
+    komi_option,
+    solver_options,
+    time_each_option,
+    warn_of_unused_tables,
+)
 from smallboard.cli.play_dialogue import Dialogue
 from smallboard.cli.play_text import welcome
 from smallboard.options import check_komi
@@ -54,6 +60,7 @@ def play(
       smallboard play ganymede 8x8 --colour white --strength 5
     """
     check_komi(komi)
+    warn_of_unused_tables(solver, start)
     opponent = Opponent(strength, seed=seed, solver=solver, time_limit=time_limit)
     advise = partial(solver.solve, time_limit=time_limit, komi=komi, line=False)
     click.echo(welcome(start, Side(colour), strength, komi))

@@ -12,6 +12,7 @@ from smallboard.cli.options import (
     komi_option,
     solver_options,
     time_each_option,
+    warn_of_unused_tables,
 )
 from smallboard.cli.progress import QUIET_SECONDS
 from smallboard.cli.review_record import review_record
@@ -46,6 +47,7 @@ def review(
     """
     if not moves:
         raise click.UsageError('there is no game to review: give its moves, as in --moves "c3 b2"')
+    warn_of_unused_tables(solver, start)
     bar = tqdm(
         total=len(moves) + 1, unit="position", leave=False, disable=None, delay=QUIET_SECONDS
     )

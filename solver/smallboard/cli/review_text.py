@@ -4,9 +4,7 @@ import click
 
 from smallboard import Outcome, Review, ReviewedMove, Value
 from smallboard.cli.board import draw_board
-from smallboard.cli.text import rules_text, signed, verdict, wrapped
-
-_GUESS = "~"
+from smallboard.cli.text import GUESS, guessed, rules_text, signed, verdict, wrapped
 
 
 def review_text(review: Review, komi: float) -> str:
@@ -40,22 +38,22 @@ def _table(review: Review) -> str:
         number = review.losing_move.number
         lines[number] = click.style(lines[number], fg="red")
     key = "Score is Black minus White, with best play after the move."
-    if any(_GUESS in text for row in rows for text in row):
-        key += f"\n{_GUESS} marks an estimate, which is not proven; more --time may prove it."
+    if any(GUESS in text for row in rows for text in row):
+        key += f"\n{GUESS} marks an estimate, which is not proven; more --time may prove it."
     return "\n".join([*lines, click.style(key, dim=True)])
 
 
 def _row(move: ReviewedMove) -> list[str]:
-    cost = f"{_GUESS}{move.cost_estimate:.1f}" if move.cost is None else str(move.cost)
+    cost = f"{GUESS}{move.cost_estimate:.1f}" if move.cost is None else str(move.cost)
     better = ""
     if move.better_move is not None:
-        better = f"{'' if move.cost_lower else _GUESS}{move.better_move}"
+        better = f"{'' if move.cost_lower else GUESS}{move.better_move}"
     side = move.position.to_move.title()
     return [str(move.number), side, str(move.move), _score(move.after), cost, better]
 
 
 def _score(value: Value) -> str:
-    return f"{_GUESS}{value.estimate:+z.1f}" if value.score is None else signed(value.score)
+    return signed(value.lower) if value.estimate is None else guessed(value.estimate)
 
 
 def _blame(review: Review) -> str:

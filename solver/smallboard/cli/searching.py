@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from smallboard import Answer, OptionError, Position, Solver
-from smallboard.cli.options import chosen_tables
+from smallboard.cli.options import chosen_tables, warn_of_unused_tables
 from smallboard.cli.progress import ProgressBar
 from smallboard.options import check_komi, check_time_limit
 from smallboard.reach import is_plainly_too_big
@@ -71,8 +71,10 @@ class Search:
         with stop_on_interrupt() as stop:
             with ExitStack() as stack:
                 solver = self.open_solver(stack)
-                if self.server is None and is_plainly_too_big(position):
-                    self._warn_too_big()
+                if isinstance(solver, Solver):
+                    warn_of_unused_tables(solver, position)
+                    if is_plainly_too_big(position):
+                        self._warn_too_big()
                 bar = stack.enter_context(ProgressBar())
                 answer = method(solver)(
                     position, stop=stop, on_progress=bar.callback, **self._arguments()

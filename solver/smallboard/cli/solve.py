@@ -36,8 +36,8 @@ def solve(subject: Position | FileOfPositions, as_json: bool, as_csv: bool, **op
       smallboard solve wong 5x5
       smallboard solve wong "..../.x../..o./.... x" --komi 0.5 --outcome-only
       smallboard solve ganymede 4x4 --slide optional --moves "b2 d4" --json
-      smallboard solve ganymede 6x6 --memory 2G --checkpoint 6x6.checkpoint
-      smallboard solve ganymede 7x5 --cluster tcp://127.0.0.1:8786
+      smallboard solve ganymede 6x6 --no-tables --memory 2G --checkpoint 6x6.checkpoint
+      smallboard solve ganymede 7x5 --no-tables --cluster tcp://127.0.0.1:8786
       smallboard solve wong --file positions.txt --time 5 --csv > scores.csv
     """
     if as_json and as_csv:

@@ -16,7 +16,7 @@ from smallboard.cli.options import (
     size_arguments,
     threads_option,
 )
-from smallboard.cli.text import rules_text
+from smallboard.cli.text import rules_text, signed
 from smallboard.tables.coverage import Coverage
 
 if TYPE_CHECKING:
@@ -134,11 +134,16 @@ def list_installed(as_json: bool) -> None:
         for each in tables:
             click.echo(json.dumps(_record(each)))
         return
-    rows = [("Name", "Rules", "Positions", "Holds")]
-    rows += [(t.info.name, _rules(t), f"{t.info.positions:,}", _holds(t)) for t in tables]
+    rows = [("Name", "Rules", "Positions", "Holds", "Score")]
+    rows += [
+        (t.info.name, _rules(t), f"{t.info.positions:,}", _holds(t), _start(t)) for t in tables
+    ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for name, rules, positions, holds in rows:
-        click.echo(f"{name:{widths[0]}}  {rules:{widths[1]}}  {positions:>{widths[2]}}  {holds}")
+    for name, rules, positions, holds, start in rows:
+        click.echo(
+            f"{name:{widths[0]}}  {rules:{widths[1]}}  {positions:>{widths[2]}}  "
+            f"{holds:{widths[3]}}  {start}"
+        )
 
 
 @table.command(short_help="Say what a table holds.")
@@ -194,8 +199,9 @@ def verify(
         return
     total = opened.info.positions
     share = "all" if report.entries == total else f"a sample of {total:,}, with seed {seed}"
+    blocks = "block matches its checksum" if report.blocks == 1 else "blocks match their checksums"
     checks = [
-        (report.blocks, "blocks match their checksums (all)"),
+        (report.blocks, f"{blocks} (all)"),
         (report.entries, f"entries agree with their children by the plain rules ({share})"),
         (report.edges, "of those are at the edge, where their children do not prove them"),
         (report.searches, "entries and their lines agree with a fresh search without tables"),
@@ -203,7 +209,8 @@ def verify(
     ]
     click.echo(f"{opened.path} passed these checks:")
     for count, check in checks:
-        click.echo(f"{count:>11,} {check}")
+        if count:
+            click.echo(f"{count:>11,} {check}")
 
 
 @table.command(short_help="Write a table as CSV, JSON Lines or Parquet.")
@@ -252,6 +259,7 @@ def _describe(opened: Table, as_json: bool) -> None:
         "File": f"{opened.path} ({opened.path.stat().st_size:,} bytes)",
         "Rules": _rules(opened),
         "Holds": _holds(opened),
+        "Score": f"{_start(opened)} from the empty board (Black minus White)",
         "Positions": f"{info.positions:,} (after symmetry)",
         "Checksum": info.checksum,
         "Made by": info.made_by,
@@ -271,6 +279,20 @@ def _holds(opened: Table) -> str:
         return "every reachable position"
     which = "every position" if strategy is None else f"{strategy.title()}'s strategy"
     return f"{which} to {plies} {'ply' if plies == 1 else 'plies'}"
+
+
+def _start(opened: Table) -> str:
+    """What the table says of the empty board. A bound that any board has is left out."""
+    size = opened.info.size
+    if (held := opened.lookup(opened.info.game.position(str(size)))) is None:
+        return "unknown"
+    if held.score is not None:
+        return signed(held.score)
+    if held.upper == size.area:
+        return f"at least {signed(held.lower)}"
+    if held.lower == -size.area:
+        return f"at most {signed(held.upper)}"
+    return f"{signed(held.lower)} to {signed(held.upper)}"
 
 
 @contextmanager

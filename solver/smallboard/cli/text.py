@@ -11,6 +11,7 @@ from smallboard.cli.board import draw_board
 from smallboard.games.notation import MARKS
 
 WIDTH = 80
+GUESS = "~"
 
 
 def answer_text(answer: Answer, komi: float, board: str | None = None) -> str:
@@ -57,6 +58,10 @@ def signed(score: int) -> str:
     return f"{score:+}" if score else "0"
 
 
+def guessed(estimate: float) -> str:
+    return f"{GUESS}{estimate:+z.1f}"
+
+
 def bounds(value: Value) -> str:
     """The score, or the range that it is proven to lie in."""
     if value.score is not None:
@@ -99,4 +104,8 @@ def _cost(answer: Answer) -> str:
     spent = f"{answer.nodes:,} node{'' if answer.nodes == 1 else 's'} in {answer.seconds:.2f} s"
     if answer.timed_out:
         return f"Stopped early, after {spent}."
-    return f"From a table, with {spent}." if answer.source is Source.TABLE else f"Searched {spent}."
+    if answer.source is Source.SEARCH:
+        return f"Searched {spent}."
+    if answer.nodes:
+        return f"From a table; finding the moves took {spent}."
+    return f"From a table, in {answer.seconds:.2f} s."

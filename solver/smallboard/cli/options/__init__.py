@@ -18,6 +18,7 @@ from smallboard.cli.options.search import (
     table_options,
     threads_option,
     time_each_option,
+    warn_of_unused_tables,
 )
 
 __all__ = [
@@ -36,4 +37,5 @@ __all__ = [
     "table_options",
     "threads_option",
     "time_each_option",
+    "warn_of_unused_tables",
 ]

@@ -7,9 +7,10 @@ from typing import Any
 
 import click
 
-from smallboard import OptionError, Solver, Table
+from smallboard import OptionError, Position, Solver, Table
 from smallboard.cli.options.cluster import cluster_option
 from smallboard.cli.options.stacking import Callback, Decorator, stacked
+from smallboard.cli.text import rules_text
 
 threads_option = click.option(
     "--threads",
@@ -43,6 +44,17 @@ def chosen_tables(table_files: Sequence[Path], no_tables: bool) -> list[Table]:
     if no_tables and table_files:
         raise OptionError("--table and --no-tables contradict each other: leave one out")
     return [] if no_tables else [*map(Table.open, table_files), *Table.installed()]
+
+
+def warn_of_unused_tables(solver: Solver, position: Position) -> None:
+    """A --table for other rules would otherwise be passed over in silence."""
+    for table in solver.tables:
+        if not table._is_for(position) and table not in Table.installed():
+            click.echo(
+                f"Warning: {table.info.name} is not used, as it is for "
+                f"{rules_text(table.info.game, table.info.size)}.",
+                err=True,
+            )
 
 
 def _making_solver(callback: Callback) -> Callback:

@@ -11,7 +11,7 @@ from smallboard.games.notation.turns import Turn, joined, read_turn, turn_in_sen
 _NUMBERED = re.compile(r"([1-9])\s+(\S.*)")
 _HEADING = re.compile(r"(.+ [0-9]x[0-9](?:, [^.]+)?)\. (.+)")
 # What `analyze` and `play` write on empty cells, and say of it beneath the board.
-_LABEL = re.compile(r"(?<!\S)(?:[<>]=)?(?:[+-][0-9]+|[0?+])(?!\S)")
+_LABEL = re.compile(r"(?<!\S)(?:[<>]=)?(?:[+-][0-9]+|~[+-][0-9]+\.[0-9]|[0?+])(?!\S)")
 _KEY = re.compile(r"Each cell shows .*|.* You may place on \+\.( A pass now ends the game\.)?")
 
 

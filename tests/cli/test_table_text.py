@@ -1,0 +1,45 @@
+"""What the commands tell a person about a table."""
+
+import io
+
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("flags", "said"),
+    [
+        ("", "+3"),
+        ("--plies 1 --at-least 2", "at least +2"),
+        ("--plies 1 --at-least 4", "at most +3"),
+    ],
+)
+def test_a_build_says_what_it_proved(run, flags, said):
+    assert f"Score:     {said} from the empty" in run(f"table build wong 3x3 {flags} -o t.npz").out
+
+
+def test_the_list_gives_each_score(run):
+    rows = {line.split()[0]: line for line in run("table list").out.splitlines()}
+    assert rows["wong-3x3.npz"].endswith("  +3")
+    assert rows["wong-7x6-white.npz"].endswith("  at most 0")
+
+
+def test_verify_lists_only_the_checks_that_it_made(run):
+    lines = run("table verify wong-3x3.npz --sample 20").out.splitlines()[1:]
+    assert lines[0].strip() == "1 block matches its checksum (all)"
+    assert all(int(line.split()[0]) > 0 for line in lines)
+
+
+@pytest.mark.parametrize("command", ["solve", "analyze", "play", "review"])
+def test_a_table_for_other_rules_gets_a_warning(run, monkeypatch, command):
+    monkeypatch.setattr("sys.stdin", io.StringIO())
+    run("table build wong 3x2 -o t.npz")
+    assert run(f"{command} wong 3x2 --moves a1 --table t.npz").err == ""
+    for other in ("2x3", "3x2 --drops 2"):
+        status, _, err = run(f"{command} wong {other} --moves a1 --table t.npz")
+        assert status == 0
+        assert err == "Warning: t.npz is not used, as it is for Wong's Game 3x2, drops 1.\n"
