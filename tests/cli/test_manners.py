@@ -59,7 +59,9 @@ def test_help_has_examples_that_parse(run, command):
         assert_parses(example)
 
 
-@pytest.mark.parametrize("page", ["cli", "input", "play", "service", "web"])
+@pytest.mark.parametrize(
+    "page", ["checkpoints", "cli", "cluster", "input", "play", "service", "tables", "web"]
+)
 def test_the_commands_in_the_docs_parse(page):
     blocks = SHELL_BLOCK.findall((ROOT / "docs" / f"{page}.md").read_text("utf-8"))
     examples = [example for _, block in blocks for example in EXAMPLE.findall(block)]
