@@ -5,8 +5,9 @@ import json
 from compute import ESTIMATES, SIZES
 from scores import solver
 
-from smallboard import Position
+from smallboard import Bounds, Position
 from smallboard.cli.estimate import duration
+from smallboard.cli.table_text import held_text
 from smallboard.cli.text import signed
 from smallboard.games import GAMES
 
@@ -31,12 +32,7 @@ def _known(start: Position) -> tuple[str, str]:
     lower, upper = max(each.lower for each in held), min(each.upper for each in held)
     if lower > upper:
         raise ValueError(f"the tables disagree about {start!r}")
-    if lower == upper:
-        score = signed(lower)
-    elif upper == start.size.area:
-        score = f"at least {signed(lower)}"
-    else:
-        score = f"{signed(lower)} to {signed(upper)}"
+    score = held_text(Bounds(lower, upper), start.size)
     outcomes = {"Black wins": lower > 0, "White wins": upper < 0, "a draw": lower == upper == 0}
     return f"**{score}**", next((name for name, holds in outcomes.items() if holds), "open")
 

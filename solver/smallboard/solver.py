@@ -11,9 +11,9 @@ from smallboard import engine, options
 from smallboard.answer import Analysis, Answer, Progress
 from smallboard.engine.search import Search
 from smallboard.engine.transposition import TranspositionTable
-from smallboard.errors import OptionError, PositionError, quoted
+from smallboard.errors import OptionError, quoted
 from smallboard.extras import needing_extra
-from smallboard.games.position import Position
+from smallboard.games.position import Position, check_position
 from smallboard.search.branch import ContradictionError
 from smallboard.search.checkpoint import Checkpoint
 from smallboard.search.coordinator import Coordinator
@@ -188,10 +188,7 @@ def _crews_of(cluster: "str | distributed.Client") -> Callable[[Position, Search
 
 
 def _check_question(position: Position, time_limit: float | None, komi: float) -> None:
-    if not isinstance(position, Position):
-        raise PositionError(
-            f"expected a position, such as Wong().position('5x5'), not {quoted(position)}"
-        )
+    check_position(position)
     options.check_time_limit(time_limit)
     options.check_komi(komi)
 

@@ -16,7 +16,7 @@ from smallboard.cli.options import (
     size_arguments,
     threads_option,
 )
-from smallboard.cli.text import rules_text, signed
+from smallboard.cli.table_text import list_text, report_text, table_record, table_text
 from smallboard.tables.coverage import Coverage
 
 if TYPE_CHECKING:
@@ -132,18 +132,9 @@ def list_installed(as_json: bool) -> None:
     tables = Table.installed()
     if as_json:
         for each in tables:
-            click.echo(json.dumps(_record(each)))
-        return
-    rows = [("Name", "Rules", "Positions", "Holds", "Score")]
-    rows += [
-        (t.info.name, _rules(t), f"{t.info.positions:,}", _holds(t), _start(t)) for t in tables
-    ]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for name, rules, positions, holds, start in rows:
-        click.echo(
-            f"{name:{widths[0]}}  {rules:{widths[1]}}  {positions:>{widths[2]}}  "
-            f"{holds:{widths[3]}}  {start}"
-        )
+            click.echo(json.dumps(table_record(each)))
+    else:
+        click.echo(list_text(tables))
 
 
 @table.command(short_help="Say what a table holds.")
@@ -195,22 +186,9 @@ def verify(
         report = verify(opened, solver, sample=size, seed=seed, on_progress=show)
     if as_json:
         checked = {"checked": vars(report), "seed": seed}
-        click.echo(json.dumps(_record(opened) | checked))
-        return
-    total = opened.info.positions
-    share = "all" if report.entries == total else f"a sample of {total:,}, with seed {seed}"
-    blocks = "block matches its checksum" if report.blocks == 1 else "blocks match their checksums"
-    checks = [
-        (report.blocks, f"{blocks} (all)"),
-        (report.entries, f"entries agree with their children by the plain rules ({share})"),
-        (report.edges, "of those are at the edge, where their children do not prove them"),
-        (report.searches, "entries and their lines agree with a fresh search without tables"),
-        (report.endings, "late positions have one score by the search and by plain minimax"),
-    ]
-    click.echo(f"{opened.path} passed these checks:")
-    for count, check in checks:
-        if count:
-            click.echo(f"{count:>11,} {check}")
+        click.echo(json.dumps(table_record(opened) | checked))
+    else:
+        click.echo(report_text(opened, report, seed))
 
 
 @table.command(short_help="Write a table as CSV, JSON Lines or Parquet.")
@@ -243,56 +221,8 @@ def _open(file: Path) -> Table:
     return Table.open(file)
 
 
-def _record(opened: Table) -> dict[str, object]:
-    info = opened.info
-    rules = {"game": info.game.name, **info.game.options, "size": str(info.size)}
-    others = {name: value for name, value in vars(info).items() if name not in rules}
-    return rules | others | {"path": str(opened.path)}
-
-
 def _describe(opened: Table, as_json: bool) -> None:
-    if as_json:
-        click.echo(json.dumps(_record(opened)))
-        return
-    info = opened.info
-    facts = {
-        "File": f"{opened.path} ({opened.path.stat().st_size:,} bytes)",
-        "Rules": _rules(opened),
-        "Holds": _holds(opened),
-        "Score": f"{_start(opened)} from the empty board (Black minus White)",
-        "Positions": f"{info.positions:,} (after symmetry)",
-        "Checksum": info.checksum,
-        "Made by": info.made_by,
-        "Command": info.command,
-    }
-    for name, fact in facts.items():
-        click.echo(f"{name + ':':11}{fact}")
-
-
-def _rules(opened: Table) -> str:
-    return rules_text(opened.info.game, opened.info.size)
-
-
-def _holds(opened: Table) -> str:
-    plies, strategy = opened.info.plies, opened.info.strategy
-    if plies is None:
-        return "every reachable position"
-    which = "every position" if strategy is None else f"{strategy.title()}'s strategy"
-    return f"{which} to {plies} {'ply' if plies == 1 else 'plies'}"
-
-
-def _start(opened: Table) -> str:
-    """What the table says of the empty board. A bound that any board has is left out."""
-    size = opened.info.size
-    if (held := opened.lookup(opened.info.game.position(str(size)))) is None:
-        return "unknown"
-    if held.score is not None:
-        return signed(held.score)
-    if held.upper == size.area:
-        return f"at least {signed(held.lower)}"
-    if held.lower == -size.area:
-        return f"at most {signed(held.upper)}"
-    return f"{signed(held.lower)} to {signed(held.upper)}"
+    click.echo(json.dumps(table_record(opened)) if as_json else table_text(opened))
 
 
 @contextmanager

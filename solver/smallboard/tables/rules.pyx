@@ -6,13 +6,17 @@ is the same board with the other side to move.
 
 cimport cython
 
+from smallboard.errors import OptionError
 from smallboard.games.grid import ALL_DIRECTIONS, cells, rays
 
 
 def rules_for(game, size):
     if size.area > MAX_CELLS:
         raise OverflowError(f"{size} has more than {MAX_CELLS} cells")
-    return {"wong": Wong, "ganymede": Ganymede}[game.name](size, **game.options)
+    kind = {"wong": Wong, "ganymede": Ganymede}.get(game.name)
+    if kind is None:
+        raise OptionError(f"there is no complete table of {game.name}: add --plies N")
+    return kind(size, **game.options)
 
 
 cdef class Rules:

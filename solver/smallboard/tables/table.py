@@ -9,9 +9,9 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-from smallboard.errors import OptionError, PositionError, quoted
+from smallboard.errors import OptionError, quoted
 from smallboard.games.grid import Side, Size
-from smallboard.games.position import Game, Position
+from smallboard.games.position import Game, Position, check_position
 from smallboard.tables.archive import Archive
 from smallboard.tables.batch import Batch, regrouped
 from smallboard.tables.complete import Complete
@@ -92,10 +92,7 @@ class Table:
 
     def lookup(self, position: Position) -> Bounds | None:
         """Bounds on the score; None if the table does not hold the position under its rules."""
-        if not isinstance(position, Position):
-            raise PositionError(
-                f"expected a position, such as Wong().position('5x5'), not {quoted(position)}"
-            )
+        check_position(position)
         return self._layout.bounds(Key.of(position)) if self._is_for(position) else None
 
     def batches(self, size: int = 100_000) -> Iterator[Batch]:

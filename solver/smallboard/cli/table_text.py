@@ -1,0 +1,89 @@
+"""Puts a table, and the checks that it has passed, into words or JSON."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from smallboard import Bounds, Size, Table
+from smallboard.cli.text import rules_text, signed
+
+if TYPE_CHECKING:
+    from smallboard.tables.verify import Report
+
+
+def table_record(table: Table) -> dict[str, object]:
+    info = table.info
+    rules = {"game": info.game.name, **info.game.options, "size": str(info.size)}
+    others = {name: value for name, value in vars(info).items() if name not in rules}
+    return rules | others | {"path": str(table.path)}
+
+
+def table_text(table: Table) -> str:
+    info = table.info
+    facts = {
+        "File": f"{table.path} ({table.path.stat().st_size:,} bytes)",
+        "Rules": _rules(table),
+        "Holds": _holds(table),
+        "Score": f"{_start(table)} from the empty board (Black minus White)",
+        "Positions": f"{info.positions:,} (after symmetry)",
+        "Checksum": info.checksum,
+        "Made by": info.made_by,
+        "Command": info.command,
+    }
+    return "\n".join(f"{name + ':':11}{fact}" for name, fact in facts.items())
+
+
+def list_text(tables: list[Table]) -> str:
+    rows = [("Name", "Rules", "Positions", "Holds", "Score")]
+    rows += [
+        (t.info.name, _rules(t), f"{t.info.positions:,}", _holds(t), _start(t)) for t in tables
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        f"{name:{widths[0]}}  {rules:{widths[1]}}  {positions:>{widths[2]}}  "
+        f"{holds:{widths[3]}}  {start}"
+        for name, rules, positions, holds, start in rows
+    )
+
+
+def report_text(table: Table, report: Report, seed: int) -> str:
+    total = table.info.positions
+    share = "all" if report.entries == total else f"a sample of {total:,}, with seed {seed}"
+    blocks = "block matches its checksum" if report.blocks == 1 else "blocks match their checksums"
+    checks = [
+        (report.blocks, f"{blocks} (all)"),
+        (report.entries, f"entries agree with their children by the plain rules ({share})"),
+        (report.edges, "of those are at the edge, where their children do not prove them"),
+        (report.searches, "entries and their lines agree with a fresh search without tables"),
+        (report.endings, "late positions have one score by the search and by plain minimax"),
+    ]
+    lines = (f"{count:>11,} {check}" for count, check in checks if count)
+    return "\n".join([f"{table.path} passed these checks:", *lines])
+
+
+def held_text(held: Bounds, size: Size) -> str:
+    """A bound that any board of the size has is left out."""
+    if held.score is not None:
+        return signed(held.score)
+    if held.upper == size.area:
+        return f"at least {signed(held.lower)}"
+    if held.lower == -size.area:
+        return f"at most {signed(held.upper)}"
+    return f"{signed(held.lower)} to {signed(held.upper)}"
+
+
+def _rules(table: Table) -> str:
+    return rules_text(table.info.game, table.info.size)
+
+
+def _holds(table: Table) -> str:
+    plies, strategy = table.info.plies, table.info.strategy
+    if plies is None:
+        return "every reachable position"
+    which = "every position" if strategy is None else f"{strategy.title()}'s strategy"
+    return f"{which} to {plies} {'ply' if plies == 1 else 'plies'}"
+
+
+def _start(table: Table) -> str:
+    held = table.lookup(table.info.game.position(str(table.info.size)))
+    return "unknown" if held is None else held_text(held, table.info.size)
