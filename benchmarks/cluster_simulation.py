@@ -44,6 +44,7 @@ class Test:
 @dataclass
 class Recording:
     proofs: list[tuple[list[Branch], int]] = field(default_factory=list)
+    tests: int = 0
     work: int = 0
     seconds: float = 0.0
 
@@ -60,6 +61,7 @@ def record(position: Position) -> Recording:
         work, began = search.work, time.thread_time()
         report = run(search, **arguments)
         spent.append(search.work - work)
+        recording.tests += len(report.results) + (report.branches is not None)
         recording.work += spent[-1]
         recording.seconds += time.thread_time() - began
         return report
@@ -106,11 +108,13 @@ class NoSearch:
 class SimulatedCrew:
     count: int
     seconds_per_work: float
+    mean_work: int
     round_trip: float
     handling: float
     now: float = 0.0
     running: dict[Future[Any], tuple[float, Report]] = field(default_factory=dict)
     budget_factor = ClusterCrew.budget_factor
+    least_share = ClusterCrew.least_share
 
     @property
     def has_room(self) -> bool:
@@ -122,8 +126,8 @@ class SimulatedCrew:
             if test.branches is not None:
                 branches, spent = [replace(b) for b in test.branches], spent + test.work
                 break
-            # A test that the proof never needed takes a whole budget, and fails.
-            unneeded = Result(work.target - 1, work.budget)
+            # A test that the proof never needed takes the mean of those that it did, and fails.
+            unneeded = Result(work.target - 1, self.mean_work)
             results.append(unneeded if test.bound is None else Result(test.bound, test.work))
             spent += results[-1].work
             if results[-1].bound >= work.target or spent >= work.budget:
@@ -148,7 +152,8 @@ class SimulatedCrew:
 
 def simulate(recording: Recording, workers: int, round_trip: float, handling: float) -> float:
     """The seconds that the solve would take."""
-    crew = SimulatedCrew(workers, recording.seconds / recording.work, round_trip, handling)
+    rate, mean_work = recording.seconds / recording.work, recording.work // recording.tests
+    crew = SimulatedCrew(workers, rate, mean_work, round_trip, handling)
     coordinator = Coordinator(NoSearch, 1, Watch(None, None), None, lambda *_: crew)
     for branches, target in recording.proofs:
         coordinator.test([replace(branch) for branch in branches], target)
@@ -158,7 +163,7 @@ def simulate(recording: Recording, workers: int, round_trip: float, handling: fl
 @click.command(help=__doc__)
 @click.argument("game")
 @click.argument("size")
-@click.option("--workers", "counts", multiple=True, default=(16, 256), show_default=True)
+@click.option("--workers", "counts", multiple=True, default=(2, 16, 256), show_default=True)
 @click.option("--round-trip", default=0.01, show_default=True, help="Seconds a task is in transit.")
 @click.option("--handling", default=0.004, show_default=True, help="Coordinator's seconds a task.")
 def main(game: str, size: str, counts: tuple[int, ...], round_trip: float, handling: float) -> None:

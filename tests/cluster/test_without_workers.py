@@ -23,7 +23,8 @@ from smallboard.engine.journal import Journal
 from smallboard.engine.search import Search
 from smallboard.engine.transposition import TranspositionTable
 from smallboard.search import coordinator
-from smallboard.search.branch import branches_of
+from smallboard.search.branch import Branch, branches_of
+from smallboard.search.split import Split
 from smallboard.search.task import Report, Task
 from smallboard.search.watch import Watch
 from support import searching_solver
@@ -138,3 +139,25 @@ def test_the_simulation_gives_one_worker_the_recorded_time(small_tasks):
     assert one == pytest.approx(recording.seconds)
     assert one / 16 < many < one / 2
     assert simulate(recording, 16, 0.01, 0.001) > many
+
+
+class IdleCrew:
+    count, budget_factor, least_share, has_room = 100, 1, 0.5, True
+
+    def __init__(self):
+        self.sizes = []
+
+    def start(self, work, _near):
+        self.sizes.append(len(work.nodes))
+        return Future()
+
+
+@pytest.mark.parametrize(
+    ("work_of_first", "sizes"), [(None, [1] * 9), (10**6, [1] * 59), (4000, [25, 25, 9])]
+)
+def test_a_large_crew_gets_cheap_tests_in_batches_and_few_early(work_of_first, sizes):
+    split, crew = Split([Branch((n, 0, 0), [n], -5.0) for n in range(60)], 1), IdleCrew()
+    if work_of_first:
+        split.settle(split.waiting.popleft(), 0, work_of_first)
+    coordinator.Coordinator(object, 1, Watch(None, None), None, lambda *_: crew)._hand_out(split)
+    assert crew.sizes == sizes

@@ -32,6 +32,7 @@ class ClusterCrew:
     """
 
     budget_factor = 3
+    least_share = 0.5
 
     def __init__(
         self, link: Link, position: Position, search: Search, wants_findings: bool

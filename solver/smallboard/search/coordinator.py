@@ -19,10 +19,14 @@ QUICK_WORK = 4_000  # too little to be worth a thread, or to delay a stop
 TASK_WORK = 200_000
 ORDERING_WORK = 100_000
 
+_MOST_EARLY_TASKS = 8  # more would only keep the coordinator busy
+
 
 class _Job(NamedTuple):
     split: Split
     branches: list[Branch]
+    is_early: bool
+    """Started before it was known to be needed."""
 
 
 class Coordinator:
@@ -136,15 +140,23 @@ class Coordinator:
     def _hand_out(self, proof: Split) -> None:
         for split in proof.undecided():
             while split.ready and self._crew.has_room:
-                self._start(split, -(-split.ready // self._crew.count))
+                self._start(split, self._batch_size(split))
             if not self._crew.has_room:
                 return
         # A thread would be idle, so it may as well start on what will most likely be needed.
-        while self._crew.has_room and (held := [s for s in proof.undecided() if s.waiting]):
-            self._start(min(held, key=lambda split: split.promise), 1)
+        for _ in range(_MOST_EARLY_TASKS - sum(job.is_early for job in self._jobs.values())):
+            if self._crew.has_room and (held := [s for s in proof.undecided() if s.waiting]):
+                self._start(min(held, key=lambda split: split.promise), 1)
+
+    def _batch_size(self, split: Split) -> int:
+        """An even share of the ready tests, unless that is too little work to be worth sending."""
+        even_share = -(-split.ready // self._crew.count)
+        worth_sending = split.tests_within(self._crew.least_share * self._budget)
+        return min(max(even_share, worth_sending), split.ready)
 
     def _start(self, split: Split, tests: int) -> None:
-        job = _Job(split, [split.waiting.popleft() for _ in range(tests)])
+        is_early = not split.ready
+        job = _Job(split, [split.waiting.popleft() for _ in range(tests)], is_early)
         nodes = [branch.node for branch in job.branches]
         work = task.Task(nodes, split.target, self._budget, ORDERING_WORK)
         self._jobs[self._crew.start(work, split.found_by)] = job

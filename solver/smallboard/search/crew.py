@@ -24,6 +24,10 @@ class Crew(Protocol):
         """How much larger a task must be than a thread's, to be worth sending."""
 
     @property
+    def least_share(self) -> float:
+        """The share of its budget that a task should be expected to use."""
+
+    @property
     def has_room(self) -> bool:
         """Whether a thread is idle."""
 
@@ -50,6 +54,7 @@ class LocalCrew:
 
     nodes = 0
     budget_factor = 1
+    least_share = 0.0
 
     def __init__(self, threads: Workers, wants_findings: bool) -> None:
         self._threads = threads

@@ -35,7 +35,7 @@ class Split:
         """By how much the best move is expected to pass the target."""
         self._succeeded = any(branch.lower >= target for branch in branches)
         self._open = len(self.waiting)
-        self._failures = 0
+        self._failures = self._work_of_failures = 0
         self._hopes = sum(branch.estimate > target - 0.5 for branch in self.waiting)
 
     @property
@@ -66,6 +66,10 @@ class Split:
         under_way = sum(part.share_done for part in self.parts)
         return under_way if self._is_hopeful else (self._failures + under_way) / self._open
 
+    def tests_within(self, work: float) -> int:
+        """How many more tests that much work should cover, to judge by those that have failed."""
+        return int(work * self._failures / max(self._work_of_failures, 1))
+
     def settle(self, branch: Branch, bound: int, work: int) -> None:
         """Take in the result of a move's test."""
         branch.narrow_by_test(self.target, bound)
@@ -74,6 +78,7 @@ class Split:
             self._succeeded = True
         else:
             self._failures += 1
+            self._work_of_failures += work
 
     def undecided(self) -> Iterator[Split]:
         """This split and those beneath it, in the order that a lone thread would serve them."""
