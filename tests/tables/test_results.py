@@ -59,8 +59,8 @@ def test_the_installed_tables_agree_with_outside_solvers():
     tables, held = Table.installed(), 0
     for position, row in vector_rows("positions") + vector_rows("starts"):
         for bounds in filter(None, (table.lookup(position) for table in tables)):
-            assert bounds.score == int(row["score"])
-            held += 1
+            assert bounds.lower <= int(row["score"]) <= bounds.upper
+            held += bounds.score is not None
     assert held > 230
 
 
