@@ -18,7 +18,10 @@ class ContradictionError(RuntimeError):
 
 @dataclass(slots=True, eq=False)
 class Branch:
-    """The moves that lead to one position, up to symmetry. Margins are for the side making them."""
+    """The moves that lead to one position, up to symmetry. Margins are for the side making them.
+
+    A position can have thousands, so these methods avoid `min` and `max`, which are slow.
+    """
 
     node: Node
     codes: list[int]
@@ -29,14 +32,19 @@ class Branch:
     @property
     def guess(self) -> float:
         """The estimate, brought within the bounds."""
-        return min(max(self.estimate, self.lower), self.upper)
+        if self.estimate < self.lower:
+            return self.lower
+        return self.upper if self.estimate > self.upper else self.estimate
 
     def is_open(self, target: int) -> bool:
         """Whether it is still unknown if the move reaches `target`."""
         return self.lower < target <= self.upper
 
     def narrow(self, lower: int = -_BEYOND_ANY_MARGIN, upper: int = _BEYOND_ANY_MARGIN) -> None:
-        self.lower, self.upper = max(self.lower, lower), min(self.upper, upper)
+        if lower > self.lower:
+            self.lower = lower
+        if upper < self.upper:
+            self.upper = upper
         if self.lower > self.upper:
             raise ContradictionError(f"two proofs disagree about {self.node}: trust neither")
 
@@ -62,7 +70,7 @@ def favourite_of(branches: list[Branch]) -> Branch:
 
 
 def guess_of(branches: list[Branch]) -> float:
-    return float(favourite_of(branches).guess)
+    return float(max(map(_GUESS, branches)))
 
 
 def branches_of(search: Search, node: Node, effort: int, target: int | None = None) -> list[Branch]:

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
+from operator import itemgetter
 from typing import TypedDict
 
 from smallboard.answer import Analysis, Answer, MoveValue, Outcome, Source, outcome_of
@@ -104,11 +105,15 @@ class Query:
         )
 
     def analysis(self, timed_out: bool) -> Analysis:
-        values = {each: self._value(each.lower, each.upper, each.guess) for each in self._branches}
-        standings = {each: (-each.lower, -round(each.guess, 1)) for each in self._branches}
+        value_of = cache(self._value)  # thousands of moves share a few values
+        rows = [
+            (branch.lower, round(branch.guess, 1), branch.upper, move)
+            for branch, move in self._spelled
+        ]
+        rows.sort(key=itemgetter(0, 1), reverse=True)
         moves = [
-            MoveValue(**values[branch], move=move)
-            for branch, move in sorted(self._spelled, key=lambda spelled: standings[spelled[0]])
+            MoveValue(**value_of(lower, upper, guess), move=move)
+            for lower, guess, upper, move in rows
         ]
         answer = self.answer(timed_out)
         if answer.source is Source.TABLE:
