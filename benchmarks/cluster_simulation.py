@@ -4,7 +4,7 @@
 python benchmarks/cluster_simulation.py ganymede 6x6
 python benchmarks/cluster_simulation.py wong 7x5 --workers 4
 
-The recording is of one thread, with a cluster's budget for a task. It has one transposition
+The recording is of one thread, with a cluster's first budget for a task. It has one transposition
 table, so the simulation leaves out the work that real workers repeat, and flatters them.
 """
 
@@ -24,7 +24,6 @@ from smallboard.games import game_named
 from smallboard.search import task
 from smallboard.search.branch import Branch
 from smallboard.search.coordinator import Coordinator
-from smallboard.search.crew import LocalCrew
 from smallboard.search.split import Split
 from smallboard.search.task import Report, Result, Task
 from smallboard.search.watch import Watch
@@ -85,7 +84,6 @@ def record(position: Position) -> Recording:
     with (
         patch.object(task, "run", running),
         patch.multiple(Coordinator, _hand_out=handing_out, _take_in=taking_in),
-        patch.object(LocalCrew, "budget_factor", ClusterCrew.budget_factor),
     ):
         Solver(threads=1, memory="2G", tables=[]).solve(position, line=False)
     return recording
@@ -113,7 +111,7 @@ class SimulatedCrew:
     handling: float
     now: float = 0.0
     running: dict[Future[Any], tuple[float, Report]] = field(default_factory=dict)
-    budget_factor = ClusterCrew.budget_factor
+    budget_factor = 1
     least_share = ClusterCrew.least_share
 
     @property

@@ -48,6 +48,18 @@ def test_cheap_stores_are_left_out_and_a_full_journal_still_takes_costly_ones():
     assert 61_440 < lengths[0] <= 61_440 + lengths[1]
 
 
+def test_a_reader_may_skip_the_cheap_stores():
+    start = Wong().position("5x5")
+    writer, node = search_for(start), search_for(start).game.node(start)
+    writer.journal = Journal()
+    assert writer.test(node, 1, UNLIMITED) == 1
+    page = writer.journal.take()
+    for least_work, is_known in ((1000, True), (UNLIMITED, False)):
+        reader = search_for(start)
+        reader.replay(page, least_work)
+        assert (reader.known(node, 1)[0] == 1) == is_known
+
+
 def test_a_torn_page_is_refused():
     with pytest.raises(ValueError, match="not a page"):
         search_for(Wong().position("3x3")).replay(bytes(33))

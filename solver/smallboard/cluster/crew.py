@@ -18,9 +18,12 @@ from smallboard.games.position import Position
 from smallboard.search.task import Report, Task
 
 _SECONDS_BETWEEN_ROLL_CALLS = 0.5
+_ROUNDS_PER_GROWTH = 120
+_MOST_BUDGET_FACTOR = 3
 _STORES_PER_PAGE = 20_000
 # For each thread of the cluster, so that what a worker takes in does not grow with their number.
-_LEAST_WORK_TO_SHARE = 8
+_LEAST_WORK_TO_SHARE = 6
+_LEAST_WORK_FOR_COORDINATOR = 256  # it searches only for moments
 
 _log = logging.getLogger("smallboard.cluster")
 
@@ -31,8 +34,7 @@ class ClusterCrew:
     No task is queued behind another: it would start without what the other finds.
     """
 
-    budget_factor = 3
-    least_share = 0.5
+    least_share = 1.0
 
     def __init__(
         self, link: Link, position: Position, search: Search, wants_findings: bool
@@ -48,6 +50,7 @@ class ClusterCrew:
         self._idle: Counter[str] = Counter()
         self._tasks: set[Future[Receipt | None]] = set()
         self._runners: WeakKeyDictionary[Future[Any], str] = WeakKeyDictionary()
+        self._started = 0
         self._nodes: dict[str, int] = {}
         self._roll_call: Future[dict[str, int]] | None = None
         self._next_roll_call = 0.0
@@ -56,6 +59,12 @@ class ClusterCrew:
     @property
     def count(self) -> int:
         return self._threads.total()
+
+    @property
+    def budget_factor(self) -> int:
+        """Small tasks keep the workers' tables in step, but a long solve can afford fewer."""
+        rounds = self._started // max(self.count, 1)
+        return min(1 + rounds // _ROUNDS_PER_GROWTH, _MOST_BUDGET_FACTOR)
 
     @property
     def nodes(self) -> int:
@@ -73,6 +82,7 @@ class ClusterCrew:
         order = Order(self._query, self._position, work, self._wants_findings, pages, least_work)
         future = self._link.send(worker, order)
         self._tasks.add(future)
+        self._started += 1
         self._runners[future] = worker
         self._count_idle()
         return future
@@ -104,7 +114,7 @@ class ClusterCrew:
         if future.cancelled() or (receipt := future.result()) is None:
             return Report([], None, [])
         self._nodes[receipt.search] = max(receipt.nodes, self._nodes.get(receipt.search, 0))
-        self._search.replay(receipt.page)
+        self._search.replay(receipt.page, _LEAST_WORK_FOR_COORDINATOR)
         self._post.send(receipt.page, worker)
         return receipt.report
 

@@ -21,4 +21,4 @@ cdef class Journal:
     cdef void note(self, const Key* key, Bounds bounds, u64 work) noexcept nogil
 
 
-cdef int replay(bytes page, TranspositionTable table, Format format) except -1
+cdef int replay(bytes page, u64 least_work, TranspositionTable table, Format format) except -1

@@ -44,9 +44,9 @@ cdef class Journal:
             self.count += 1
 
 
-cdef int replay(bytes page, TranspositionTable table, Format format) except -1:
+cdef int replay(bytes page, u64 least_work, TranspositionTable table, Format format) except -1:
     cdef const char* data = page
-    cdef size_t size = len(page), number
+    cdef size_t size = len(page), number, taken = 0
     cdef Store store
     cdef Key key
     if size % sizeof(Store):
@@ -55,7 +55,9 @@ cdef int replay(bytes page, TranspositionTable table, Format format) except -1:
     with nogil:
         for number in range(size // sizeof(Store)):
             memcpy(&store, data + number * sizeof(Store), sizeof(Store))
-            memcpy(key.words, store.words, sizeof(store.words))
-            table.store(format, &key, Bounds(store.lower, store.upper), store.work)
-        table.expect(size // sizeof(Store))
+            if store.work >= least_work:
+                memcpy(key.words, store.words, sizeof(store.words))
+                table.store(format, &key, Bounds(store.lower, store.upper), store.work)
+                taken += 1
+        table.expect(taken)
     return 0

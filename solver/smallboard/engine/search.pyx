@@ -92,9 +92,9 @@ cdef class Search(Walk):
         self.finding_count = 0
         return taken
 
-    def replay(self, bytes page not None):
+    def replay(self, bytes page not None, u64 least_work=0):
         """Take in a page from the journal of another search of the same game."""
-        replay(page, self.table, self.format)
+        replay(page, least_work, self.table, self.format)
 
     def path(self):
         """The nodes from the root to where the last test was cut short; none if it finished."""
