@@ -4,7 +4,7 @@
 python benchmarks/cluster_simulation.py ganymede 6x6
 python benchmarks/cluster_simulation.py wong 7x5 --workers 4
 
-The recording is of one thread, with a cluster's first budget for a task. It has one transposition
+The recording is of one thread, with a cluster's budgets for its tasks. It has one transposition
 table, so the simulation leaves out the work that real workers repeat, and flatters them.
 """
 
@@ -19,11 +19,12 @@ from unittest.mock import patch
 import click
 
 from smallboard import Position, Solver
-from smallboard.cluster.crew import ClusterCrew
+from smallboard.cluster.crew import ClusterCrew, budget_factor_after
 from smallboard.games import game_named
 from smallboard.search import task
 from smallboard.search.branch import Branch
 from smallboard.search.coordinator import Coordinator
+from smallboard.search.crew import LocalCrew
 from smallboard.search.split import Split
 from smallboard.search.task import Report, Result, Task
 from smallboard.search.watch import Watch
@@ -81,9 +82,11 @@ def record(position: Position) -> Recording:
             too_big.work = spent[-1] - sum(result.work for result in report.results)
             too_big.branches = copied(report.branches)
 
+    growing = property(lambda _: budget_factor_after(len(spent)))
     with (
         patch.object(task, "run", running),
         patch.multiple(Coordinator, _hand_out=handing_out, _take_in=taking_in),
+        patch.object(LocalCrew, "budget_factor", growing),
     ):
         Solver(threads=1, memory="2G", tables=[]).solve(position, line=False)
     return recording
@@ -111,8 +114,12 @@ class SimulatedCrew:
     handling: float
     now: float = 0.0
     running: dict[Future[Any], tuple[float, Report]] = field(default_factory=dict)
-    budget_factor = 1
+    started: int = 0
     least_share = ClusterCrew.least_share
+
+    @property
+    def budget_factor(self) -> int:
+        return budget_factor_after(self.started)
 
     @property
     def has_room(self) -> bool:
@@ -131,6 +138,7 @@ class SimulatedCrew:
             if results[-1].bound >= work.target or spent >= work.budget:
                 break
         self.now += self.handling
+        self.started += 1
         end = self.now + self.round_trip + spent * self.seconds_per_work
         self.running[future := Future()] = end, Report(results, branches, [])
         return future
@@ -178,7 +186,7 @@ def main(game: str, size: str, counts: tuple[int, ...], round_trip: float, handl
         )
         parts = {
             "the chain of tests that wait for one another": chain,
-            "too few workers": free - chain,
+            "too few workers": max(free - chain, 0),
             "messages and the coordinator": seconds - free,
         }
         click.echo(

@@ -23,8 +23,12 @@ def test_lists_and_uses_the_installed_tables_and_one_more(start_server, tmp_path
             assert message.HasField("plies") == (info.plies is not None)
             request = pb.EvaluateRequest(position=message.start, options={"time_limit": {}})
             evaluation = server.stub.Evaluate(request).evaluation
-            assert (evaluation.source, evaluation.timed_out) == (pb.SOURCE_TABLE, False)
-            assert evaluation.value.score == table.lookup(read_position(message.start)).score
+            value, held = evaluation.value, table.lookup(read_position(message.start))
+            assert held.lower <= value.lower <= value.upper <= held.upper
+            if value.HasField("score"):
+                assert evaluation.source == pb.SOURCE_TABLE
+            if held.score is not None:  # otherwise the line needs a search
+                assert (evaluation.timed_out, value.score) == (False, held.score)
 
 
 def test_a_server_without_tables_lists_none_and_searches(server):

@@ -18,7 +18,7 @@ from smallboard.games.position import Position
 from smallboard.search.task import Report, Task
 
 _SECONDS_BETWEEN_ROLL_CALLS = 0.5
-_ROUNDS_PER_GROWTH = 120
+_TASKS_PER_GROWTH = 240
 _MOST_BUDGET_FACTOR = 3
 _STORES_PER_PAGE = 20_000
 # For each thread of the cluster, so that what a worker takes in does not grow with their number.
@@ -26,6 +26,11 @@ _LEAST_WORK_TO_SHARE = 6
 _LEAST_WORK_FOR_COORDINATOR = 256  # it searches only for moments
 
 _log = logging.getLogger("smallboard.cluster")
+
+
+def budget_factor_after(tasks: int) -> int:
+    """Small tasks keep the workers' tables in step; larger ones spare a long solve messages."""
+    return min(1 + tasks // _TASKS_PER_GROWTH, _MOST_BUDGET_FACTOR)
 
 
 class ClusterCrew:
@@ -62,9 +67,7 @@ class ClusterCrew:
 
     @property
     def budget_factor(self) -> int:
-        """Small tasks keep the workers' tables in step, but a long solve can afford fewer."""
-        rounds = self._started // max(self.count, 1)
-        return min(1 + rounds // _ROUNDS_PER_GROWTH, _MOST_BUDGET_FACTOR)
+        return budget_factor_after(self._started)
 
     @property
     def nodes(self) -> int:
