@@ -5,14 +5,23 @@ import json
 from compute import ESTIMATES, SIZES
 from scores import solver
 
-from smallboard import Bounds, Position
+from smallboard import Outcome, Position
+from smallboard.answer import outcome_of
 from smallboard.cli.estimate import duration
 from smallboard.cli.table_text import held_text
 from smallboard.cli.text import signed
 from smallboard.games import GAMES
+from smallboard.tables.entry import Key
+from smallboard.tables.shelf import Shelf
 
 PROVEN_HEADS = ["game", "board", "score", "outcome", "proof tables"]
 OPEN_HEADS = ["game", "board", "to prove", "estimated cost", "likely range"]
+_OUTCOMES = {
+    Outcome.BLACK: "Black wins",
+    Outcome.WHITE: "White wins",
+    Outcome.DRAW: "a draw",
+    Outcome.UNKNOWN: "open",
+}
 
 
 def proven_rows() -> list[list[str]]:
@@ -28,13 +37,10 @@ def proven_rows() -> list[list[str]]:
 
 
 def _known(start: Position) -> tuple[str, str]:
-    held = [bounds for table in solver().tables if (bounds := table.lookup(start))]
-    lower, upper = max(each.lower for each in held), min(each.upper for each in held)
-    if lower > upper:
-        raise ValueError(f"the tables disagree about {start!r}")
-    score = held_text(Bounds(lower, upper), start.size)
-    outcomes = {"Black wins": lower > 0, "White wins": upper < 0, "a draw": lower == upper == 0}
-    return f"**{score}**", next((name for name, holds in outcomes.items() if holds), "open")
+    held = Shelf(solver().tables, start).bounds(Key.of(start))
+    if held is None:
+        raise LookupError(f"the tables lack {start!r}")
+    return f"**{held_text(held, start.size)}**", _OUTCOMES[outcome_of(*held, 0)]
 
 
 def open_rows() -> list[list[str]]:
