@@ -1,7 +1,6 @@
 """The depth-limited search: it chooses well, and nothing that it guesses is taken as proven."""
 
 import random
-import sqlite3
 import time
 from contextlib import closing
 
@@ -13,6 +12,7 @@ from smallboard.engine.search import Search
 from smallboard.engine.transposition import TranspositionTable
 from smallboard.search import forecast, plan
 from smallboard.search.branch import branches_of, favourite_of
+from smallboard.search.checkpoint import Checkpoint
 from smallboard.search.query import _notation_order
 from smallboard.search.watch import Watch
 from smallboard.search.workers import Workers
@@ -31,6 +31,22 @@ def forecast_branches(position, threads=1):
     with closing(Workers(threads, lambda: search_for(position))) as workers:
         forecast.refine_estimates(branches, workers, Watch(None, None), every_move=False)
     return search.game, branches
+
+
+def rows_of(path, position):
+    with closing(Checkpoint(path, position)) as checkpoint:
+        return list(checkpoint.rows())
+
+
+def unproven(rows, position):
+    """The checkpoint rows that a search which has seen no forecast does not confirm."""
+    search = Search(engine.game_for(position), TranspositionTable(1 << 26))
+
+    def is_proven(node, lower, upper):
+        at_least, at_most = (search.test(node, target, 10**8) for target in (lower, upper + 1))
+        return None not in (at_least, at_most) and lower <= at_least and at_most <= upper
+
+    return [row for row in rows if not is_proven(*row)]
 
 
 def test_a_deep_forecast_of_a_late_position_is_nearly_always_its_margin(late):
@@ -53,7 +69,7 @@ def test_its_favourite_is_nearly_always_a_best_move(threads, late):
 
 
 @pytest.mark.parametrize("start", FULL_SIZE, ids=repr)
-def test_it_leaves_no_trace_in_bounds_or_the_transposition_table(start):
+def test_it_leaves_no_trace_in_bounds_or_the_transposition_table(start, monkeypatch):
     position = random_game(start, random.Random(1))[20]
     search = search_for(position)
     branches = branches_of(search, search.game.node(position), effort=0)
@@ -62,9 +78,9 @@ def test_it_leaves_no_trace_in_bounds_or_the_transposition_table(start):
         return [(each.lower, each.upper, search.known(each.node, 0)) for each in branches]
 
     before, estimates = state(), [each.estimate for each in branches]
-    watch = Watch(None, None)
-    with closing(Workers(1, lambda: search)) as workers, watch.allowing(0.3):
-        forecast.refine_estimates(branches, workers, watch, every_move=True)
+    monkeypatch.setattr(forecast, "_DEEPEST", 3)
+    with closing(Workers(1, lambda: search)) as workers:
+        forecast.refine_estimates(branches, workers, Watch(None, None), every_move=True)
     assert [each.estimate for each in branches] != estimates
     assert state() == before
 
@@ -97,8 +113,19 @@ def test_a_full_size_answer_is_marked_as_an_estimate(start, tmp_path):
     assert analysis.lower + 10 < analysis.estimate < analysis.upper - 10
     assert all(each.score is None and each.estimate is not None for each in analysis.moves)
     assert max(each.estimate for each in analysis.moves) == analysis.estimate
-    with closing(sqlite3.connect(path)) as database:
-        assert not database.execute("SELECT * FROM bounds WHERE lower = upper").fetchall()
+    assert not unproven(rows_of(path, position), position)
+
+
+@pytest.mark.parametrize(("start", "moves"), list(zip(FULL_SIZE, (44, 20), strict=True)), ids=repr)
+def test_a_checkpoint_written_after_a_forecast_holds_only_proofs(
+    start, moves, monkeypatch, tmp_path
+):
+    monkeypatch.setattr(plan, "_shares", lambda *_, **__: plan._Shares(0, 0.1, 0))
+    position, path = random_game(start, random.Random(3))[moves], tmp_path / "checkpoint"
+    searching_solver().solve(position, checkpoint=path, line=False)
+    rows = rows_of(path, position)
+    assert rows
+    assert not unproven(rows, position)
 
 
 @pytest.mark.parametrize("start", FULL_SIZE, ids=repr)
