@@ -26,6 +26,15 @@ def walk(table, moves_of):
     return seen
 
 
+def strategy_of(solver, side):
+    def moves_of(position):
+        if position.to_move is side and not position.is_over:
+            return [solver.solve(position, time_limit=0).best_move]
+        return position.moves()
+
+    return moves_of
+
+
 def check_holds_just(table, positions, complete):
     assert len({folded(p.size, Key.of(p)).name for p in positions}) == table.info.positions
     solver = Solver(tables=[table], memory="1M")
@@ -51,13 +60,27 @@ def test_holds_just_the_positions_within_its_plies_with_lines_of_best_play(game,
 def test_a_solver_stays_within_a_strategy_whatever_other_tables_say(game, size, side, built):
     table = built(game, size, 3, side)
     solver = Solver(tables=[built(game, size), built(game, size, 2), table], memory="1M")
+    check_holds_just(table, walk(table, strategy_of(solver, side)), built(game, size))
 
-    def moves_of(position):
-        if position.to_move is side and not position.is_over:
-            return [solver.solve(position, time_limit=0).best_move]
-        return position.moves()
 
-    check_holds_just(table, walk(table, moves_of), built(game, size))
+@pytest.mark.parametrize(
+    ("size", "plies", "side"), [("4x4", 4, Side.BLACK), ("4x3", 5, Side.WHITE)]
+)
+def test_a_strategy_picks_best_moves_that_make_it_smaller(
+    size, plies, side, built, tmp_path, monkeypatch
+):
+    start = Ganymede(slide="optional").position(size)
+
+    def build(name):
+        coverage = Coverage(start.game, start.size, plies, side)
+        build_opening(coverage, tmp_path / name, Solver(tables=[], threads=1, memory="16M"))
+        return Table.open(tmp_path / name)
+
+    thrifty = build("thrifty.npz")
+    monkeypatch.setattr(building.Thrift, "cheaper_moves", lambda *_: [])
+    assert thrifty.info.positions < build("plain.npz").info.positions
+    solver = Solver(tables=[thrifty], memory="1M")
+    check_holds_just(thrifty, walk(thrifty, strategy_of(solver, side)), built(start.game, size))
 
 
 def test_plies_beyond_the_end_give_every_reachable_position(built):

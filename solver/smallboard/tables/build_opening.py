@@ -10,6 +10,7 @@ import numpy as np
 
 from smallboard.answer import Answer
 from smallboard.errors import OptionError
+from smallboard.games.move import Move
 from smallboard.games.position import Position
 from smallboard.options import check_time_limit
 from smallboard.reach import is_plainly_too_big
@@ -19,6 +20,7 @@ from smallboard.tables.entry import Bounds, Entry, for_side
 from smallboard.tables.folding import folded_child
 from smallboard.tables.long_search import LONG_SECONDS, unless_long
 from smallboard.tables.room import check_room, typical_game
+from smallboard.tables.thrift import Thrift
 from smallboard.tables.workspace import Arrays, OnProgress, Workspace, check_output, workspace_for
 
 if TYPE_CHECKING:
@@ -66,6 +68,7 @@ class _Builder:
         self._entries = {name: opening.entry_of(fields[name]) for name in fields}
         self._branching: set[str] = set()
         """The positions from which every move is followed."""
+        self._thrift = Thrift()
 
     def entries(self) -> dict[str, Entry]:
         layer = [str(self._coverage.start)]
@@ -87,15 +90,19 @@ class _Builder:
         if not is_edge and position.to_move is not self._coverage.strategy:
             self._branching.add(name)
             return [folded_child(position, move).name for move in position.moves()]
+        has_replies = not is_edge and ply + 1 != self._coverage.plies
         if name not in self._entries:
-            self._entries[name] = self._search(position)
+            entry = self._search(position)
+            self._entries[name] = self._thriftiest(position, entry) if has_replies else entry
             self._workspace.save_if_due(self._saved_work)
             self._workspace.checkpoint.unlink(missing_ok=True)
         if is_edge:
             return []
         bounds, _, (move, *rest) = self._entries[name]
         child = folded_child(position, move)
-        if rest and ply + 1 == self._coverage.plies:  # its search would only repeat this one
+        if has_replies:
+            self._thrift.follow(position, move)
+        elif rest:  # its search would only repeat this one
             entry = Entry(bounds, (rest[0],), tuple(rest))
             self._entries.setdefault(child.name, entry.turned(child.fold))
         return [child.name]
@@ -105,6 +112,28 @@ class _Builder:
         first = () if answer.best_move is None else (answer.best_move,)
         best_moves = () if answer.score is None else first
         return Entry(Bounds(answer.lower, answer.upper), best_moves, tuple(answer.line) or first)
+
+    def _thriftiest(self, position: Position, entry: Entry) -> Entry:
+        """The entry with another best move, if one makes the table smaller."""
+        if (score := entry.bounds.score) is None:
+            return entry
+        for move in self._thrift.cheaper_moves(position, entry.line[0]):
+            if self._keeps(position, move, score):
+                reply = self._search(position.play(move))
+                if reply.bounds == entry.bounds:  # unless its time ran out
+                    return Entry(entry.bounds, (move,), (move, *reply.line))
+        return entry
+
+    def _keeps(self, position: Position, move: Move, score: int) -> bool:
+        side = position.to_move
+        answer = self._solver.solve(
+            position.play(move),
+            komi=score - side.sign / 2,
+            outcome_only=True,
+            line=False,
+            time_limit=self._time_limit,
+        )
+        return for_side(side, Bounds(answer.lower, answer.upper)).lower == side.sign * score
 
     def _solve(self, position: Position) -> Answer:
         """Goes without a checkpoint, unless the search proves long or an earlier run left one."""
