@@ -15,6 +15,12 @@ import psutil
 from distributed import Client, Security
 
 _LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+_SETTINGS = {
+    "DASK_LOGGING__DISTRIBUTED": "error",
+    # As docs/cluster.md advises.
+    "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False",
+    "DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "500ms",
+}
 
 
 def wait_until(condition: Callable[[], object], seconds: float = 60) -> None:
@@ -81,7 +87,7 @@ class Cluster:
     def _dask(self, *arguments: str, **environment: str) -> subprocess.Popen[bytes]:
         process = subprocess.Popen(
             [sys.executable, "-m", "dask", *arguments, *self._flags],
-            env=os.environ | {"DASK_LOGGING__DISTRIBUTED": "error"} | environment,
+            env=os.environ | _SETTINGS | environment,
             cwd=self._folder,
         )
         self._stack.callback(process.wait)
