@@ -7,6 +7,7 @@ import pytest
 
 from smallboard.cli.solve import solve
 from smallboard.games import GAMES
+from smallboard.games.grid import Cell, Size
 from support import assert_sound, children, images, minimax, random_game, searching_solver
 
 pytestmark = pytest.mark.parametrize("name", GAMES)
@@ -21,6 +22,21 @@ def swapped(position):
     return replace(
         position, black=position.white, white=position.black, to_move=position.to_move.opponent
     )
+
+
+def transposed(position):
+    black, white = (
+        frozenset(Cell(row, column) for column, row in stones)
+        for stones in (position.black, position.white)
+    )
+    return replace(position, size=Size(*reversed(position.size)), black=black, white=white)
+
+
+def test_the_rules_are_the_same_with_columns_and_rows_exchanged(name):
+    for position in played_positions(name, ["4x3", "2x5"]):
+        image = transposed(position)
+        assert set(children(image)) == set(map(transposed, children(position))), position
+        assert image.final_score == position.final_score
 
 
 def test_the_rules_are_the_same_in_every_image(name):

@@ -1,9 +1,11 @@
+import random
 import re
+from itertools import chain
 
 import pytest
 
 from smallboard import Ganymede, OptionError, Side, Solver, Source, Table, TableError, Wong
-from support import play_out, vector_rows
+from support import play_out, random_game, vector_rows
 
 
 def solver_with(*tables):
@@ -20,6 +22,20 @@ def test_a_complete_table_gives_every_move_and_the_line_with_no_time(built):
             assert best == set(row["best_moves"].split())
             assert str(analysis.best_move) in best
             assert play_out(position, analysis.line).final_score == int(row["score"])
+
+
+@pytest.mark.parametrize("game", [Wong(), Ganymede()], ids=repr)
+@pytest.mark.parametrize("plies", [None, 2])
+def test_a_table_answers_its_board_turned_on_its_side(game, plies, built):
+    table, start = built(game, "4x3", plies), game.position("3x4")
+    solver, upright = solver_with(table), built(game, "3x4")
+    held = [random_game(start, random.Random(seed))[: plies and plies + 1] for seed in range(20)]
+    for position in set(chain(*held)):
+        answer = solver.solve(position, time_limit=0)
+        assert (answer.source, answer.timed_out) == (Source.TABLE, False)
+        assert answer.score == table.lookup(position).score == upright.lookup(position).score
+        assert play_out(position, answer.line).final_score == answer.score
+    assert table.lookup(game.position("6x2")) is None
 
 
 def test_a_finished_game_in_a_table(built):

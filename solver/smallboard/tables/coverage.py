@@ -26,6 +26,10 @@ class Coverage:
     def start(self) -> Position:
         return self.game.position(str(self.size))
 
+    def ends_before(self, stones: int) -> bool:
+        """Whether a position with this many stones is certain not to be held."""
+        return self.plies is not None and stones > self.plies
+
     def command(self, time_limit: float | None = None) -> str:
         """The command that builds such a table, but for its output."""
         flags = {

@@ -44,6 +44,10 @@ class Key(NamedTuple):
         )
         return cls(mover, other, position.passes, side)
 
+    @property
+    def stones(self) -> int:
+        return (self.mover | self.other).bit_count()
+
 
 class Entry(NamedTuple):
     bounds: Bounds

@@ -76,7 +76,7 @@ class Opening(Layout):
         self._fields_in = lru_cache(CACHED_BLOCKS)(lambda n: fields_of(archive.block(n)))
 
     def bounds(self, key: Key) -> Bounds | None:
-        if self._is_too_late(key):
+        if self.coverage.ends_before(key.stones):
             return None
         with self._readable():
             fields = self._fields(folded(self.coverage.size, key).name)
@@ -112,9 +112,6 @@ class Opening(Layout):
         if position.size != self.coverage.size or str(position) != text:
             raise ValueError(f"{text} is of another size, or is not the notation of a position")
         return position
-
-    def _is_too_late(self, key: Key) -> bool:
-        return (key.mover | key.other).bit_count() > (self.coverage.plies or 0)
 
     def _fields(self, name: str) -> list[str] | None:
         number = bisect_right(self.archive.firsts, name) - 1

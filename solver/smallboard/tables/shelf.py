@@ -12,7 +12,7 @@ class Shelf:
     """Those of some tables that are for one position's rules and size, read as one."""
 
     def __init__(self, tables: Iterable[Table], position: Position) -> None:
-        self._layouts = [table._layout for table in tables if table._is_for(position)]
+        self._layouts = [layout for table in tables if (layout := table._layout_for(position))]
         self.has_answered = False
         """Whether a table has given any bounds, and so may be behind a contradiction."""
 

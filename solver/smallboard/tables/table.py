@@ -18,6 +18,7 @@ from smallboard.tables.complete import Complete
 from smallboard.tables.entry import Bounds, Key
 from smallboard.tables.layout import Layout
 from smallboard.tables.opening import Opening
+from smallboard.tables.transposed import Transposed
 
 _MOST_BYTES_TO_CHECK_AT_ONCE = 1 << 24
 
@@ -93,7 +94,8 @@ class Table:
     def lookup(self, position: Position) -> Bounds | None:
         """Bounds on the score; None if the table does not hold the position under its rules."""
         check_position(position)
-        return self._layout.bounds(Key.of(position)) if self._is_for(position) else None
+        layout = self._layout_for(position)
+        return None if layout is None else layout.bounds(Key.of(position))
 
     def batches(self, size: int = 100_000) -> Iterator[Batch]:
         """One position of each symmetric class, `size` at a time."""
@@ -101,9 +103,12 @@ class Table:
             raise OptionError(f"a batch size must be a whole number from 1, not {quoted(size)}")
         return regrouped(self._layout.batches(), size)
 
-    def _is_for(self, position: Position) -> bool:
+    def _layout_for(self, position: Position) -> Layout | Transposed | None:
+        """The table as this position's board sees it; None if it is for other rules."""
         coverage = self._layout.coverage
-        return (position.game, position.size) == (coverage.game, coverage.size)
+        if position.game != coverage.game or sorted(position.size) != sorted(coverage.size):
+            return None
+        return self._layout if position.size == coverage.size else Transposed(self._layout)
 
     def _check_blocks(self) -> None:
         archive = self._layout.archive

@@ -49,7 +49,7 @@ def chosen_tables(table_files: Sequence[Path], no_tables: bool) -> list[Table]:
 def warn_of_unused_tables(solver: Solver, position: Position) -> None:
     """A --table for other rules would otherwise be passed over in silence."""
     for table in solver.tables:
-        if not table._is_for(position) and table not in Table.installed():
+        if not table._layout_for(position) and table not in Table.installed():
             click.echo(
                 f"Warning: {table.info.name} is not used, as it is for "
                 f"{rules_text(table.info.game, table.info.size)}.",
