@@ -53,8 +53,9 @@ TABLES = {
     "wong-5x5-opening": "wong 5x5 --plies 2",
     "ganymede-5x5-opening": "ganymede 5x5 --plies 2",
     **{f"{game}-6x6-opening": f"{game} 6x6 --plies 1" for game in GAMES},
-    **{f"{game}-6x6-black": f"{game} 6x6 --plies 2 --strategy black" for game in GAMES},
-    "wong-6x6-white": "wong 6x6 --plies 3 --strategy white",
+    "wong-6x6-black": "wong 6x6 --plies 2 --strategy black",
+    "ganymede-6x6-black": "ganymede 6x6 --plies 4 --strategy black",
+    **{f"{game}-6x6-white": f"{game} 6x6 --plies 3 --strategy white" for game in GAMES},
     **{
         f"{board.replace(' ', '-')}-{side}": f"{board} --plies 4 --at-least {score}"
         for board, tests in PROOFS.items()
