@@ -54,8 +54,9 @@ TABLES = {
     "ganymede-5x5-opening": "ganymede 5x5 --plies 2",
     **{f"{game}-6x6-opening": f"{game} 6x6 --plies 1" for game in GAMES},
     "wong-6x6-black": "wong 6x6 --plies 2 --strategy black",
+    "wong-6x6-white": "wong 6x6 --plies 3 --strategy white",
     "ganymede-6x6-black": "ganymede 6x6 --plies 4 --strategy black",
-    **{f"{game}-6x6-white": f"{game} 6x6 --plies 3 --strategy white" for game in GAMES},
+    "ganymede-6x6-white": "ganymede 6x6 --plies 5 --strategy white",
     **{
         f"{board.replace(' ', '-')}-{side}": f"{board} --plies 4 --at-least {score}"
         for board, tests in PROOFS.items()
