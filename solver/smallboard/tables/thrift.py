@@ -19,13 +19,16 @@ class Thrift:
 
     def cheaper_moves(self, position: Position, move: Move) -> list[Move]:
         """Moves worth trying in place of `move`, as they add fewer positions; the fewest first."""
+        to_beat = len(_after_replies(position, move) - self._reached)
+        if to_beat < _POSITIONS_PER_TRIAL:
+            return []
+        distinct = {folded_child(position, each).name: each for each in position.moves()}
         added = {}
-        for each in {folded_child(position, m).name: m for m in position.moves()}.values():
+        for each in distinct.values():
             names = _after_replies(position, each)
             # A move that merely leaves few replies is seldom best, and helps no later choice.
             if 2 * len(new := names - self._reached) < len(names):
                 added[each] = len(new)
-        to_beat = len(_after_replies(position, move) - self._reached)
         return [
             each
             for trials, each in enumerate(sorted(added, key=added.__getitem__), start=1)
