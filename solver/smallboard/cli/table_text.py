@@ -49,15 +49,29 @@ def list_text(tables: list[Table]) -> str:
 def report_text(table: Table, report: Report, seed: int) -> str:
     total = table.info.positions
     share = "all" if report.entries == total else f"a sample of {total:,}, with seed {seed}"
-    blocks = "block matches its checksum" if report.blocks == 1 else "blocks match their checksums"
+    by_rules = f"by the plain rules ({share})"
+    by_search = "agree with a fresh search without tables"
+    by_both = "one score by the search and by plain minimax"
     checks = [
-        (report.blocks, f"{blocks} (all)"),
-        (report.entries, f"entries agree with their children by the plain rules ({share})"),
-        (report.edges, "of those are at the edge, where their children do not prove them"),
-        (report.searches, "entries and their lines agree with a fresh search without tables"),
-        (report.endings, "late positions have one score by the search and by plain minimax"),
+        (report.blocks, "block matches its checksum (all)", "blocks match their checksums (all)"),
+        (
+            report.entries,
+            f"entry agrees with its children {by_rules}",
+            f"entries agree with their children {by_rules}",
+        ),
+        (
+            report.edges,
+            "of those is at the edge, where its children do not prove it",
+            "of those are at the edge, where their children do not prove them",
+        ),
+        (
+            report.searches,
+            f"entry and its line {by_search}",
+            f"entries and their lines {by_search}",
+        ),
+        (report.endings, f"late position has {by_both}", f"late positions have {by_both}"),
     ]
-    lines = (f"{count:>11,} {check}" for count, check in checks if count)
+    lines = (f"{count:>11,} {one if count == 1 else many}" for count, one, many in checks if count)
     return "\n".join([f"{table.path} passed these checks:", *lines])
 
 
