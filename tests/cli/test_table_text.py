@@ -39,8 +39,9 @@ def test_verify_lists_only_the_checks_that_it_made(run):
 def test_a_table_for_other_rules_gets_a_warning(run, monkeypatch, command):
     monkeypatch.setattr("sys.stdin", io.StringIO())
     run("table build wong 3x2 -o t.npz")
-    assert run(f"{command} wong 3x2 --moves a1 --table t.npz").err == ""
-    for other in ("2x3", "3x2 --drops 2"):
+    for served in ("3x2", "2x3"):
+        assert run(f"{command} wong {served} --moves a1 --table t.npz").err == ""
+    for other in ("4x2", "3x2 --drops 2"):
         status, _, err = run(f"{command} wong {other} --moves a1 --table t.npz")
         assert status == 0
         assert err == "Warning: t.npz is not used, as it is for Wong's Game 3x2, drops 1.\n"
