@@ -32,7 +32,7 @@ PROOFS = {
     "wong 8x5": {"black": 0, "white": 1},
     "wong 7x6": {"black": 0, "white": 1},
     "ganymede 7x5": {"black": 2, "white": 3},
-    "ganymede 7x6": {"black": 1, "white": 5},
+    "ganymede 7x6": {"black": 1, "white": 4},
 }
 OPEN_QUESTIONS = [
     "wong 7x7 --outcome-only --score 1",
