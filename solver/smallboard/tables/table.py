@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
 from pathlib import Path
 
@@ -108,7 +108,11 @@ class Table:
         coverage = self._layout.coverage
         if position.game != coverage.game or sorted(position.size) != sorted(coverage.size):
             return None
-        return self._layout if position.size == coverage.size else Transposed(self._layout)
+        return self._layout if position.size == coverage.size else self._transposed
+
+    @cached_property
+    def _transposed(self) -> Transposed:
+        return Transposed(self._layout)
 
     def _check_blocks(self) -> None:
         archive = self._layout.archive
