@@ -14,6 +14,7 @@ import pytest
 from smallboard import CheckpointError, Ganymede, Side, Table, Wong
 from smallboard.games.grid import cells
 from smallboard.search.checkpoint import Checkpoint
+from smallboard.search.coordinator import Coordinator
 from support import SLIDES, searching_solver
 
 KEPT = Path(__file__).parent / "kept" / "wong-5x5-format-1.checkpoint"
@@ -170,3 +171,25 @@ def test_every_row_agrees_with_a_complete_table(tmp_path, small_tasks, slide):
         as_white = replace(as_black, black=other, white=mover, to_move=Side.WHITE)
         position = as_black if table.lookup(as_black) else as_white
         assert lower <= position.to_move.sign * table.lookup(position).score <= upper
+
+
+def test_a_test_that_is_finished_while_it_waits_is_not_sent(tmp_path, monkeypatch):
+    start, sent, repeats = Coordinator._start, [], []
+
+    def watching(leader, split, tests):
+        for branch in list(split.waiting)[:tests]:
+            sent.append(branch)
+            if kept := leader._checkpoint.bounds(branch.node):
+                lower, upper = kept
+                if not -upper < split.target <= -lower:
+                    repeats.append(branch)
+        start(leader, split, tests)
+
+    monkeypatch.setattr(Coordinator, "_start", watching)
+    monkeypatch.setattr("smallboard.search.coordinator.TASK_WORK", 50)
+    monkeypatch.setattr("smallboard.search.coordinator.QUICK_WORK", 5)
+    position = Ganymede().position("5x4")
+    answer = searching_solver(threads=4).solve(position, line=False, checkpoint=tmp_path / "work")
+    assert {table.lookup(position) for table in Table.installed()} == {None, (answer.score,) * 2}
+    assert sent
+    assert not repeats

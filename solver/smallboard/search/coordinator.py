@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, wait
 from functools import partial
+from itertools import islice
 from typing import Any, NamedTuple
 
 from smallboard.engine.search import Search
@@ -106,7 +107,8 @@ class Coordinator:
         try:
             while not proof.is_decided:
                 self.watch.check()
-                self._hand_out(proof)
+                if self._hand_out(proof):
+                    continue
                 if self._checkpoint:
                     self._checkpoint.commit()
                 self._collect(self._crew.finished(self._jobs, self.watch.patience))
@@ -137,16 +139,39 @@ class Coordinator:
                 return
             split.settle(split.waiting.popleft(), -reply_bound, work=0)
 
-    def _hand_out(self, proof: Split) -> None:
+    def _hand_out(self, proof: Split) -> bool:
+        """Start tasks. True if it broke off, as the checkpoint settled a test and `proof` moved."""
         for split in proof.undecided():
             while split.ready and self._crew.has_room:
-                self._start(split, self._batch_size(split))
+                tests = self._batch_size(split)
+                if self._settle_one_kept(split, tests):
+                    return True
+                self._start(split, tests)
             if not self._crew.has_room:
-                return
+                return False
         # A thread would be idle, so it may as well start on what will most likely be needed.
         for _ in range(_MOST_EARLY_TASKS - sum(job.is_early for job in self._jobs.values())):
             if self._crew.has_room and (held := [s for s in proof.undecided() if s.waiting]):
-                self._start(min(held, key=lambda split: split.promise), 1)
+                split = min(held, key=lambda split: split.promise)
+                if self._settle_one_kept(split, 1):
+                    return True
+                self._start(split, 1)
+        return False
+
+    def _settle_one_kept(self, split: Split, tests: int) -> bool:
+        """While the next tests waited, another order of moves may have finished one of them."""
+        if self._checkpoint is None:
+            return False
+        for branch in islice(split.waiting, tests):
+            if kept := self._checkpoint.bounds(branch.node):
+                branch.narrow_by_node(*kept)
+                if not branch.is_open(split.target):
+                    bound = branch.lower if branch.lower >= split.target else branch.upper
+                    split.waiting.remove(branch)
+                    split.settle(branch, bound, work=0)
+                    self._pass_up(split)
+                    return True
+        return False
 
     def _batch_size(self, split: Split) -> int:
         """An even share of the ready tests, unless that is too little work to be worth sending."""
