@@ -8,8 +8,8 @@ import smallboard
 PACKAGE = Path(smallboard.__file__).parent
 # From the bottom up. Each part may import only those before it.
 LAYERS = [
-    "errors", "extras", "options", "games", "reach", "answer", "engine", "tables", "search",
-    "cluster", "solver", "bench", "files", "opponent", "review", "openspiel", "cli",
+    "errors", "extras", "options", "saving", "games", "reach", "answer", "engine", "tables",
+    "search", "cluster", "solver", "building", "bench", "files", "play", "openspiel", "cli",
 ]  # fmt: skip
 
 

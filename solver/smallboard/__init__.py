@@ -4,9 +4,9 @@ The names exported here are the public API; the modules beneath are free to chan
 """
 
 from smallboard.answer import Analysis, Answer, MoveValue, Outcome, Progress, Source, Value
-from smallboard.cluster import ClusterError
 from smallboard.errors import (
     CheckpointError,
+    ClusterError,
     InputError,
     MoveError,
     OptionError,
@@ -18,8 +18,8 @@ from smallboard.games.grid import Cell, Side, Size
 from smallboard.games.move import Move
 from smallboard.games.position import Game, Position
 from smallboard.games.wong import Wong
-from smallboard.opponent import Opponent
-from smallboard.review import Review, ReviewedMove, review_game
+from smallboard.play.opponent import Opponent
+from smallboard.play.review import Review, ReviewedMove, review_game
 from smallboard.search.cost_estimate import CostEstimate
 from smallboard.solver import Solver
 from smallboard.tables.batch import Batch

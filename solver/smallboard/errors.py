@@ -1,4 +1,4 @@
-"""The errors that bad input raises."""
+"""The errors that a caller can meet."""
 
 
 class InputError(ValueError):
@@ -23,6 +23,10 @@ class CheckpointError(InputError):
 
 class TableError(InputError):
     """A table file is unreadable, damaged, wrong, or in a newer format."""
+
+
+class ClusterError(ConnectionError):
+    """A cluster cannot be reached, was lost, or cannot do the work. The message names the cause."""
 
 
 def quoted(text: object, limit: int = 40) -> str:

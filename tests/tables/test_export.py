@@ -4,7 +4,7 @@ import duckdb
 import pytest
 
 from smallboard import Ganymede, OptionError, Solver, Table, TableError, Wong
-from smallboard.tables.build_opening import build_opening
+from smallboard.building.opening import build_opening
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.export import export
 from support import VECTORS

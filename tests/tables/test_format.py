@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from smallboard import Ganymede, Side, Solver, Table, TableError, Wong
-from smallboard.tables.verify import verify
+from smallboard.building.verify import verify
 from support import random_game, vector_rows
 
 KEPT = Path(__file__).parent / "kept"

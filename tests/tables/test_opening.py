@@ -1,12 +1,12 @@
 import pytest
 
 from smallboard import Ganymede, OptionError, Side, Solver, Source, Table, Wong
-from smallboard.tables import build_opening as building
-from smallboard.tables.build_opening import build_opening
+from smallboard.building import opening as building
+from smallboard.building.opening import build_opening
+from smallboard.building.verify import verify
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.entry import Key
 from smallboard.tables.folding import folded
-from smallboard.tables.verify import verify
 from support import play_out
 
 BOARDS = [(Wong(), "4x4"), (Ganymede(), "4x3"), (Ganymede(slide="optional"), "3x3")]
@@ -113,7 +113,7 @@ def test_a_time_limit_gives_true_bounds_and_moves_that_secure_them(strategy, bui
 
 
 def test_resumes_without_searching_again(built, searcher, tmp_path, monkeypatch):
-    monkeypatch.setattr("smallboard.tables.workspace._WORK_PER_SAVE", 0)
+    monkeypatch.setattr("smallboard.building.workspace._WORK_PER_SAVE", 0)
     whole, path, asked = built(Wong(), "4x4", 2), tmp_path / "table.npz", []
     coverage = Coverage(whole.info.game, whole.info.size, 2)
 
@@ -136,7 +136,7 @@ def test_resumes_without_searching_again(built, searcher, tmp_path, monkeypatch)
 
 
 def test_a_long_search_goes_on_with_a_checkpoint(tmp_path, monkeypatch):
-    monkeypatch.setattr("smallboard.tables.long_search.LONG_SECONDS", 0)
+    monkeypatch.setattr("smallboard.building.long_search.LONG_SECONDS", 0)
     monkeypatch.setattr("smallboard.search.watch.SECONDS_BETWEEN_REPORTS", 0)
     start, path, checkpoints = Ganymede().position("4x4"), tmp_path / "table.npz", []
 

@@ -1,9 +1,9 @@
 import pytest
 
 from smallboard import Ganymede, OptionError, Side, Solver, Source, Table, TableError, Wong
-from smallboard.tables.build_proof import build_proof
+from smallboard.building.proof import build_proof
+from smallboard.building.verify import verify
 from smallboard.tables.coverage import Coverage
-from smallboard.tables.verify import verify
 from support import play_out, searching_solver
 
 BOARDS = [(Wong(), "4x4"), (Wong(), "3x3"), (Ganymede(), "4x3")]

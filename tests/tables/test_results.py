@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from smallboard import Ganymede, Solver, Source, Table, Wong
-from smallboard.tables.verify import verify
+from smallboard.building.verify import verify
 from support import play_out, vector_rows
 
 ROOT = Path(__file__).parents[2]
@@ -51,7 +51,7 @@ def test_the_published_tables_are_installed_and_small():
 @pytest.mark.parametrize("table", Table.installed(), ids=lambda table: table.info.name)
 def test_a_published_table_is_sound(table, searcher, monkeypatch):
     if table.info.size.area > 25:  # a search there takes too long for a test
-        monkeypatch.setattr("smallboard.tables.checker.Checker.check_by_search", lambda *_: None)
+        monkeypatch.setattr("smallboard.building.checker.Checker.check_by_search", lambda *_: None)
     assert verify(table, searcher, sample=10).entries == min(10, table.info.positions)
 
 

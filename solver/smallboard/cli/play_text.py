@@ -10,7 +10,7 @@ from smallboard.answer import outcome_of
 from smallboard.cli.board import draw_board
 from smallboard.cli.text import rules_text, signed, wrapped
 from smallboard.games.notation import MARKS
-from smallboard.opponent import STRONGEST
+from smallboard.play.opponent import STRONGEST
 
 HELP = """\
   c3         place on c3

@@ -20,7 +20,7 @@ from smallboard.cli.table_text import list_text, report_text, table_record, tabl
 from smallboard.tables.coverage import Coverage
 
 if TYPE_CHECKING:
-    from smallboard.tables.workspace import OnProgress
+    from smallboard.saving import OnProgress
 
 # The commands import what they need when they run, as `smallboard --help` should not load NumPy.
 
@@ -94,10 +94,10 @@ def build(
       smallboard table build wong 5x5 --plies 3 --strategy white --output white.npz
       smallboard table build ganymede 6x5 --plies 4 --at-least 1 --output black-wins.npz
     """
-    from smallboard.tables.build_complete import build_complete
-    from smallboard.tables.build_opening import build_opening
-    from smallboard.tables.build_proof import build_proof
-    from smallboard.tables.workspace import folder_for
+    from smallboard.building.complete import build_complete
+    from smallboard.building.opening import build_opening
+    from smallboard.building.proof import build_proof
+    from smallboard.building.workspace import folder_for
 
     coverage = Coverage(start.game, start.size, plies, Side(strategy) if strategy else None)
     for flag, value in {"--time": time_limit, "--at-least": at_least, "--cluster": cluster}.items():
@@ -178,7 +178,7 @@ def verify(
       smallboard table verify wong-4x4.npz
       smallboard table verify wong-5x5-opening.npz --all
     """
-    from smallboard.tables.verify import verify
+    from smallboard.building.verify import verify
 
     opened, solver = _open(file), Solver(tables=[], **machine)
     with _progress_bars() as show:

@@ -8,7 +8,7 @@ from smallboard import Bounds, Size, Table
 from smallboard.cli.text import rules_text, signed
 
 if TYPE_CHECKING:
-    from smallboard.tables.verify import Report
+    from smallboard.building.verify import Report
 
 
 def table_record(table: Table) -> dict[str, object]:

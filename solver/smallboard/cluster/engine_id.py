@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from smallboard.cluster import ClusterError
+from smallboard.errors import ClusterError
 
 # Everything that decides what a task or a report means. Compiled files differ between machines,
 # so setup.py installs their sources.

@@ -12,11 +12,10 @@ from uuid import uuid4
 
 import distributed
 
-from smallboard.cluster import ClusterError
 from smallboard.cluster.engine_id import ENGINE_ID
 from smallboard.cluster.messages import Order, Receipt
 from smallboard.cluster.worker import serve
-from smallboard.errors import OptionError, quoted
+from smallboard.errors import ClusterError, OptionError, quoted
 
 T = TypeVar("T")
 

@@ -4,7 +4,7 @@ import pyspiel
 
 from smallboard.errors import PositionError
 from smallboard.openspiel.games import SpielState
-from smallboard.opponent import Opponent
+from smallboard.play.opponent import Opponent
 from smallboard.solver import Solver
 
 

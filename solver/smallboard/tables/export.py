@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from smallboard.errors import OptionError
 from smallboard.extras import needing_extra
 from smallboard.games.grid import Size, cells, symmetries
+from smallboard.saving import OnProgress, check_output, put_in_place
 from smallboard.tables.batch import Batch, notation_of, part_of
 from smallboard.tables.table import Table
-from smallboard.tables.workspace import OnProgress, check_output, put_in_place
 
 _ROWS_PER_BATCH = 1 << 16
 _NUMBER_COLUMNS = ("drops", "lower", "upper", "score")

@@ -7,20 +7,15 @@ from pathlib import Path
 
 import numpy as np
 
+from smallboard.building.layers import Layers
+from smallboard.building.workspace import Arrays, folder_for, workspace_for
 from smallboard.errors import OptionError
 from smallboard.options import machine_memory, memory_bytes, thread_count
+from smallboard.saving import OnProgress, check_output
 from smallboard.tables import archive, complete
 from smallboard.tables.coverage import Coverage
-from smallboard.tables.layers import Layers
 from smallboard.tables.rules import rules_for
 from smallboard.tables.slots import Slots
-from smallboard.tables.workspace import (
-    Arrays,
-    OnProgress,
-    check_output,
-    folder_for,
-    workspace_for,
-)
 
 _ARRAYS = {"states": np.uint8, "margins": np.int8, "notes": np.int8}
 _SLOTS_PER_TASK = 1 << 18

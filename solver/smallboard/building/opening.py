@@ -9,19 +9,20 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from smallboard.answer import Answer
+from smallboard.building.long_search import LONG_SECONDS, unless_long
+from smallboard.building.room import check_room, typical_game
+from smallboard.building.thrift import Thrift
+from smallboard.building.workspace import Arrays, Workspace, workspace_for
 from smallboard.errors import OptionError
 from smallboard.games.move import Move
 from smallboard.games.position import Position
 from smallboard.options import check_time_limit
 from smallboard.reach import is_plainly_too_big
+from smallboard.saving import OnProgress, check_output
 from smallboard.tables import opening
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.entry import Bounds, Entry, for_side
 from smallboard.tables.folding import folded_child
-from smallboard.tables.long_search import LONG_SECONDS, unless_long
-from smallboard.tables.room import check_room, typical_game
-from smallboard.tables.thrift import Thrift
-from smallboard.tables.workspace import Arrays, OnProgress, Workspace, check_output, workspace_for
 
 if TYPE_CHECKING:
     from smallboard.solver import Solver

@@ -1,7 +1,6 @@
 """The folder in which a build keeps its work until the table is whole."""
 
 import fcntl
-import os
 import shutil
 import zipfile
 from collections.abc import Callable, Iterator, Mapping
@@ -15,28 +14,11 @@ from numpy.typing import NDArray
 
 import smallboard
 from smallboard.errors import OptionError, TableError
+from smallboard.saving import put_in_place
 
 Arrays = Mapping[str, NDArray[Any]]
-OnProgress = Callable[[str, int, int], None]
-"""Hears the name of a stage, how much of it is done, and how much there is."""
 
 _WORK_PER_SAVE = 20  # so saving takes at most a twentieth of the time
-
-
-def check_output(path: Path) -> None:
-    if path.is_dir():
-        raise OptionError(f"the output {path} is a folder: name a file")
-    if path.exists() and not path.is_file():
-        raise OptionError(f"the output {path} is not a plain file: name one")
-    if not path.parent.is_dir():
-        raise OptionError(f"cannot write {path}: there is no folder {path.parent}")
-
-
-def put_in_place(draft: Path, path: Path) -> None:
-    """Rename a finished file, so that even a power cut leaves the old file or the new one."""
-    with draft.open("rb") as file:
-        os.fsync(file.fileno())
-    draft.replace(path)
 
 
 def folder_for(output: Path) -> Path:

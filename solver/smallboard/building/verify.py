@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from smallboard.building.checker import Checker
+from smallboard.building.ending import random_ending
 from smallboard.errors import InputError
 from smallboard.games.position import Position
+from smallboard.saving import OnProgress
 from smallboard.tables.batch import notation_of
-from smallboard.tables.checker import Checker
-from smallboard.tables.ending import random_ending
 from smallboard.tables.entry import Bounds
 from smallboard.tables.table import Table
-from smallboard.tables.workspace import OnProgress
 
 if TYPE_CHECKING:
     from smallboard.solver import Solver

@@ -8,16 +8,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from smallboard.answer import Outcome
+from smallboard.building.long_search import unless_long
+from smallboard.building.room import check_room
+from smallboard.building.workspace import workspace_for
 from smallboard.errors import OptionError, quoted
 from smallboard.games.grid import Side
 from smallboard.games.position import Position
+from smallboard.saving import OnProgress, check_output
 from smallboard.tables import opening
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.entry import Bounds, Entry
 from smallboard.tables.folding import folded_child
-from smallboard.tables.long_search import unless_long
-from smallboard.tables.room import check_room
-from smallboard.tables.workspace import OnProgress, check_output, workspace_for
 
 if TYPE_CHECKING:
     from smallboard.solver import Solver

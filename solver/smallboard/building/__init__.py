@@ -1,0 +1,1 @@
+"""Builds tables and verifies them, with a Solver or by retrograde analysis."""

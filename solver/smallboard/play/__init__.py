@@ -1,0 +1,1 @@
+"""Plays against a person, and reviews a game."""
