@@ -11,8 +11,8 @@ from smallboard.cli.estimate import duration
 from smallboard.cli.table_text import held_text
 from smallboard.cli.text import signed
 from smallboard.games import GAMES
-from smallboard.tables.entry import Key
-from smallboard.tables.shelf import Shelf
+from smallboard.tables.entry import TableKey
+from smallboard.tables.table_set import TableSet
 
 PROVEN_HEADS = ["game", "board", "score", "outcome", "proof tables"]
 OPEN_HEADS = ["game", "board", "to prove", "estimated cost", "likely range"]
@@ -37,7 +37,7 @@ def proven_rows() -> list[list[str]]:
 
 
 def _known(start: Position) -> tuple[str, str]:
-    held = Shelf(solver().tables, start).bounds(Key.of(start))
+    held = TableSet(solver().tables, start).bounds(TableKey.of(start))
     if held is None:
         raise LookupError(f"the tables lack {start!r}")
     return f"**{held_text(held, start.size)}**", _OUTCOMES[outcome_of(*held, 0)]

@@ -21,8 +21,8 @@ from smallboard.search.cost_estimate import CostEstimate, estimate_cost
 from smallboard.search.crew import Crew
 from smallboard.search.query import Query
 from smallboard.search.watch import TimeUp, Watch
-from smallboard.tables.shelf import Shelf
 from smallboard.tables.table import Table
+from smallboard.tables.table_set import TableSet
 
 if TYPE_CHECKING:
     import distributed
@@ -163,17 +163,17 @@ class Solver:
             new_crew = partial(self._new_crew, position) if self._new_crew else None
             coordinator = Coordinator(new_search, self._threads, watch, checkpoint, new_crew)
             stack.callback(coordinator.close)
-            shelf = Shelf(self._tables, position)
+            table_set = TableSet(self._tables, position)
             try:
-                query = Query(position, komi, outcome_only, coordinator, shelf)
+                query = Query(position, komi, outcome_only, coordinator, table_set)
                 watch.on_report = report
                 for step in steps:
                     step(query)
             except TimeUp:
                 return result(query, True)
             except ContradictionError as error:
-                if shelf.has_answered:
-                    raise shelf.doubt() from error
+                if table_set.has_answered:
+                    raise table_set.doubt() from error
                 raise
             finally:
                 watch.on_report = None  # a cycle here would keep the searches' caches alive

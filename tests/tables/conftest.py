@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from smallboard import Solver, Table
-from smallboard.building.complete import build_complete
 from smallboard.building.opening import build_opening
+from smallboard.building.retrograde import build_complete
 from smallboard.tables.coverage import Coverage
 
 

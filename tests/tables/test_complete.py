@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from smallboard import Ganymede, OptionError, PositionError, Table, TableError, Wong
-from smallboard.building.complete import build_complete
+from smallboard.building.retrograde import build_complete
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.export import export
 from support import minimax, vector_rows

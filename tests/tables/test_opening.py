@@ -4,9 +4,9 @@ from smallboard import Ganymede, OptionError, Side, Solver, Source, Table, Wong
 from smallboard.building import opening as building
 from smallboard.building.opening import build_opening
 from smallboard.building.verify import verify
+from smallboard.tables.canonical import canonicalise
 from smallboard.tables.coverage import Coverage
-from smallboard.tables.entry import Key
-from smallboard.tables.folding import folded
+from smallboard.tables.entry import TableKey
 from support import play_out
 
 BOARDS = [(Wong(), "4x4"), (Ganymede(), "4x3"), (Ganymede(slide="optional"), "3x3")]
@@ -36,7 +36,9 @@ def strategy_of(solver, side):
 
 
 def check_holds_just(table, positions, complete):
-    assert len({folded(p.size, Key.of(p)).name for p in positions}) == table.info.positions
+    assert (
+        len({canonicalise(p.size, TableKey.of(p)).name for p in positions}) == table.info.positions
+    )
     solver = Solver(tables=[table], memory="1M")
     for position in positions:
         bounds, answer = complete.lookup(position), solver.solve(position, time_limit=0)

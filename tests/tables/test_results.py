@@ -51,7 +51,9 @@ def test_the_published_tables_are_installed_and_small():
 @pytest.mark.parametrize("table", Table.installed(), ids=lambda table: table.info.name)
 def test_a_published_table_is_sound(table, searcher, monkeypatch):
     if table.info.size.area > 25:  # a search there takes too long for a test
-        monkeypatch.setattr("smallboard.building.checker.Checker.check_by_search", lambda *_: None)
+        monkeypatch.setattr(
+            "smallboard.building.verifier.Verifier.check_by_search", lambda *_: None
+        )
     assert verify(table, searcher, sample=10).entries == min(10, table.info.positions)
 
 

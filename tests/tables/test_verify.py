@@ -41,7 +41,7 @@ def test_a_sound_table_passes_in_full(game, plies, strategy, built, searcher):
 def test_a_sample_is_seeded_and_spans_the_blocks(built, searcher, monkeypatch):
     table, seen = built(Wong(), "4x4"), []
     monkeypatch.setattr(
-        "smallboard.building.checker.Checker.check_children",
+        "smallboard.building.verifier.Verifier.check_children",
         lambda _self, position, _entry: not seen.append(position),
     )
     for seed in (1, 1, 2):

@@ -20,9 +20,9 @@ from smallboard.options import check_time_limit
 from smallboard.reach import is_plainly_too_big
 from smallboard.saving import OnProgress, check_output
 from smallboard.tables import opening
+from smallboard.tables.canonical import canonical_child
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.entry import Bounds, Entry, for_side
-from smallboard.tables.folding import folded_child
 
 if TYPE_CHECKING:
     from smallboard.solver import Solver
@@ -90,7 +90,7 @@ class _Builder:
         is_edge = ply == self._coverage.plies or position.is_over
         if not is_edge and position.to_move is not self._coverage.strategy:
             self._branching.add(name)
-            return [folded_child(position, move).name for move in position.moves()]
+            return [canonical_child(position, move).name for move in position.moves()]
         has_replies = not is_edge and ply + 1 != self._coverage.plies
         if name not in self._entries:
             entry = self._search(position)
@@ -100,12 +100,12 @@ class _Builder:
         if is_edge:
             return []
         bounds, _, (move, *rest) = self._entries[name]
-        child = folded_child(position, move)
+        child = canonical_child(position, move)
         if has_replies:
             self._thrift.follow(position, move)
         elif rest:  # its search would only repeat this one
             entry = Entry(bounds, (rest[0],), tuple(rest))
-            self._entries.setdefault(child.name, entry.turned(child.fold))
+            self._entries.setdefault(child.name, entry.turned(child.into))
         return [child.name]
 
     def _search(self, position: Position) -> Entry:
@@ -153,7 +153,7 @@ class _Builder:
 
     def _from_children(self, position: Position) -> Entry:
         children = {
-            move: folded_child(position, move) for move in sorted(position.moves(), key=str)
+            move: canonical_child(position, move) for move in sorted(position.moves(), key=str)
         }
         margins = {
             move: for_side(position.to_move, self._entry(child.name).bounds)
@@ -162,7 +162,7 @@ class _Builder:
         margin = Bounds(*map(max, zip(*margins.values(), strict=True)))
         best_moves = tuple(move for move in margins if margins[move].lower == margin.upper)
         move = max(margins, key=margins.__getitem__)
-        reply = self._entry(children[move].name).turned(children[move].unfold)
+        reply = self._entry(children[move].name).turned(children[move].back)
         line = (move, *reply.line) if best_moves else (move,)
         return Entry(for_side(position.to_move, margin), best_moves, line)
 

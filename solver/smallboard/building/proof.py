@@ -16,9 +16,9 @@ from smallboard.games.grid import Side
 from smallboard.games.position import Position
 from smallboard.saving import OnProgress, check_output
 from smallboard.tables import opening
+from smallboard.tables.canonical import canonical_child
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.entry import Bounds, Entry
-from smallboard.tables.folding import folded_child
 
 if TYPE_CHECKING:
     from smallboard.solver import Solver
@@ -70,7 +70,9 @@ def build_proof(
                 entries[name] = winning_entry(position) if is_winners else Entry(bounds)
                 if ply != coverage.plies:
                     moves = entries[name].line if is_winners else position.moves()
-                    following |= dict.fromkeys(folded_child(position, move).name for move in moves)
+                    following |= dict.fromkeys(
+                        canonical_child(position, move).name for move in moves
+                    )
             if not (layer := [name for name in following if name not in entries]):
                 break
         opening.write(workspace.draft, replace(coverage, strategy=winner), command, entries)

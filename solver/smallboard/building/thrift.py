@@ -2,7 +2,7 @@
 
 from smallboard.games.move import Move
 from smallboard.games.position import Position
-from smallboard.tables.folding import folded_child
+from smallboard.tables.canonical import canonical_child
 
 # Finding out whether a move is best costs about as much as this many positions two plies on.
 _POSITIONS_PER_TRIAL = 5
@@ -22,7 +22,7 @@ class Thrift:
         to_beat = len(_after_replies(position, move) - self._reached)
         if to_beat < _POSITIONS_PER_TRIAL:
             return []
-        distinct = {folded_child(position, each).name: each for each in position.moves()}
+        distinct = {canonical_child(position, each).name: each for each in position.moves()}
         added = {}
         for each in distinct.values():
             names = _after_replies(position, each)
@@ -38,4 +38,4 @@ class Thrift:
 
 def _after_replies(position: Position, move: Move) -> set[str]:
     child = position.play(move)
-    return {folded_child(child, reply).name for reply in child.moves()}
+    return {canonical_child(child, reply).name for reply in child.moves()}

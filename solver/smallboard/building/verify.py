@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from smallboard.building.checker import Checker
 from smallboard.building.ending import random_ending
+from smallboard.building.verifier import Verifier
 from smallboard.errors import InputError
 from smallboard.games.position import Position
 from smallboard.saving import OnProgress
@@ -28,7 +28,7 @@ MOST_ENDINGS = 500
 
 
 @dataclass
-class Report:
+class Verification:
     """What a table has passed."""
 
     blocks: int
@@ -50,25 +50,25 @@ def verify(
     sample: int | None,
     seed: int = 0,
     on_progress: OnProgress = lambda *_: None,
-) -> Report:
+) -> Verification:
     """Check `sample` entries, or all if it is None, with a solver that uses no tables.
 
     Raises TableError at the first fault.
     """
     table._check_blocks()
     rng = random.Random(seed)
-    checker = Checker(table, solver)
-    report = Report(blocks=table._layout.archive.block_count)
+    verifier = Verifier(table, solver)
+    report = Verification(blocks=table._layout.archive.block_count)
     count = min(table.info.positions, sample or table.info.positions)
     endings = min(count, -(-count // ENTRIES_PER_ENDING), MOST_ENDINGS)
     chosen_for_endings = set(rng.sample(range(count), endings))
     edges, others_with_lines, origins = [], [], []
 
-    checker.check_start()
+    verifier.check_start()
     for position, bounds in _sampled(table, count, rng):
         on_progress("entries", report.entries, count)
-        entry = checker.check_entry(position, bounds)
-        if not checker.check_children(position, entry):
+        entry = verifier.check_entry(position, bounds)
+        if not verifier.check_children(position, entry):
             edges.append(position)
         elif entry.line:
             others_with_lines.append(position)
@@ -77,19 +77,19 @@ def verify(
         report.entries += 1
     report.edges = len(edges)
     if count == table.info.positions:
-        checker.check_coverage()
+        verifier.check_coverage()
 
     searched = edges + others_with_lines
     if sample is not None:
         searched = rng.sample(edges, min(len(edges), -(-sample // ENTRIES_PER_SEARCH)))
     for position in searched:
         on_progress("searches", report.searches, len(searched))
-        checker.check_by_search(position)
+        verifier.check_by_search(position)
         report.searches += 1
 
     for position in origins:
         on_progress("endings", report.endings, len(origins))
-        checker.check_ending(*random_ending(position, rng))
+        verifier.check_ending(*random_ending(position, rng))
         report.endings += 1
     return report
 

@@ -94,9 +94,9 @@ def build(
       smallboard table build wong 5x5 --plies 3 --strategy white --output white.npz
       smallboard table build ganymede 6x5 --plies 4 --at-least 1 --output black-wins.npz
     """
-    from smallboard.building.complete import build_complete
     from smallboard.building.opening import build_opening
     from smallboard.building.proof import build_proof
+    from smallboard.building.retrograde import build_complete
     from smallboard.building.workspace import folder_for
 
     coverage = Coverage(start.game, start.size, plies, Side(strategy) if strategy else None)

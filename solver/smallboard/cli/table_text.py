@@ -8,7 +8,7 @@ from smallboard import Bounds, Size, Table
 from smallboard.cli.text import rules_text, signed
 
 if TYPE_CHECKING:
-    from smallboard.building.verify import Report
+    from smallboard.building.verify import Verification
 
 
 def table_record(table: Table) -> dict[str, object]:
@@ -46,7 +46,7 @@ def list_text(tables: list[Table]) -> str:
     )
 
 
-def report_text(table: Table, report: Report, seed: int) -> str:
+def report_text(table: Table, report: Verification, seed: int) -> str:
     total = table.info.positions
     share = "all" if report.entries == total else f"a sample of {total:,}, with seed {seed}"
     by_rules = f"by the plain rules ({share})"

@@ -16,7 +16,7 @@ from smallboard.search.coordinator import Coordinator
 from smallboard.search.goal import Goal
 from smallboard.search.plan import Plan
 from smallboard.tables.entry import Bounds
-from smallboard.tables.shelf import Shelf
+from smallboard.tables.table_set import TableSet
 
 _LISTING_PER_SPELLING = 2.5  # how much longer the values take than the moves
 
@@ -37,14 +37,14 @@ class Query:
         komi: float,
         outcome_only: bool,
         coordinator: Coordinator,
-        shelf: Shelf,
+        table_set: TableSet,
     ) -> None:
         self._position = position
         self._komi = komi
         self._sign = position.to_move.sign
         self._goal = Goal(self._sign * komi, outcome_only)
         self._coordinator = coordinator
-        self._shelf = shelf
+        self._table_set = table_set
         self._game = coordinator.search.game
         self._node = self._game.node(position)
         self._branches = branches_of(coordinator.search, self._node, effort=0)
@@ -122,7 +122,7 @@ class Query:
         return Analysis(**vars(answer), moves=moves)
 
     def _consult(self, position: Position, branches: list[Branch]) -> Consultation:
-        consulted = Consultation(self._shelf, position)
+        consulted = Consultation(self._table_set, position)
         consulted.narrow(branches, partial(self._moves, position))
         return consulted
 

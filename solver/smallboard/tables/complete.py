@@ -10,7 +10,7 @@ from smallboard.games.grid import Side
 from smallboard.tables import bulk
 from smallboard.tables.archive import Archive
 from smallboard.tables.batch import Batch, Picks
-from smallboard.tables.entry import Bounds, Entry, Key
+from smallboard.tables.entry import Bounds, Entry, TableKey
 from smallboard.tables.layout import CACHED_BLOCKS, Layout
 from smallboard.tables.rules import rules_for
 from smallboard.tables.slots import Slots
@@ -32,7 +32,7 @@ class Complete(Layout):
         super().__init__(archive)
         self._halves_of = lru_cache(CACHED_BLOCKS)(lambda n: self._halves(n, archive.block(n)))
 
-    def bounds(self, key: Key) -> Bounds | None:
+    def bounds(self, key: TableKey) -> Bounds | None:
         number, index = divmod(self._slots.slot(key.mover, key.other), BLOCK_SLOTS)
         states, margins = self._halves_of(number)
         if not states[index] >> (2 * key.passes + (key.side is Side.WHITE)) & 1:
@@ -40,7 +40,7 @@ class Complete(Layout):
         margin = self._slots.rules.with_passes(key.mover, key.other, key.passes, margins[index])
         return Bounds(key.side.sign * margin, key.side.sign * margin)
 
-    def entry(self, key: Key) -> Entry | None:
+    def entry(self, key: TableKey) -> Entry | None:
         bounds = self.bounds(key)
         return None if bounds is None else Entry(bounds)
 

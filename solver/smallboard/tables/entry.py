@@ -27,7 +27,7 @@ def for_side(side: Side, bounds: Bounds) -> Bounds:
     return bounds if side is Side.BLACK else Bounds(-bounds.upper, -bounds.lower)
 
 
-class Key(NamedTuple):
+class TableKey(NamedTuple):
     """A position in any orientation. Cell (column, row) is bit row * width + column."""
 
     mover: int
@@ -36,7 +36,7 @@ class Key(NamedTuple):
     side: Side
 
     @classmethod
-    def of(cls, position: Position) -> Key:
+    def of(cls, position: Position) -> TableKey:
         side, width = position.to_move, position.size.width
         mover, other = (
             sum(1 << (row * width + column) for column, row in position.stones(owner))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from smallboard.tables.archive import Archive
     from smallboard.tables.batch import Batch, Picks
-    from smallboard.tables.entry import Bounds, Entry, Key
+    from smallboard.tables.entry import Bounds, Entry, TableKey
 
 CACHED_BLOCKS = 64
 
@@ -22,10 +22,10 @@ class Layout(ABC):
         self.coverage = archive.coverage
 
     @abstractmethod
-    def bounds(self, key: Key) -> Bounds | None: ...
+    def bounds(self, key: TableKey) -> Bounds | None: ...
 
     @abstractmethod
-    def entry(self, key: Key) -> Entry | None:
+    def entry(self, key: TableKey) -> Entry | None:
         """The bounds with any moves that are stored beside them, in the key's orientation."""
 
     @abstractmethod

@@ -13,9 +13,9 @@ from smallboard.games.position import Position
 from smallboard.tables import archive
 from smallboard.tables.archive import Archive
 from smallboard.tables.batch import Batch, Picks, notation_of, part_of
+from smallboard.tables.canonical import canonicalise
 from smallboard.tables.coverage import Coverage
-from smallboard.tables.entry import Bounds, Entry, Key
-from smallboard.tables.folding import folded
+from smallboard.tables.entry import Bounds, Entry, TableKey
 from smallboard.tables.layout import CACHED_BLOCKS, Layout
 
 _BLOCK_BYTES = 1 << 17
@@ -75,18 +75,18 @@ class Opening(Layout):
             raise archive.refusal("is damaged: its header does not fit its blocks")
         self._fields_in = lru_cache(CACHED_BLOCKS)(lambda n: fields_of(archive.block(n)))
 
-    def bounds(self, key: Key) -> Bounds | None:
+    def bounds(self, key: TableKey) -> Bounds | None:
         if self.coverage.ends_before(key.stones):
             return None
         with self._readable():
-            fields = self._fields(folded(self.coverage.size, key).name)
+            fields = self._fields(canonicalise(self.coverage.size, key).name)
             return None if fields is None else _bounds_of(fields)
 
-    def entry(self, key: Key) -> Entry | None:
-        name, _, unfold = folded(self.coverage.size, key)
+    def entry(self, key: TableKey) -> Entry | None:
+        name, _, back = canonicalise(self.coverage.size, key)
         with self._readable():
             fields = self._fields(name)
-            return None if fields is None else entry_of(fields).turned(unfold)
+            return None if fields is None else entry_of(fields).turned(back)
 
     def count(self, block: bytes) -> int:
         return block.count(b"\n")
@@ -104,7 +104,7 @@ class Opening(Layout):
         return part_of(whole, picks)
 
     def best_moves(self, batch: Batch) -> list[str]:
-        entries = (self.entry(Key.of(self._position(text))) for text in notation_of(batch))
+        entries = (self.entry(TableKey.of(self._position(text))) for text in notation_of(batch))
         return [" ".join(map(str, entry.best_moves if entry else ())) for entry in entries]
 
     def _position(self, text: str) -> Position:

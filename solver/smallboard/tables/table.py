@@ -15,7 +15,7 @@ from smallboard.games.position import Game, Position, check_position
 from smallboard.tables.archive import Archive
 from smallboard.tables.batch import Batch, regrouped
 from smallboard.tables.complete import Complete
-from smallboard.tables.entry import Bounds, Key
+from smallboard.tables.entry import Bounds, TableKey
 from smallboard.tables.layout import Layout
 from smallboard.tables.opening import Opening
 from smallboard.tables.transposed import Transposed
@@ -95,7 +95,7 @@ class Table:
         """Bounds on the score; None if the table does not hold the position under its rules."""
         check_position(position)
         layout = self._layout_for(position)
-        return None if layout is None else layout.bounds(Key.of(position))
+        return None if layout is None else layout.bounds(TableKey.of(position))
 
     def batches(self, size: int = 100_000) -> Iterator[Batch]:
         """One position of each symmetric class, `size` at a time."""

@@ -1,7 +1,7 @@
 """Reads a table for the board with its columns and rows exchanged, such as 6x7 for 7x6."""
 
 from smallboard.games.grid import Cell, Size, cells
-from smallboard.tables.entry import Bounds, Entry, Key
+from smallboard.tables.entry import Bounds, Entry, TableKey
 from smallboard.tables.layout import Layout
 
 
@@ -17,16 +17,16 @@ class Transposed:
         self._stored_bits = [1 << (column * width + row) for column, row in asked]
         self._asked_cells = {Cell(cell.row, cell.column): cell for cell in asked}
 
-    def bounds(self, key: Key) -> Bounds | None:
+    def bounds(self, key: TableKey) -> Bounds | None:
         if self.coverage.ends_before(key.stones):
             return None
         return self._layout.bounds(self._stored(key))
 
-    def entry(self, key: Key) -> Entry | None:
+    def entry(self, key: TableKey) -> Entry | None:
         entry = self._layout.entry(self._stored(key))
         return None if entry is None else entry.turned(self._asked_cells)
 
-    def _stored(self, key: Key) -> Key:
+    def _stored(self, key: TableKey) -> TableKey:
         mover, other = (
             sum(bit for cell, bit in enumerate(self._stored_bits) if board >> cell & 1)
             for board in (key.mover, key.other)

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from smallboard.errors import TableError
 from smallboard.games.position import Position
-from smallboard.tables.entry import Bounds, Entry, Key, for_side
+from smallboard.tables.entry import Bounds, Entry, TableKey, for_side
 from smallboard.tables.table import Table
 
 
-class Shelf:
+class TableSet:
     """Those of some tables that are for one position's rules and size, read as one."""
 
     def __init__(self, tables: Iterable[Table], position: Position) -> None:
@@ -19,7 +19,7 @@ class Shelf:
     def __bool__(self) -> bool:
         return bool(self._layouts)
 
-    def bounds(self, key: Key) -> Bounds | None:
+    def bounds(self, key: TableKey) -> Bounds | None:
         found = [bounds for layout in self._layouts if (bounds := layout.bounds(key))]
         if not found:
             return None
@@ -34,7 +34,7 @@ class Shelf:
 
         Among equals a strategy's comes first, as its move leads to more entries.
         """
-        key = Key.of(position)
+        key = TableKey.of(position)
         if (joint := self.bounds(key)) is None:
             return None
 

@@ -9,51 +9,51 @@ from smallboard.games.grid import Cell, Side, Size, symmetries
 from smallboard.games.move import Move
 from smallboard.games.notation import EMPTY_MARK, MARKS
 from smallboard.games.position import Position
-from smallboard.tables.entry import Key
+from smallboard.tables.entry import TableKey
 
 _MARKS_OF_DIGITS = {
     side: str.maketrans("012", EMPTY_MARK + MARKS[side] + MARKS[side.opponent]) for side in Side
 }
 
 
-class Folded(NamedTuple):
+class Canonical(NamedTuple):
     name: str
-    fold: Mapping[Cell, Cell]
+    into: Mapping[Cell, Cell]
     """From the position's cells to those of the member that names the class."""
-    unfold: Mapping[Cell, Cell]
+    back: Mapping[Cell, Cell]
 
 
 class _Turn(NamedTuple):
     write: Callable[[str], Sequence[str]]
-    fold: Mapping[Cell, Cell]
-    unfold: Mapping[Cell, Cell]
+    into: Mapping[Cell, Cell]
+    back: Mapping[Cell, Cell]
 
 
-def folded(size: Size, key: Key) -> Folded:
+def canonicalise(size: Size, key: TableKey) -> Canonical:
     # Binary digits read as hexadecimal add without carrying, which gives each cell a digit.
     digits = int(f"{key.mover:b}", 16) + 2 * int(f"{key.other:b}", 16)
     marks = f"{digits:0{size.area}x}/".translate(_MARKS_OF_DIGITS[key.side])
     turns = _turns(size)
     board, number = min(("".join(turn.write(marks)), n) for n, turn in enumerate(turns))
     name = f"{board} {MARKS[key.side]}" + " pass" * key.passes
-    return Folded(name, turns[number].fold, turns[number].unfold)
+    return Canonical(name, turns[number].into, turns[number].back)
 
 
-def folded_child(position: Position, move: Move) -> Folded:
+def canonical_child(position: Position, move: Move) -> Canonical:
     """`move` must be legal."""
-    return folded(position.size, Key.of(position.game._after(position, move)))
+    return canonicalise(position.size, TableKey.of(position.game._after(position, move)))
 
 
 @cache
 def _turns(size: Size) -> list[_Turn]:
     """Each writes an image's rows, given the marks from the last cell to the first and a slash."""
     turns = []
-    for fold in symmetries(size):
-        unfold = {image: cell for cell, image in fold.items()}
+    for into in symmetries(size):
+        back = {image: cell for cell, image in into.items()}
         order: list[int] = []
         for row in reversed(range(size.height)):
-            cells = (unfold[Cell(column, row)] for column in range(size.width))
+            cells = (back[Cell(column, row)] for column in range(size.width))
             order += (size.area - 1 - cell.row * size.width - cell.column for cell in cells)
             order.append(size.area)
-        turns.append(_Turn(itemgetter(*order[:-1]), fold, unfold))
+        turns.append(_Turn(itemgetter(*order[:-1]), into, back))
     return turns

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 from smallboard.errors import InputError, TableError
 from smallboard.games.move import Move
 from smallboard.games.position import Position
-from smallboard.tables.entry import Bounds, Entry, Key, for_side
-from smallboard.tables.folding import folded_child
+from smallboard.tables.canonical import canonical_child
+from smallboard.tables.entry import Bounds, Entry, TableKey, for_side
 from smallboard.tables.table import Table
 
 if TYPE_CHECKING:
     from smallboard.solver import Solver
 
 
-class Checker:
+class Verifier:
     def __init__(self, table: Table, solver: Solver) -> None:
         self._table = table
         self._layout = table._layout
@@ -36,17 +36,17 @@ class Checker:
             seen |= layer
             following = set()
             for position in map(self._coverage.game.position, layer):
-                if (entry := self._layout.entry(Key.of(position))) is None:
+                if (entry := self._layout.entry(TableKey.of(position))) is None:
                     raise self._fault(position, "it lacks this position")
                 if ply < plies:
                     chooses = position.to_move is self._coverage.strategy
                     moves = (chooses and entry.line[:1]) or position.moves()
-                    following |= {folded_child(position, move).name for move in moves}
+                    following |= {canonical_child(position, move).name for move in moves}
             layer, ply = following - seen, ply + 1
 
     def check_entry(self, position: Position, bounds: Bounds) -> Entry:
         """A look-up must find what a listing gave, and its line must be a game with that score."""
-        entry = self._layout.entry(Key.of(position))
+        entry = self._layout.entry(TableKey.of(position))
         if entry is None or entry.bounds != bounds:
             raise self._fault(position, "a look-up does not find the entry")
         if bounds.score is None:
@@ -80,7 +80,7 @@ class Checker:
         return claim.lower <= sure and proven.upper <= claim.upper
 
     def check_by_search(self, position: Position) -> None:
-        entry = self._layout.entry(Key.of(position))
+        entry = self._layout.entry(TableKey.of(position))
         assert entry is not None, "check_entry found it"
         self._check_within(position, entry.bounds)
         after = position
