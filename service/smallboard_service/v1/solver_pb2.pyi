@@ -76,14 +76,18 @@ class Position(_message.Message):
     def __init__(self, game: _Optional[_Union[Game, str]] = ..., text: _Optional[str] = ..., moves: _Optional[_Iterable[str]] = ..., drops: _Optional[int] = ..., slide: _Optional[_Union[Slide, str]] = ...) -> None: ...
 
 class SearchOptions(_message.Message):
-    __slots__ = ("time_limit", "komi", "outcome_only")
+    __slots__ = ("time_limit", "komi", "outcome_only", "skip_line", "move_lines")
     TIME_LIMIT_FIELD_NUMBER: _ClassVar[int]
     KOMI_FIELD_NUMBER: _ClassVar[int]
     OUTCOME_ONLY_FIELD_NUMBER: _ClassVar[int]
+    SKIP_LINE_FIELD_NUMBER: _ClassVar[int]
+    MOVE_LINES_FIELD_NUMBER: _ClassVar[int]
     time_limit: _duration_pb2.Duration
     komi: float
     outcome_only: bool
-    def __init__(self, time_limit: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., komi: _Optional[float] = ..., outcome_only: _Optional[bool] = ...) -> None: ...
+    skip_line: bool
+    move_lines: bool
+    def __init__(self, time_limit: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., komi: _Optional[float] = ..., outcome_only: _Optional[bool] = ..., skip_line: _Optional[bool] = ..., move_lines: _Optional[bool] = ...) -> None: ...
 
 class Value(_message.Message):
     __slots__ = ("lower", "upper", "score", "estimate", "outcome")
@@ -124,12 +128,14 @@ class Evaluation(_message.Message):
     def __init__(self, position: _Optional[_Union[Position, _Mapping]] = ..., to_move: _Optional[_Union[Side, str]] = ..., is_over: _Optional[bool] = ..., value: _Optional[_Union[Value, _Mapping]] = ..., best_move: _Optional[str] = ..., line: _Optional[_Iterable[str]] = ..., timed_out: _Optional[bool] = ..., source: _Optional[_Union[Source, str]] = ..., nodes: _Optional[int] = ..., seconds: _Optional[float] = ...) -> None: ...
 
 class MoveValue(_message.Message):
-    __slots__ = ("move", "value")
+    __slots__ = ("move", "value", "line")
     MOVE_FIELD_NUMBER: _ClassVar[int]
     VALUE_FIELD_NUMBER: _ClassVar[int]
+    LINE_FIELD_NUMBER: _ClassVar[int]
     move: str
     value: Value
-    def __init__(self, move: _Optional[str] = ..., value: _Optional[_Union[Value, _Mapping]] = ...) -> None: ...
+    line: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, move: _Optional[str] = ..., value: _Optional[_Union[Value, _Mapping]] = ..., line: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class EvaluateRequest(_message.Message):
     __slots__ = ("position", "options")
@@ -146,12 +152,18 @@ class EvaluateResponse(_message.Message):
     def __init__(self, evaluation: _Optional[_Union[Evaluation, _Mapping]] = ...) -> None: ...
 
 class BestMoveRequest(_message.Message):
-    __slots__ = ("position", "options")
+    __slots__ = ("position", "options", "strength", "slack", "seed")
     POSITION_FIELD_NUMBER: _ClassVar[int]
     OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    STRENGTH_FIELD_NUMBER: _ClassVar[int]
+    SLACK_FIELD_NUMBER: _ClassVar[int]
+    SEED_FIELD_NUMBER: _ClassVar[int]
     position: Position
     options: SearchOptions
-    def __init__(self, position: _Optional[_Union[Position, _Mapping]] = ..., options: _Optional[_Union[SearchOptions, _Mapping]] = ...) -> None: ...
+    strength: int
+    slack: int
+    seed: int
+    def __init__(self, position: _Optional[_Union[Position, _Mapping]] = ..., options: _Optional[_Union[SearchOptions, _Mapping]] = ..., strength: _Optional[int] = ..., slack: _Optional[int] = ..., seed: _Optional[int] = ...) -> None: ...
 
 class BestMoveResponse(_message.Message):
     __slots__ = ("move", "proven", "value", "next_position", "is_over")
@@ -210,23 +222,101 @@ class EvaluateManyResponse(_message.Message):
     error: EvaluateManyResponse.Error
     def __init__(self, id: _Optional[str] = ..., evaluation: _Optional[_Union[Evaluation, _Mapping]] = ..., error: _Optional[_Union[EvaluateManyResponse.Error, _Mapping]] = ...) -> None: ...
 
-class ListMovesRequest(_message.Message):
-    __slots__ = ("position",)
+class AnalyzeManyRequest(_message.Message):
+    __slots__ = ("id", "position", "options")
+    ID_FIELD_NUMBER: _ClassVar[int]
     POSITION_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    id: str
     position: Position
-    def __init__(self, position: _Optional[_Union[Position, _Mapping]] = ...) -> None: ...
+    options: SearchOptions
+    def __init__(self, id: _Optional[str] = ..., position: _Optional[_Union[Position, _Mapping]] = ..., options: _Optional[_Union[SearchOptions, _Mapping]] = ...) -> None: ...
+
+class AnalyzeManyResponse(_message.Message):
+    __slots__ = ("id", "analysis", "error")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    ANALYSIS_FIELD_NUMBER: _ClassVar[int]
+    ERROR_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    analysis: AnalyzeResponse
+    error: EvaluateManyResponse.Error
+    def __init__(self, id: _Optional[str] = ..., analysis: _Optional[_Union[AnalyzeResponse, _Mapping]] = ..., error: _Optional[_Union[EvaluateManyResponse.Error, _Mapping]] = ...) -> None: ...
+
+class ReviewRequest(_message.Message):
+    __slots__ = ("position", "options")
+    POSITION_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    position: Position
+    options: SearchOptions
+    def __init__(self, position: _Optional[_Union[Position, _Mapping]] = ..., options: _Optional[_Union[SearchOptions, _Mapping]] = ...) -> None: ...
+
+class ReviewedMove(_message.Message):
+    __slots__ = ("number", "position", "side", "move", "before", "after", "better_move", "cost_lower", "cost_upper", "cost", "cost_estimate")
+    NUMBER_FIELD_NUMBER: _ClassVar[int]
+    POSITION_FIELD_NUMBER: _ClassVar[int]
+    SIDE_FIELD_NUMBER: _ClassVar[int]
+    MOVE_FIELD_NUMBER: _ClassVar[int]
+    BEFORE_FIELD_NUMBER: _ClassVar[int]
+    AFTER_FIELD_NUMBER: _ClassVar[int]
+    BETTER_MOVE_FIELD_NUMBER: _ClassVar[int]
+    COST_LOWER_FIELD_NUMBER: _ClassVar[int]
+    COST_UPPER_FIELD_NUMBER: _ClassVar[int]
+    COST_FIELD_NUMBER: _ClassVar[int]
+    COST_ESTIMATE_FIELD_NUMBER: _ClassVar[int]
+    number: int
+    position: Position
+    side: Side
+    move: str
+    before: Value
+    after: Value
+    better_move: str
+    cost_lower: int
+    cost_upper: int
+    cost: int
+    cost_estimate: float
+    def __init__(self, number: _Optional[int] = ..., position: _Optional[_Union[Position, _Mapping]] = ..., side: _Optional[_Union[Side, str]] = ..., move: _Optional[str] = ..., before: _Optional[_Union[Value, _Mapping]] = ..., after: _Optional[_Union[Value, _Mapping]] = ..., better_move: _Optional[str] = ..., cost_lower: _Optional[int] = ..., cost_upper: _Optional[int] = ..., cost: _Optional[int] = ..., cost_estimate: _Optional[float] = ...) -> None: ...
+
+class ReviewResponse(_message.Message):
+    __slots__ = ("moves", "end", "losing_move", "losing_move_proven", "biggest_mistake", "positions_left")
+    MOVES_FIELD_NUMBER: _ClassVar[int]
+    END_FIELD_NUMBER: _ClassVar[int]
+    LOSING_MOVE_FIELD_NUMBER: _ClassVar[int]
+    LOSING_MOVE_PROVEN_FIELD_NUMBER: _ClassVar[int]
+    BIGGEST_MISTAKE_FIELD_NUMBER: _ClassVar[int]
+    POSITIONS_LEFT_FIELD_NUMBER: _ClassVar[int]
+    moves: _containers.RepeatedCompositeFieldContainer[ReviewedMove]
+    end: Evaluation
+    losing_move: int
+    losing_move_proven: bool
+    biggest_mistake: int
+    positions_left: int
+    def __init__(self, moves: _Optional[_Iterable[_Union[ReviewedMove, _Mapping]]] = ..., end: _Optional[_Union[Evaluation, _Mapping]] = ..., losing_move: _Optional[int] = ..., losing_move_proven: _Optional[bool] = ..., biggest_mistake: _Optional[int] = ..., positions_left: _Optional[int] = ...) -> None: ...
+
+class ListMovesRequest(_message.Message):
+    __slots__ = ("position", "record")
+    POSITION_FIELD_NUMBER: _ClassVar[int]
+    RECORD_FIELD_NUMBER: _ClassVar[int]
+    position: Position
+    record: str
+    def __init__(self, position: _Optional[_Union[Position, _Mapping]] = ..., record: _Optional[str] = ...) -> None: ...
 
 class ListMovesResponse(_message.Message):
-    __slots__ = ("position", "to_move", "is_over", "moves")
+    __slots__ = ("position", "to_move", "is_over", "moves", "recorded", "black_points", "white_points")
     POSITION_FIELD_NUMBER: _ClassVar[int]
     TO_MOVE_FIELD_NUMBER: _ClassVar[int]
     IS_OVER_FIELD_NUMBER: _ClassVar[int]
     MOVES_FIELD_NUMBER: _ClassVar[int]
+    RECORDED_FIELD_NUMBER: _ClassVar[int]
+    BLACK_POINTS_FIELD_NUMBER: _ClassVar[int]
+    WHITE_POINTS_FIELD_NUMBER: _ClassVar[int]
     position: Position
     to_move: Side
     is_over: bool
     moves: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, position: _Optional[_Union[Position, _Mapping]] = ..., to_move: _Optional[_Union[Side, str]] = ..., is_over: _Optional[bool] = ..., moves: _Optional[_Iterable[str]] = ...) -> None: ...
+    recorded: _containers.RepeatedScalarFieldContainer[str]
+    black_points: _containers.RepeatedScalarFieldContainer[str]
+    white_points: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, position: _Optional[_Union[Position, _Mapping]] = ..., to_move: _Optional[_Union[Side, str]] = ..., is_over: _Optional[bool] = ..., moves: _Optional[_Iterable[str]] = ..., recorded: _Optional[_Iterable[str]] = ..., black_points: _Optional[_Iterable[str]] = ..., white_points: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Table(_message.Message):
     __slots__ = ("name", "start", "size", "plies", "strategy", "positions", "checksum")

@@ -58,6 +58,16 @@ class SolverServiceStub:
                 request_serializer=smallboard__service_dot_v1_dot_solver__pb2.EvaluateManyRequest.SerializeToString,
                 response_deserializer=smallboard__service_dot_v1_dot_solver__pb2.EvaluateManyResponse.FromString,
                 _registered_method=True)
+        self.AnalyzeMany = channel.stream_stream(
+                '/smallboard.v1.SolverService/AnalyzeMany',
+                request_serializer=smallboard__service_dot_v1_dot_solver__pb2.AnalyzeManyRequest.SerializeToString,
+                response_deserializer=smallboard__service_dot_v1_dot_solver__pb2.AnalyzeManyResponse.FromString,
+                _registered_method=True)
+        self.Review = channel.unary_stream(
+                '/smallboard.v1.SolverService/Review',
+                request_serializer=smallboard__service_dot_v1_dot_solver__pb2.ReviewRequest.SerializeToString,
+                response_deserializer=smallboard__service_dot_v1_dot_solver__pb2.ReviewResponse.FromString,
+                _registered_method=True)
         self.ListMoves = channel.unary_unary(
                 '/smallboard.v1.SolverService/ListMoves',
                 request_serializer=smallboard__service_dot_v1_dot_solver__pb2.ListMovesRequest.SerializeToString,
@@ -105,6 +115,20 @@ class SolverServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def AnalyzeMany(self, request_iterator, context):
+        """As EvaluateMany, with the final message of Analyze for each request.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Review(self, request, context):
+        """Says what each move of a game cost. Each message replaces the one before; the last is final.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListMoves(self, request, context):
         """Lists the legal moves. Never searches.
         """
@@ -141,6 +165,16 @@ def add_SolverServiceServicer_to_server(servicer, server):
                     servicer.EvaluateMany,
                     request_deserializer=smallboard__service_dot_v1_dot_solver__pb2.EvaluateManyRequest.FromString,
                     response_serializer=smallboard__service_dot_v1_dot_solver__pb2.EvaluateManyResponse.SerializeToString,
+            ),
+            'AnalyzeMany': grpc.stream_stream_rpc_method_handler(
+                    servicer.AnalyzeMany,
+                    request_deserializer=smallboard__service_dot_v1_dot_solver__pb2.AnalyzeManyRequest.FromString,
+                    response_serializer=smallboard__service_dot_v1_dot_solver__pb2.AnalyzeManyResponse.SerializeToString,
+            ),
+            'Review': grpc.unary_stream_rpc_method_handler(
+                    servicer.Review,
+                    request_deserializer=smallboard__service_dot_v1_dot_solver__pb2.ReviewRequest.FromString,
+                    response_serializer=smallboard__service_dot_v1_dot_solver__pb2.ReviewResponse.SerializeToString,
             ),
             'ListMoves': grpc.unary_unary_rpc_method_handler(
                     servicer.ListMoves,
@@ -265,6 +299,60 @@ class SolverService:
             '/smallboard.v1.SolverService/EvaluateMany',
             smallboard__service_dot_v1_dot_solver__pb2.EvaluateManyRequest.SerializeToString,
             smallboard__service_dot_v1_dot_solver__pb2.EvaluateManyResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AnalyzeMany(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_stream(
+            request_iterator,
+            target,
+            '/smallboard.v1.SolverService/AnalyzeMany',
+            smallboard__service_dot_v1_dot_solver__pb2.AnalyzeManyRequest.SerializeToString,
+            smallboard__service_dot_v1_dot_solver__pb2.AnalyzeManyResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Review(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/smallboard.v1.SolverService/Review',
+            smallboard__service_dot_v1_dot_solver__pb2.ReviewRequest.SerializeToString,
+            smallboard__service_dot_v1_dot_solver__pb2.ReviewResponse.FromString,
             options,
             channel_credentials,
             insecure,
