@@ -38,7 +38,7 @@ _OPTIONS = (
 )
 
 
-class _Servicer:
+class _Servicer(solver_pb2_grpc.SolverServiceServicer):
     """The methods of SolverService, by the names that the generated code looks for."""
 
     def __init__(self, service: Service) -> None:
