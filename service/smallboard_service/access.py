@@ -13,6 +13,7 @@ from smallboard import OptionError
 from smallboard.errors import quoted
 
 TOKEN_VARIABLE = "SMALLBOARD_TOKEN"
+SEND_THE_TOKEN = "send the server's token as 'authorization: Bearer TOKEN'"
 _MAX_TOKEN_LENGTH = 4096
 _TOKEN = re.compile(rf"[!-~]{{1,{_MAX_TOKEN_LENGTH}}}")
 
@@ -84,6 +85,15 @@ def listening_address(host: str, *, token: str | None, allow_anonymous: bool) ->
             f"{TOKEN_VARIABLE}, or pass --allow-anonymous"
         )
     return address
+
+
+def is_this_machine(host: str) -> bool:
+    """Whether `host` is a name or an address by which a machine reaches itself."""
+    try:
+        address = ipaddress.ip_address(host.strip("[]"))
+    except ValueError:
+        return host.lower().rstrip(".").rpartition(".")[2] == "localhost"
+    return address.is_loopback or address.is_unspecified
 
 
 def endpoint(address: str, port: int) -> str:

@@ -3,6 +3,7 @@
 from enum import IntEnum
 
 from smallboard import InputError
+from smallboard_service import metrics
 
 
 class Code(IntEnum):
@@ -23,6 +24,12 @@ class RefusalError(Exception):
     def __init__(self, code: Code, message: str) -> None:
         super().__init__(message)
         self.code = code
+
+
+def too_busy(message: str) -> RefusalError:
+    """Counted here, as a refusal within a stream is not the status of any call."""
+    metrics.REFUSALS.inc()
+    return RefusalError(Code.RESOURCE_EXHAUSTED, message)
 
 
 def code_of(error: InputError | RefusalError) -> Code:

@@ -2,8 +2,6 @@
 
 import asyncio
 import inspect
-import logging
-import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import aclosing
 from functools import partial
@@ -13,11 +11,9 @@ import grpc
 from google.protobuf.message import DecodeError
 
 from smallboard import InputError
-from smallboard.errors import quoted
-from smallboard_service.access import bears_token
+from smallboard_service.access import SEND_THE_TOKEN, bears_token
+from smallboard_service.calls import Call
 from smallboard_service.errors import Code, RefusalError, code_of
-
-log = logging.getLogger("smallboard_service")
 
 Context = grpc.aio.ServicerContext[Any, Any]
 
@@ -37,7 +33,7 @@ class Gate(grpc.aio.ServerInterceptor):
         self._token = token
         self._handlers: dict[str, grpc.RpcMethodHandler[Any, Any]] = {}
         self._calls: set[asyncio.Task[Any] | None] = set()
-        self._closed = False
+        self.is_closed = False
 
     async def intercept_service(
         self,
@@ -47,9 +43,8 @@ class Gate(grpc.aio.ServerInterceptor):
         method = handler_call_details.method
         if not method.startswith(_HEALTH):
             if self._token and not _is_authorized(handler_call_details, self._token):
-                mend = "send the server's token as 'authorization: Bearer TOKEN'"
-                return self._refusing(method, Code.UNAUTHENTICATED, mend)
-            if self._closed:
+                return self._refusing(method, Code.UNAUTHENTICATED, SEND_THE_TOKEN)
+            if self.is_closed:
                 return self._refusing(method, Code.UNAVAILABLE, "the server is shutting down")
         if method not in self._handlers:
             if (handler := await continuation(handler_call_details)) is None:
@@ -59,7 +54,7 @@ class Gate(grpc.aio.ServerInterceptor):
 
     async def close(self) -> None:
         """Refuse new calls, and wait for those in flight."""
-        self._closed = True
+        self.is_closed = True
         if calls := list(filter(None, self._calls)):
             await asyncio.wait(calls)
 
@@ -98,11 +93,11 @@ class Gate(grpc.aio.ServerInterceptor):
         return make_handler(handle, response_serializer=handler.response_serializer)
 
 
-async def _logged(method: str, call: Awaitable[Any], context: Context) -> Any:
-    started, peer = time.monotonic(), context.peer()
+async def _logged(method: str, work: Awaitable[Any], context: Context) -> Any:
+    call = Call(context.peer(), method)
     status, detail = grpc.StatusCode.OK, ""
     try:
-        return await call
+        return await work
     except (InputError, RefusalError) as error:
         status, detail = _STATUSES[code_of(error)], str(error)
         await context.abort(status, detail)
@@ -118,10 +113,8 @@ async def _logged(method: str, call: Awaitable[Any], context: Context) -> Any:
         status, detail = _STATUSES[Code.INTERNAL], repr(error)
         await context.abort(status, "the server failed: its log says why")
     finally:
-        milliseconds = (time.monotonic() - started) * 1000
-        # The method and the detail may hold a caller's text, so both are escaped.
-        said = f" {quoted(detail, 300)}" if detail else ""
-        log.info(f"{peer} {quoted(method, 100)} {status.name} {milliseconds:.1f}ms{said}")
+        # After the reply has left, so that its caller does not wait for the log.
+        asyncio.get_running_loop().call_soon(call.end, status.name, detail)
 
 
 def _is_authorized(details: grpc.HandlerCallDetails, token: str) -> bool:

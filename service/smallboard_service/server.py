@@ -4,18 +4,21 @@
 
 import asyncio
 import signal
+import ssl
 from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, nullcontext
 from typing import TypeVar
 
 import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
+from smallboard import OptionError
 from smallboard_service.access import Tls, endpoint, listening_socket
 from smallboard_service.errors import Code, RefusalError
 from smallboard_service.gate import Context, Gate
-from smallboard_service.interpreter import tune_for_serving
 from smallboard_service.limits import MAX_REQUEST_BYTES
+from smallboard_service.process import prepare_to_serve
 from smallboard_service.service import Service
 from smallboard_service.v1 import solver_pb2 as pb
 from smallboard_service.v1 import solver_pb2_grpc
@@ -24,7 +27,7 @@ Reply = TypeVar("Reply")
 
 SERVICE_NAME = pb.DESCRIPTOR.services_by_name["SolverService"].full_name
 
-# After SIGTERM calls run on for this long; then they have a moment to send what they have proven.
+# After SIGTERM or SIGHUP calls run on for this long, then have a moment to send what is proven.
 GRACE_SECONDS = 5
 _LAST_REPLY_SECONDS = 1
 _REPLIES_AHEAD = 16
@@ -100,11 +103,12 @@ async def serve(
     address: str,
     port: int,
     *,
+    metrics_port: int | None,
     token: str | None,
     tls: Tls | None,
-    on_ready: Callable[[str], None],
+    announce: Callable[[str], None],
 ) -> signal.Signals:
-    """Serve until SIGTERM or SIGINT, and return which. `on_ready` is given HOST:PORT."""
+    """Serve until a signal says to stop, and return which."""
     gate = Gate(token)
     server = grpc.aio.server(interceptors=[gate], options=_OPTIONS)
     health_service = health.aio.HealthServicer()
@@ -114,32 +118,75 @@ async def serve(
     reflection.enable_server_reflection(
         [SERVICE_NAME, health.SERVICE_NAME, reflection.SERVICE_NAME], server
     )
-    where = _bind(server, address, port, tls)
+    where = await _bind(server, address, port, tls)
 
-    signals: asyncio.Queue[signal.Signals] = asyncio.Queue()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        asyncio.get_running_loop().add_signal_handler(number, signals.put_nowait, number)
-    tune_for_serving()
-    await server.start()
-    try:
-        on_ready(where)
-        received = await signals.get()
-        await health_service.enter_graceful_shutdown()
-        await asyncio.wait(
-            [asyncio.create_task(gate.close()), asyncio.create_task(signals.get())],
-            timeout=GRACE_SECONDS if received is signal.SIGTERM else 0,
-            return_when=asyncio.FIRST_COMPLETED,
-        )
-    finally:
-        service.halt()
-        await server.stop(_LAST_REPLY_SECONDS)
+    async with _monitoring(gate, address, metrics_port, token, tls) as metrics_where:
+        signals = prepare_to_serve()
+        await server.start()
+        try:
+            announce(f"listening on {where}")
+            if metrics_where:
+                announce(f"metrics on {metrics_where}")
+            received = await signals.get()
+            await health_service.enter_graceful_shutdown()
+            await asyncio.wait(
+                [asyncio.create_task(gate.close()), asyncio.create_task(signals.get())],
+                timeout=0 if received is signal.SIGINT else GRACE_SECONDS,
+                return_when=asyncio.FIRST_COMPLETED,
+            )
+        finally:
+            service.halt()
+            await server.stop(_LAST_REPLY_SECONDS)
     return received
 
 
-def _bind(server: grpc.aio.Server, address: str, port: int, tls: Tls | None) -> str:
+def _monitoring(
+    gate: Gate, address: str, port: int | None, token: str | None, tls: Tls | None
+) -> AbstractAsyncContextManager[str | None]:
+    """Serve the metrics, if there is a port for them, under the same rules as the calls."""
+    if port is None:
+        return nullcontext()
+    # Here, as these are slow to import.
+    from starlette.applications import Starlette
+
+    from smallboard_service import http_server, monitoring
+
+    app = Starlette(routes=monitoring.routes(token, lambda: gate.is_closed))
+    return http_server.serving(app, address, port, tls)
+
+
+async def _bind(server: grpc.aio.Server, address: str, port: int, tls: Tls | None) -> str:
     listening_socket(address, port).close()  # a trial, as grpcio does not say why it cannot bind
     if tls is None:
         return endpoint(address, server.add_insecure_port(endpoint(address, port)))
-    pair = tls.key.read_bytes(), tls.certificate.read_bytes()
-    credentials = grpc.ssl_server_credentials([pair])
+    credentials = grpc.ssl_server_credentials(
+        [(tls.key.read_bytes(), tls.certificate.read_bytes())]
+    )
+    if not await _can_shake_hands(credentials):
+        raise OptionError(
+            f"gRPC cannot make a TLS handshake with the key in {tls.key}: "
+            "use an RSA key, or an ECDSA key on P-256 or P-384"
+        )
     return endpoint(address, server.add_secure_port(endpoint(address, port), credentials))
+
+
+async def _can_shake_hands(credentials: grpc.ServerCredentials) -> bool:
+    """Tried on a server of its own, as grpcio accepts kinds of key that it cannot sign with."""
+    trial = grpc.aio.server()
+    try:
+        port = trial.add_secure_port("localhost:0", credentials)
+    except RuntimeError:
+        return False
+    client = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    client.check_hostname, client.verify_mode = False, ssl.CERT_NONE  # only the key is on trial
+    client.set_alpn_protocols(["h2"])
+    await trial.start()
+    try:
+        _, writer = await asyncio.open_connection("localhost", port, ssl=client)
+    except (ssl.SSLError, ConnectionResetError):
+        return False
+    else:
+        writer.transport.abort()
+        return True
+    finally:
+        await trial.stop(None)

@@ -15,7 +15,7 @@ from google.protobuf.message import Message
 
 from smallboard import Answer, InputError, Progress, Solver, TableError
 from smallboard_service import messages
-from smallboard_service.errors import Code, RefusalError, code_of
+from smallboard_service.errors import RefusalError, code_of, too_busy
 from smallboard_service.limits import (
     MAX_ID_LENGTH,
     WIDEST_MARGIN,
@@ -197,7 +197,7 @@ class Service:
                     else:
                         result = await self._slots.run(partial(ask, end), wait_until) or result
         if result is None:
-            raise RefusalError(Code.RESOURCE_EXHAUSTED, "too busy to answer before the deadline")
+            raise too_busy("too busy to answer before the deadline")
         if result.repeat is not None:
             self._recent.add(key, result.repeat)
         return result.reply

@@ -8,7 +8,8 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from smallboard_service.errors import Code, RefusalError
+from smallboard_service import metrics
+from smallboard_service.errors import too_busy
 
 Result = TypeVar("Result")
 
@@ -39,9 +40,7 @@ class SearchSlots:
         if self.halted:
             return None
         if len(self._admitted) >= self._capacity:
-            raise RefusalError(
-                Code.RESOURCE_EXHAUSTED, "the queue of searches is full: try again later"
-            )
+            raise too_busy("the queue of searches is full: try again later")
         stop = threading.Event()
         self._admitted.add(stop)
         try:
@@ -49,7 +48,8 @@ class SearchSlots:
                 return None
             try:
                 # After a cancel, the pool keeps the next search back until this one has stopped.
-                return await asyncio.wrap_future(self._threads.submit(search, stop))
+                with metrics.RUNNING.track_inprogress():
+                    return await asyncio.wrap_future(self._threads.submit(search, stop))
             finally:
                 self._free.release()
         finally:
@@ -65,7 +65,8 @@ class SearchSlots:
     async def _take_slot(self, latest: float) -> bool:
         try:
             async with asyncio.timeout_at(latest):
-                return await self._free.acquire()
+                with metrics.WAITING.track_inprogress():
+                    return await self._free.acquire()
         except TimeoutError:
             return False
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import time
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
 from dataclasses import dataclass
@@ -17,9 +16,8 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from smallboard import InputError
-from smallboard.errors import quoted
+from smallboard_service.calls import Call
 from smallboard_service.errors import Code, RefusalError, code_of
-from smallboard_service.gate import log
 from smallboard_service.limits import MAX_REQUEST_BYTES
 from smallboard_service.service import Service
 from smallboard_service.v1 import solver_pb2 as pb
@@ -65,13 +63,9 @@ def refusal(error: InputError | RefusalError) -> Response:
     return Response(body, _STATUSES[code], headers, "application/json")
 
 
-def status_of(error: InputError | RefusalError) -> str:
-    return f"{code_of(error).name} {quoted(str(error), _LONGEST_CAUSE)}"
-
-
-def log_call(scope: Scope, status: str, seconds: float = 0) -> None:
+def call_of(scope: Scope) -> Call:
     caller, _ = scope.get("client") or ("", 0)
-    log.info(f"{caller} {quoted(scope['path'], 100)} {status} {seconds * 1000:.1f}ms")
+    return Call(caller, scope["path"])
 
 
 @dataclass(frozen=True)
@@ -83,16 +77,16 @@ class _Method:
     media_type: str = "application/json"
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        started, status = time.monotonic(), "CANCELLED"
+        call, status, cause = call_of(scope), "CANCELLED", ""
         try:
-            status = await self._answer(Request(scope, receive), send)
+            status, cause = await self._answer(Request(scope, receive), send)
         except ClientDisconnect:
             pass
         finally:
-            log_call(scope, status, time.monotonic() - started)
+            call.end(status, cause)
 
-    async def _answer(self, request: Request, send: Send) -> str:
-        """Send the replies, or why there are no more. Returns the status, for the log."""
+    async def _answer(self, request: Request, send: Send) -> tuple[str, str]:
+        """Send the replies, or why there are no more. Returns the status and its cause."""
         has_begun = False
 
         async def send_replies(question: Message) -> None:
@@ -115,18 +109,18 @@ class _Method:
         except ClientDisconnect:
             raise
         except (InputError, RefusalError) as error:
-            status, response = status_of(error), refusal(error)
+            ending, response = (code_of(error).name, str(error)), refusal(error)
         except Exception as error:
-            status = f"INTERNAL {quoted(repr(error), _LONGEST_CAUSE)}"
+            ending = Code.INTERNAL.name, repr(error)
             response = refusal(RefusalError(Code.INTERNAL, "the server failed: its log says why"))
         else:
             await send({"type": "http.response.body"})
-            return "OK"
+            return "OK", ""
         if has_begun:
             await send({"type": "http.response.body", "body": response.body})
         else:
             await response(request.scope, request.receive, send)
-        return status
+        return ending
 
 
 def _once(method: Callable[[Any], Awaitable[Message]]) -> Replies:

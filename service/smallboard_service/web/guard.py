@@ -2,15 +2,15 @@
 
 import ipaddress
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from smallboard.errors import quoted
-from smallboard_service.access import bears_token
+from smallboard_service.access import SEND_THE_TOKEN, bears_token
 from smallboard_service.errors import Code, RefusalError
-from smallboard_service.web.api import PREFIX, log_call, refusal, status_of
+from smallboard_service.web.api import PREFIX, call_of, refusal
 
 _HOST = re.compile(r"(?:\[(?P<address>[0-9a-f:.]+)\]|(?P<name>[\w.-]+))(?::[0-9]+)?")
 _POLICY = (
@@ -30,11 +30,17 @@ _HEADERS = {
 
 
 class Guard:
-    """Middleware. The server answers to `names`, to localhost and to any numeric address."""
+    """Middleware. The server answers to `names`, to localhost and to any numeric address.
 
-    def __init__(self, app: ASGIApp, names: Iterable[str], token: str | None) -> None:
+    Besides its own page, those of `origins` may call its methods.
+    """
+
+    def __init__(
+        self, app: ASGIApp, names: Iterable[str], origins: Collection[str], token: str | None
+    ) -> None:
         self._app = app
         self._names = {"localhost", *map(str.lower, names)}
+        self._origins = origins
         self._token = token
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -45,7 +51,7 @@ class Guard:
 
         app = self._app
         if objection := self._objection(scope["path"], Headers(scope=scope)):
-            log_call(scope, status_of(objection))
+            call_of(scope).end(objection.code.name, str(objection))
             app = refusal(objection)
         await app(scope, receive, send_with_headers)
 
@@ -57,15 +63,18 @@ class Guard:
                 f"unknown host {quoted(host)}: use the server's address, "
                 "or give it this name with --allow-host",
             )
+        is_method, origin = path.startswith(PREFIX), headers.get("origin")
         # Either scheme, as a proxy in front may be what speaks TLS.
-        if headers.get("origin") not in (None, f"http://{host}", f"https://{host}"):
-            return RefusalError(Code.PERMISSION_DENIED, "pages of other sites may not call here")
+        is_own = origin in (None, f"http://{host}", f"https://{host}")
+        if not (is_own or (is_method and origin in self._origins)):
+            return RefusalError(
+                Code.PERMISSION_DENIED,
+                "pages of other sites may not call here, unless --allow-origin names them",
+            )
         # The page's own files are open, since it is the page that asks for the token.
         authorization = headers.get("authorization", "")
-        if self._token and path.startswith(PREFIX) and not bears_token(authorization, self._token):
-            return RefusalError(
-                Code.UNAUTHENTICATED, "send the server's token as 'authorization: Bearer TOKEN'"
-            )
+        if self._token and is_method and not bears_token(authorization, self._token):
+            return RefusalError(Code.UNAUTHENTICATED, SEND_THE_TOKEN)
         return None
 
     def _answers_to(self, host: str) -> bool:

@@ -79,7 +79,14 @@ def _checked_seconds(_ctx: click.Context, _option: click.Parameter, seconds: flo
 @click.option(
     "--allow-anonymous", is_flag=True, help="Listen beyond loopback even without a token."
 )
-def serve(port: int, **options: Any) -> None:
+@click.option(
+    "--metrics-port",
+    type=click.IntRange(0, 65535),
+    metavar="PORT",
+    help="Serve /metrics, for Prometheus, and /healthz on this port, with the same host, "
+    "token and TLS.",
+)
+def serve(port: int, metrics_port: int | None, **options: Any) -> None:
     """Answer other programs over gRPC.
 
     Prints "listening on HOST:PORT" when ready, and logs each call to standard error.
@@ -95,7 +102,8 @@ def serve(port: int, **options: Any) -> None:
 
     from smallboard_service import server
 
-    if asyncio.run(server.serve(port=port, **server_arguments(**options))) is signal.SIGINT:
+    serving = server.serve(port=port, metrics_port=metrics_port, **server_arguments(**options))
+    if asyncio.run(serving) is signal.SIGINT:
         raise click.Abort
 
 
@@ -115,8 +123,6 @@ def server_arguments(
     allow_anonymous: bool,
 ) -> dict[str, Any]:
     """The options above, checked, as the gRPC server and the web server both take them."""
-    import logging
-
     from smallboard_service import access
     from smallboard_service.limits import Limits
     from smallboard_service.service import Service
@@ -133,11 +139,10 @@ def server_arguments(
         max_waiting=max_waiting,
     )
     solver = Solver(threads=threads, memory=memory, tables=chosen_tables(table_files, no_tables))
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     return {
         "service": Service(solver, limits),
         "address": address,
         "token": token,
         "tls": tls,
-        "on_ready": lambda where: click.echo(f"listening on {where}"),
+        "announce": click.echo,
     }
