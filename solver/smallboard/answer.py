@@ -1,6 +1,6 @@
 """What the solver says of a position. Every score is Black's minus White's."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from smallboard.games.move import Move
@@ -51,6 +51,8 @@ class MoveValue(Value):
     """The value of the position that `move` leads to."""
 
     move: Move
+    line: list[Move] = field(default_factory=list, hash=False)
+    """If lines were asked for and the score is known: best play after `move`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,12 +70,23 @@ class Answer(Value):
     nodes: int
     seconds: float
 
+    def _repr_svg_(self) -> str:
+        return self._picture([])
+
+    def _picture(self, moves: list[MoveValue]) -> str:
+        from smallboard.games.picture import picture  # here, as most programs draw nothing
+
+        return picture(self.position, self, self.best_move, moves)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Analysis(Answer):
     """An answer with the value of every legal move, best first for the mover."""
 
     moves: list[MoveValue]
+
+    def _repr_svg_(self) -> str:
+        return self._picture(self.moves)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,10 +11,9 @@ from smallboard import engine, options
 from smallboard.answer import Analysis, Answer, Progress
 from smallboard.engine.search import Search
 from smallboard.engine.transposition import TranspositionTable
-from smallboard.errors import OptionError, quoted
+from smallboard.errors import ContradictionError, OptionError, quoted
 from smallboard.extras import needing_extra
 from smallboard.games.position import Position, check_position
-from smallboard.search.branch import ContradictionError
 from smallboard.search.checkpoint import Checkpoint
 from smallboard.search.coordinator import Coordinator
 from smallboard.search.cost_estimate import CostEstimate, estimate_cost
@@ -97,12 +96,15 @@ class Solver:
         time_limit: float | None = None,
         komi: float = 0.0,
         outcome_only: bool = False,
+        line: bool = True,
+        lines: bool = False,
         stop: threading.Event | None = None,
         on_progress: Callable[[Progress], None] | None = None,
         checkpoint: str | os.PathLike[str] | None = None,
     ) -> Analysis:
-        """As `solve`, with the score of every legal move as well."""
-        steps = (Query.spell_moves, Query.solve, Query.find_line, Query.solve_each_move)
+        """As `solve`, with the score of every legal move and, with `lines`, best play after it."""
+        steps = [Query.spell_moves, Query.solve, *[Query.find_line] * line, Query.solve_each_move]
+        steps += [Query.find_move_lines] * lines
         return self._ask(
             position, steps, Query.analysis,
             time_limit, komi, outcome_only, stop, on_progress, checkpoint,

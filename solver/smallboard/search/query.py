@@ -49,6 +49,7 @@ class Query:
         self._node = self._game.node(position)
         self._branches = branches_of(coordinator.search, self._node, effort=0)
         self._line: list[Move] = []
+        self._move_lines: dict[Move, list[Move]] = {}
         self._spelled: list[tuple[Branch, Move]] = []
         self._plan = Plan(coordinator, self._node, self._branches, self._goal)
         if self._branches:
@@ -82,14 +83,32 @@ class Query:
         margin, upper = bounds_of(self._branches)
         if margin < upper:
             return
-        position, branches, consulted = self._position, self._branches, self._consulted
-        while branches:
+        self._follow(self._position, margin, self._line, self._branches)
+
+    def find_move_lines(self) -> None:
+        """Follow best play after each move whose score is known."""
+        for branch, move in self._spelled:
+            if branch.lower == branch.upper:
+                line = self._move_lines[move] = []
+                self._follow(self._position.play(move), -branch.lower, line)
+
+    def _follow(
+        self,
+        position: Position,
+        margin: int,
+        line: list[Move],
+        branches: list[Branch] | None = None,
+    ) -> None:
+        while not position.is_over:
+            branches = branches or branches_of(
+                self._coordinator.search, self._game.node(position), 0
+            )
+            consulted = self._consult(position, branches)
             self._coordinator.test(branches, margin)
             for move in self._best_play(position, branches, consulted):
                 position, margin = position.play(move), -margin
-                self._line.append(move)
-            branches = branches_of(self._coordinator.search, self._game.node(position), effort=0)
-            consulted = self._consult(position, branches)
+                line.append(move)
+            branches = None
 
     def answer(self, timed_out: bool) -> Answer:
         best_play = self._line or self._best_play(self._position, self._branches, self._consulted)
@@ -112,7 +131,11 @@ class Query:
         ]
         rows.sort(key=itemgetter(0, 1), reverse=True)
         moves = [
-            MoveValue(**value_of(lower, upper, guess), move=move)
+            MoveValue(
+                **value_of(lower, upper, guess),
+                move=move,
+                line=list(self._move_lines.get(move, ())),
+            )
             for lower, guess, upper, move in rows
         ]
         answer = self.answer(timed_out)
