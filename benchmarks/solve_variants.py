@@ -50,7 +50,7 @@ TECHNIQUES: dict[str, Change] = {
     "refuting siblings with one reply": ("ganymede.pyx", "elif child.lesson[1]:", "elif False:"),
     "symmetric keys": ("game.pyx", "self.symmetry.fold(&mover, &other)", "pass"),
     "looking children up": ("search.pyx", "= self.drop_known_moves(frame, target)", "= -BEYOND"),
-    "habits": ("search.pyx", "HABIT_BONUS = 250", "HABIT_BONUS = 0"),
+    "the history heuristic": ("ordering.pyx", "HISTORY_BONUS = 250", "HISTORY_BONUS = 0"),
     "the ease networks": ("game.pyx", "&networks.ease, &self.batch, target - self.batch.lead",
                           "&networks.margin, &self.batch, 0"),
 }  # fmt: skip

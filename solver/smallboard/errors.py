@@ -29,6 +29,10 @@ class ClusterError(ConnectionError):
     """A cluster cannot be reached, was lost, or cannot do the work. The message names the cause."""
 
 
+class ContradictionError(RuntimeError):
+    """Two proofs disagree: a fault in the engine, or in a table or checkpoint that it was given."""
+
+
 def quoted(text: object, limit: int = 40) -> str:
     """Show a caller's text in a message: on one line, and short."""
     shown = ascii(text) if not str(text).isprintable() else repr(text)

@@ -104,7 +104,7 @@ def test_a_task_goes_to_the_worker_that_split_it_with_the_pages_of_the_others():
     crew, work = ClusterCrew(link, position, searches[0], False), Task([], 1, 1, 1)
     crew._follow({"first": 1, "second": 1})
     first, second = crew.start(work, None), crew.start(work, None)
-    searches[1].journal = Journal()
+    searches[1].journal = Journal(25)
     searches[1].test(searches[1].game.node(position), 1, 1000)
     page = searches[1].journal.take()
     for future, its_page in ((first, page), (second, b"")):

@@ -9,6 +9,7 @@ import pytest
 from smallboard import Wong, engine
 from smallboard.engine.search import Search
 from smallboard.engine.transposition import TranspositionTable
+from smallboard.errors import ContradictionError
 
 
 class Notebook:
@@ -69,6 +70,19 @@ def test_costly_results_outlast_cheap_ones():
     for node in cheap:
         book.write(node)
     assert book.holds(costly)
+
+
+@pytest.mark.parametrize("claims", [[(3, 3), (3, 2)], [(18, 18)]], ids=["stored", "by the rules"])
+def test_bounds_that_cross_are_an_error_from_then_on(claims):
+    table = TranspositionTable(4096)
+    search, other = Notebook(table, "5x5").search, Notebook(table, "3x3").search
+    *sound, crossing = claims
+    for target, bound in sound:
+        search.record((0, 1, 0), target, bound, 1)
+    with pytest.raises(ContradictionError):
+        search.record((0, 1, 0), *crossing, 1)
+    with pytest.raises(ContradictionError):
+        other.test((0, 0, 0), 1, 1000)
 
 
 def test_threads_fighting_over_two_buckets_prove_the_right_score():

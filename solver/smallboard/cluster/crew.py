@@ -47,7 +47,7 @@ class ClusterCrew:
         self._link = link
         self._position = position
         self._search = search
-        self._journal = search.journal = Journal()
+        self._journal = search.journal = Journal(position.size.area)
         self._wants_findings = wants_findings
         self._query = uuid4().hex
         self._post = Post()

@@ -54,8 +54,7 @@ class Station(WorkerPlugin):
     def run(self, key: Key, order: Order) -> Receipt:
         name, search = self._search_for(order)
         search.stopped = False
-        search.journal = journal = Journal()
-        journal.least_work = order.least_work
+        search.journal = journal = Journal(order.position.size.area, order.least_work)
         self._running[key] = search
         try:
             if self._worker.state.tasks[key].state != "executing":  # too early for `transition`

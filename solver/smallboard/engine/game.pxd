@@ -81,6 +81,11 @@ cdef inline u128 cells_of(Game game, uint32_t code) noexcept nogil:
     return game.bit[code & 255] | game.bit[code >> 8 & 255] | game.bit[code >> 16]
 
 
+cdef inline bint is_node(Game game, const Node* node) noexcept nogil:
+    cdef u128 misplaced = node.mover & node.other | (node.mover | node.other) & ~game.grid.board
+    return not misplaced and 0 <= node.passes <= 2
+
+
 cdef inline void add_move(Frame* frame, uint32_t code) noexcept nogil:
     frame.moves[frame.move_count].code = code
     frame.move_count += 1

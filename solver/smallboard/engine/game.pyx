@@ -117,8 +117,7 @@ cdef _plain_move(list by_bit, uint32_t code):
 cdef Node node_from(Game game, tuple triple) except *:
     mover, other, passes = triple
     cdef Node node = Node(_bits(mover), _bits(other), passes)
-    cdef u128 misplaced = node.mover & node.other | (node.mover | node.other) & ~game.grid.board
-    if misplaced or not 0 <= node.passes <= 2:
+    if not is_node(game, &node):
         raise ValueError(f"{triple} is not a node of {game.rules}")
     return node
 

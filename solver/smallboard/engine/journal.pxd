@@ -1,24 +1,27 @@
 cimport cython
-from libc.stdint cimport int16_t, uint32_t
+from libc.stdint cimport uint8_t
 
 from smallboard.engine.bits cimport u64
-from smallboard.engine.transposition cimport Bounds, Format, Key, TranspositionTable
+from smallboard.engine.game cimport Node
 
 
-# One store in a transposition table. The last word of a key is always 0.
-cdef struct Store:
-    u64 words[3]
-    uint32_t work
-    int16_t lower, upper
+# One proven bound on the margin of a node.
+cdef struct Entry:
+    Node node
+    int bound
+    bint is_lower
+    u64 work  # what it cost; a page keeps only the highest bit
 
 
 @cython.final
 cdef class Journal:
     cdef public u64 least_work
-    cdef Store* stores
+    cdef int cells
+    cdef uint8_t* page
     cdef int count
 
-    cdef void note(self, const Key* key, Bounds bounds, u64 work) noexcept nogil
+    cdef void note(self, const Entry* entry) noexcept nogil
 
 
-cdef int replay(bytes page, u64 least_work, TranspositionTable table, Format format) except -1
+cdef Py_ssize_t entries_in(bytes page, int cells) except -1
+cdef void read_entry(const uint8_t* page, Py_ssize_t number, int cells, Entry* entry) noexcept nogil

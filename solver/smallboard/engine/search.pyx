@@ -3,70 +3,42 @@
 cimport cython
 from libc.stdint cimport uint8_t, uint32_t
 
-from smallboard.engine.bits cimport count, hashed, u64
 from smallboard.engine.game cimport (
     BEYOND,
-    MAX_CELLS,
     NO_TARGET,
     SURE,
-    Frame,
     Game,
     Node,
-    cells_of,
-    move_best_forward,
+    is_node,
     move_best_to,
     number_of,
     triple_of,
 )
-from smallboard.engine.journal cimport Journal, replay
+from smallboard.engine.journal cimport entries_in, read_entry
 from smallboard.engine.lookahead cimport guess, refine_ranks
 from smallboard.engine.network cimport POINT
-from smallboard.engine.transposition cimport Bounds, Format, Key, TranspositionTable
-from smallboard.engine.walk cimport Walk, descend, is_stopped, list_moves, visit
+from smallboard.engine.ordering cimport CARE
+from smallboard.engine.transposition cimport Bounds, Key
+from smallboard.engine.walk cimport descend, is_stopped, list_moves, visit
+
+from smallboard.errors import ContradictionError
 
 
 cdef extern from * nogil:
     void __builtin_prefetch(const void*)
 
 cdef enum:
-    CARE = 8  # how many moves get a close look; more only finds the networks' errors
     LOOKUPS_AT_ONCE = 16
     STORES_PER_REPORT = 1024
-    # A lookahead gets a share of the work that is usual for such a node, if that is enough.
-    LEAST_WORK_TO_LOOK_AHEAD = 1000
-    LOOKAHEAD_SHARE = 40
-    HOPELESS = 2 * POINT  # this far short of the target, every move is expected to fail
-    HABIT_BITS = 17
-    HABIT_BONUS = 250
-    LEAST_WORK_OF_A_HABIT = 12
-    LEAST_NODES_OF_A_FINDING = 256
-    MOST_FINDINGS = 2048
-
-# A costly result that other orders of moves may come to again, and that a checkpoint keeps.
-cdef struct Finding:
-    Node node
-    int lower, upper
 
 
 @cython.final
 cdef class Search(Walk):
     """One thread's search of one game. Margins and targets are from the mover's side."""
 
-    cdef public Journal journal  # or None
-    cdef TranspositionTable table
-    cdef Format format
-    cdef u64 work_limit
-    cdef Frame* halted  # where the search was cut short, if it was
-    cdef int unreported_stores
-    # By the number of stones: the recent cost of proving that a node reaches its target.
-    cdef double usual_work[MAX_CELLS + 1]
-    # A hashed set of the stones that moves have succeeded with.
-    cdef uint8_t habits[1 << HABIT_BITS]
-    cdef Finding findings[MOST_FINDINGS]
-    cdef int finding_count
-
     def __init__(self, Game game not None, TranspositionTable table not None):
         self.table = table
+        self.ordering = Ordering(game)
         self.format = table.format_for(game.rules, 2 * game.grid.cells + 2)
 
     def test(self, tuple triple, int target, u64 budget):
@@ -79,22 +51,22 @@ cdef class Search(Walk):
         self.work_limit, self.halted = self.work + budget, NULL
         with nogil:
             bound = self.prove(frame, target)
+        self.check()
         return None if self.halted else bound
 
-    def take_findings(self):
-        """(canonical node, lower, upper) for the costly parts of the tests since the last call."""
-        cdef Finding* finding
-        taken = []
-        for i in range(self.finding_count):
-            finding = &self.findings[i]
-            self.game.symmetry.fold(&finding.node.mover, &finding.node.other)
-            taken.append((triple_of(&finding.node), finding.lower, finding.upper))
-        self.finding_count = 0
-        return taken
-
     def replay(self, bytes page not None, u64 least_work=0):
-        """Take in a page from the journal of another search of the same game."""
-        replay(page, least_work, self.table, self.format)
+        """Take in a page from the journal of another search under the same rules."""
+        cdef const uint8_t* data = page
+        cdef Py_ssize_t size = entries_in(page, self.game.grid.cells), number
+        cdef Entry entry
+        with nogil:
+            for number in range(size):
+                read_entry(data, number, self.game.grid.cells, &entry)
+                if not is_node(self.game, &entry.node):
+                    raise ValueError("a page of a journal holds a position that cannot be")
+                if entry.work >= least_work:
+                    self.take_in(&entry)
+        self.check()
 
     def path(self):
         """The nodes from the root to where the last test was cut short; none if it finished."""
@@ -108,17 +80,34 @@ cdef class Search(Walk):
     def known(self, tuple triple, int target):
         """Bounds on the margin that need no search, with those near `target` in mind."""
         cdef Frame* frame = self.start(triple)
-        self.game.assess(frame, target)
-        if frame.lower < target <= frame.upper:
-            self.recall(frame)
+        self.look_up(frame, target)
+        self.check()
         return frame.lower, frame.upper
+
+    def securing_child(self, tuple triple, int margin):
+        """The canonical child of a move that is known, without searching, to secure `margin`."""
+        cdef Frame* frame = self.start(triple)
+        cdef Frame* child
+        cdef Node found
+        cdef int i
+        self.game.list_moves(frame)
+        for i in range(frame.move_count):
+            child = descend(self, frame, frame.moves[i].code)
+            found = child.node
+            self.look_up(child, 1 - margin)
+            if -child.upper >= margin:
+                self.check()
+                self.game.symmetry.fold(&found.mover, &found.other)
+                return triple_of(&found)
+        return None
 
     def record(self, tuple triple, int target, int bound, u64 work):
         """Keep the result of a test that was proven piece by piece."""
-        cdef Frame* frame = self.start(triple)
-        self.game.assess(frame, target)
-        if frame.lower < target <= frame.upper:
-            self.remember(frame, target, bound, work)
+        cdef Entry entry = Entry(self.start(triple).node, bound, bound >= target, work)
+        self.take_in(&entry)
+        self.check()
+        if self.journal is not None:
+            self.journal.note(&entry)
 
     def guess(self, tuple triple, int depth):
         """The likely margin, by looking `depth` moves ahead."""
@@ -152,11 +141,9 @@ cdef class Search(Walk):
 
         If `halted` is set on return, the result means nothing, and nothing was stored for it.
         """
-        cdef u64 began = self.work, nodes_before = self.nodes
+        cdef u64 began = self.work
         visit(self)
-        self.game.assess(frame, target)
-        if frame.lower < target <= frame.upper:
-            self.recall(frame)
+        self.look_up(frame, target)
         if frame.lower >= target:
             return frame.lower
         if frame.upper < target:
@@ -165,8 +152,8 @@ cdef class Search(Walk):
             self.halted = frame
             return 0
 
-        cdef double* usual_work = &self.usual_work[count(frame.node.mover | frame.node.other)]
-        cdef int best = self.order_moves(frame, target, <u64>usual_work[0]), bound
+        cdef int best = self.order_moves(frame, target), bound
+        cdef Entry entry
         cdef uint32_t code
         cdef Frame* child
         while frame.move_count and best < target:
@@ -180,17 +167,35 @@ cdef class Search(Walk):
                 return 0
             best = max(best, bound)
             self.game.learn(frame, child, code, bound >= target)
-            if bound >= target and frame.transposes and self.work - began > LEAST_WORK_OF_A_HABIT:
-                self.form_habit(frame, code)
+            if bound >= target and frame.transposes:
+                self.ordering.note_move(frame, code, self.work - began)
 
         if best >= target:
-            usual_work[0] += (self.work - began - usual_work[0]) / 16
+            self.ordering.note_proof(frame, self.work - began)
         self.remember(frame, target, best, self.work - began)
-        if frame.transposes and self.nodes - nodes_before >= LEAST_NODES_OF_A_FINDING:
-            self.note_finding(frame)
+        if self.journal is not None and self.work - began >= self.journal.least_work:
+            entry = Entry(frame.node, best, best >= target, self.work - began)
+            self.journal.note(&entry)
         return best
 
-    cdef inline int order_moves(self, Frame* frame, int target, u64 usual_work) noexcept nogil:
+    cdef inline void look_up(self, Frame* frame, int target) noexcept nogil:
+        """Bound the margin by the game's shortcuts and, if they fall short, by the table."""
+        cdef Bounds bounds
+        self.game.assess(frame, target)
+        if not frame.lower < target <= frame.upper:
+            return
+        if self.table.probe(self.format, &frame.key, &bounds):
+            frame.lower = max(frame.lower, bounds.lower + frame.banked)
+            frame.upper = min(frame.upper, bounds.upper + frame.banked)
+            if frame.lower > frame.upper:
+                self.table.condemn()
+
+    cdef int check(self) except -1:
+        if self.table.is_condemned():
+            raise ContradictionError("two proofs disagree: no answer of this solver can be trusted")
+        return 0
+
+    cdef inline int order_moves(self, Frame* frame, int target) noexcept nogil:
         """List and rank the moves. Returns the best bound of those that the table has decided."""
         list_moves(self, frame)
         if frame.move_count == 1:
@@ -200,18 +205,12 @@ cdef class Search(Walk):
         if frame.moves[0].rank >= SURE or not frame.transposes:
             return -BEYOND
         cdef int best = self.drop_known_moves(frame, target)
-        if best >= target or not frame.move_count:
-            return best
-        if self.game.looks_ahead and usual_work >= LEAST_WORK_TO_LOOK_AHEAD:
-            self.game.rank_moves(frame, NO_TARGET, CARE)
-            move_best_to(frame, 0)
-            if frame.moves[0].rank > target * POINT - HOPELESS:
-                refine_ranks(self, frame, usual_work // LOOKAHEAD_SHARE)
-        self.favour_habits(frame)
+        if best < target and frame.move_count:
+            self.ordering.refine(self, frame, target)
         return best
 
     cdef int drop_known_moves(self, Frame* frame, int target) noexcept nogil:
-        """Look the children up, several at a time so that the waits for memory overlap."""
+        """Enhanced transposition cutoffs, several at a time so that waits for memory overlap."""
         cdef Key keys[LOOKUPS_AT_ONCE]
         cdef Node child
         cdef Bounds bounds
@@ -235,30 +234,6 @@ cdef class Search(Walk):
         frame.move_count = kept
         return best
 
-    cdef void favour_habits(self, Frame* frame) noexcept nogil:
-        """Prefer stones that succeeded elsewhere: the proofs then meet, and share their work."""
-        cdef u64 habit
-        cdef int i
-        move_best_forward(frame, CARE)
-        for i in range(min(frame.move_count, CARE)):
-            habit = self.habit_of(frame, frame.moves[i].code)
-            if self.habits[habit >> 8] == <uint8_t>habit:
-                frame.moves[i].rank += HABIT_BONUS
-
-    cdef inline void form_habit(self, const Frame* frame, uint32_t code) noexcept nogil:
-        cdef u64 habit = self.habit_of(frame, code)
-        self.habits[habit >> 8] = <uint8_t>habit
-
-    cdef inline u64 habit_of(self, const Frame* frame, uint32_t code) noexcept nogil:
-        """A place in `habits`, above a byte to find there."""
-        return hashed(frame.node.mover ^ cells_of(self.game, code)) >> (56 - HABIT_BITS) | 1
-
-    cdef inline void recall(self, Frame* frame) noexcept nogil:
-        cdef Bounds bounds
-        if self.table.probe(self.format, &frame.key, &bounds):
-            frame.lower = max(frame.lower, bounds.lower + frame.banked)
-            frame.upper = min(frame.upper, bounds.upper + frame.banked)
-
     cdef inline void remember(self, Frame* frame, int target, int bound, u64 work) noexcept nogil:
         if bound >= target:
             frame.lower = bound
@@ -266,17 +241,21 @@ cdef class Search(Walk):
             frame.upper = bound
         cdef Bounds bounds = Bounds(frame.lower - frame.banked, frame.upper - frame.banked)
         self.table.store(self.format, &frame.key, bounds, work)
-        if self.journal is not None:
-            self.journal.note(&frame.key, bounds, work)
         self.unreported_stores += 1
         if self.unreported_stores == STORES_PER_REPORT:
             self.unreported_stores = 0
             self.table.expect(STORES_PER_REPORT)
 
-    cdef inline void note_finding(self, const Frame* frame) noexcept nogil:
-        if self.finding_count < MOST_FINDINGS:
-            self.findings[self.finding_count] = Finding(frame.node, frame.lower, frame.upper)
-            self.finding_count += 1
+    cdef void take_in(self, const Entry* entry) noexcept nogil:
+        """Store a bound that was proven elsewhere."""
+        cdef Frame* frame = self.frames
+        cdef int target = entry.bound + (not entry.is_lower)
+        frame.node = entry.node
+        self.game.assess(frame, target)
+        if frame.lower < target <= frame.upper:
+            self.remember(frame, target, entry.bound, entry.work)
+        elif (frame.lower >= target) != entry.is_lower:
+            self.table.condemn()
 
 
 cdef dict _ranks_by_code(const Frame* frame):

@@ -28,6 +28,7 @@ cdef class TranspositionTable:
     cdef u64 size, first_size, full_size
     cdef u64 entries
     cdef bint growing
+    cdef bint condemned
     cdef dict tags
     cdef object tags_lock
 
@@ -36,4 +37,6 @@ cdef class TranspositionTable:
     cdef bint probe(self, Format format, const Key* key, Bounds* bounds) noexcept nogil
     cdef void store(self, Format format, const Key* key, Bounds bounds, u64 work) noexcept nogil
     cdef void expect(self, u64 stores) noexcept nogil
+    cdef void condemn(self) noexcept nogil
+    cdef bint is_condemned(self) noexcept nogil
     cdef void _split(self, u64 index, u64 half) noexcept nogil

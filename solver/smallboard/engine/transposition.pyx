@@ -5,7 +5,9 @@ number below `first_size`, and is added to the hash of those words to give the b
 that match in one bucket are equal, at whatever size the table had when each was placed.
 
 Threads. A bucket's header counts its writes, and is odd during one. A writer skips a busy bucket;
-a reader takes an odd or changed header as a miss.
+a reader takes an odd or changed header as a miss. This is a sequence lock, with its two fences.
+
+Faults. Bounds that cross can come only from a wrong proof. They condemn the table for good.
 
 Growth. The whole size is reserved but not touched. The part in use starts small and grows with the
 number of entries, by linear hashing, so a small job pays for a small table.
@@ -33,6 +35,7 @@ cdef extern from * nogil:
     #define save_release(place, value) __atomic_store_n(place, value, __ATOMIC_RELEASE)
     #define add(place, value) __atomic_add_fetch(place, value, __ATOMIC_RELAXED)
     #define swap_if(place, old, new) __sync_bool_compare_and_swap(place, old, new)
+    #define begin_writing() __atomic_thread_fence(__ATOMIC_RELEASE)
     #define finish_reading() __atomic_thread_fence(__ATOMIC_ACQUIRE)
     """
     void ask_for_huge_pages(void* start, size_t bytes)
@@ -42,6 +45,7 @@ cdef extern from * nogil:
     void save_release(void* place, u64 value)
     u64 add(void* place, u64 value)
     bint swap_if(void* place, u64 old, u64 new)
+    void begin_writing()
     void finish_reading()
 
 cdef enum:
@@ -138,6 +142,8 @@ cdef class TranspositionTable:
                 _age(bucket, format.words)
             for word in range(format.words):
                 save(_key(bucket, format.words, slot) + word, key.words[word])
+        if bounds.lower > bounds.upper:
+            self.condemn()
         save(
             _record(bucket, slot),
             format.tag << TAG_SHIFT | log_work << WORK_SHIFT
@@ -159,6 +165,12 @@ cdef class TranspositionTable:
             self._split(index, half)
         save_release(&self.size, end)
         save_release(&self.growing, False)
+
+    cdef void condemn(self) noexcept nogil:
+        save(&self.condemned, True)
+
+    cdef bint is_condemned(self) noexcept nogil:
+        return load(&self.condemned)
 
     cdef void _split(self, u64 index, u64 half) noexcept nogil:
         """Move the entries that belong there to the bucket `half` further on, not yet in use."""
@@ -257,7 +269,10 @@ cdef void _age(Bucket* bucket, int words) noexcept nogil:
 
 cdef inline bint _lock(Bucket* bucket, uint32_t* header) noexcept nogil:
     header[0] = load(&bucket.halves[0])
-    return not header[0] & BUSY and swap_if(&bucket.halves[0], header[0], header[0] | BUSY)
+    if header[0] & BUSY or not swap_if(&bucket.halves[0], header[0], header[0] | BUSY):
+        return False
+    begin_writing()  # or a reader could see what follows before it sees that the bucket is busy
+    return True
 
 
 cdef inline void _unlock(Bucket* bucket, uint32_t header, int words) noexcept nogil:

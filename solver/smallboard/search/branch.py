@@ -4,16 +4,13 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from smallboard.engine.search import Search
+from smallboard.errors import ContradictionError
 
 Node = tuple[int, int, int]
 """The engine's position: the bitboards of the mover and the other side, and the passes."""
 
 _BEYOND_ANY_MARGIN = 100
 _LOWER, _UPPER, _GUESS = attrgetter("lower"), attrgetter("upper"), attrgetter("guess")
-
-
-class ContradictionError(RuntimeError):
-    """A fault in the engine, or in a table or checkpoint that it was given."""
 
 
 @dataclass(slots=True, eq=False)

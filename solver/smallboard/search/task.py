@@ -5,6 +5,7 @@ A task and its report are plain data, and running one needs only a `Search`.
 
 from typing import NamedTuple
 
+from smallboard.engine.journal import Journal, entries
 from smallboard.engine.search import Search
 from smallboard.search.branch import Branch, Node, branches_to_prove
 
@@ -45,6 +46,10 @@ def run(search: Search, task: Task, wants_findings: bool) -> Report:
     results: list[Result] = []
     branches = None
     began = search.work
+    cells = search.game.rules[1].area
+    if wants_findings and search.journal is None:
+        search.journal = Journal(cells, 512)
+    is_local = search.journal is not None and search.journal.least_work == 512
     for node in task.nodes:
         before = search.work
         reply_bound = search.test(node, 1 - task.target, task.budget)
@@ -55,7 +60,9 @@ def run(search: Search, task: Task, wants_findings: bool) -> Report:
         results.append(Result(-reply_bound, search.work - before))
         if -reply_bound >= task.target or search.work - began >= task.budget:
             break
-    return Report(results, branches, search.take_findings() if wants_findings else [])
+    page = search.journal.take() if search.journal and is_local else b""
+    findings = [(n, b, 100) if low else (n, -100, b) for n, b, low in entries(page, cells)]
+    return Report(results, branches, findings)
 
 
 def take_in(search: Search, finding: Finding) -> None:

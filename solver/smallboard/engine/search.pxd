@@ -1,0 +1,29 @@
+cimport cython
+
+from smallboard.engine.bits cimport u64
+from smallboard.engine.game cimport Frame
+from smallboard.engine.journal cimport Entry, Journal
+from smallboard.engine.ordering cimport Ordering
+from smallboard.engine.transposition cimport Format, TranspositionTable
+from smallboard.engine.walk cimport Walk
+
+
+@cython.final
+cdef class Search(Walk):
+    cdef public Journal journal  # or None
+    cdef readonly Ordering ordering
+    cdef TranspositionTable table
+    cdef Format format
+    cdef u64 work_limit
+    cdef Frame* halted  # where the search was cut short, if it was
+    cdef int unreported_stores
+
+    # Set `work_limit` and clear `halted` first. Call `check` before any result is used.
+    cdef int prove(self, Frame* frame, int target) noexcept nogil
+    cdef void look_up(self, Frame* frame, int target) noexcept nogil
+    cdef int check(self) except -1
+
+    cdef int order_moves(self, Frame* frame, int target) noexcept nogil
+    cdef int drop_known_moves(self, Frame* frame, int target) noexcept nogil
+    cdef void remember(self, Frame* frame, int target, int bound, u64 work) noexcept nogil
+    cdef void take_in(self, const Entry* entry) noexcept nogil
