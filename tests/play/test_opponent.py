@@ -1,8 +1,11 @@
 import random
+from dataclasses import replace
 
 import pytest
 
 from smallboard import Ganymede, MoveError, Opponent, OptionError, PositionError, Side, Wong
+from smallboard.answer import outcome_of
+from smallboard.play.opponent import moves_within
 from support import margin, searching_solver
 
 
@@ -37,6 +40,43 @@ def test_a_seed_fixes_the_game(strength):
         return game(Wong().position("5x5"), opponent, opponent)[0]
 
     assert moves(1) == moves(1) != moves(2)
+
+
+@pytest.mark.parametrize("slack", [0, 2, 5])
+@pytest.mark.parametrize(
+    "position", [Wong().position("3x3").play("a1"), Ganymede().position("3x3")], ids=repr
+)
+def test_slack_draws_among_all_the_moves_that_cost_no_more(position, slack):
+    solver = searching_solver()
+
+    def drawn():
+        opponents = (
+            Opponent(slack=slack, seed=n, solver=solver, time_limit=None) for n in range(60)
+        )
+        return [opponent.choose(position) for opponent in opponents]
+
+    costs = {move: margin(position) + margin(position.play(move)) for move in position.moves()}
+    assert set(drawn()) == {move for move, cost in costs.items() if cost <= slack}
+    assert drawn() == drawn()
+
+
+@pytest.mark.parametrize(("komi", "expected"), [(0.5, ["a1"]), (5.5, ["b1", "c1"])])
+def test_slack_goes_by_estimate_until_the_outcome_is_proven(komi, expected):
+    analysis = searching_solver().analyze(Wong().position("3x3"))
+    known = {"a1": (1, 2.0), "b1": (-9, 4.4), "c1": (-9, 3.4)}
+    moves = [
+        replace(value, lower=known[name][0], upper=9, estimate=known[name][1])
+        for value in analysis.moves
+        if (name := str(value.move)) in known
+    ]
+    analysis = replace(analysis, lower=1, upper=9, outcome=outcome_of(1, 9, komi), moves=moves)
+    assert list(map(str, moves_within(analysis, 1))) == expected
+
+
+@pytest.mark.parametrize(("strength", "slack"), [(5, -1), (5, 0.5), (5, "2"), (5, True), (4, 2)])
+def test_a_bad_slack_is_refused(strength, slack):
+    with pytest.raises(OptionError, match="slack"):
+        Opponent(strength, slack=slack)
 
 
 @pytest.mark.parametrize("strength", [0, 6, 2.0, True, "3"])
