@@ -2,12 +2,13 @@ import json
 import random
 import threading
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import pytest
 
 from smallboard import Ganymede, MoveError, Position, PositionError, Wong, review_game
 from smallboard.answer import outcome_of
+from smallboard.play.review import Reviewer
 from support import minimax, searching_solver
 
 SIDES = (["Black"], ["White"])
@@ -32,6 +33,22 @@ def true_losing_move(start, moves, komi):
     leads = [minimax(position) - komi for position in positions]
     open_games = [number for number, lead in enumerate(leads, start=1) if lead * leads[-1] <= 0]
     return open_games[-1] if open_games and leads[-1] else None
+
+
+def likely(exact, estimate):
+    return exact if estimate is None else estimate
+
+
+def assert_adds_up(review):
+    assert all(first.after == second.before for first, second in pairwise(review.moves))
+    assert vars(review.moves[-1].after).items() <= vars(review.end).items()
+    costs = [likely(each.cost, each.cost_estimate) for each in review.moves]
+    for each, cost in zip(review.moves, costs, strict=True):
+        before, after = (likely(v.score, v.estimate) for v in (each.before, each.after))
+        assert each.position.to_move.sign * (before - after) == pytest.approx(cost)
+        assert each.cost_lower <= cost <= each.cost_upper
+    costliest = review.moves[costs.index(max(costs))]
+    assert review.biggest_mistake == (costliest if max(costs) else None)
 
 
 class VagueSolver:
@@ -68,6 +85,7 @@ def test_without_a_limit_everything_is_proven(start):
             assert (each.cost, each.cost_estimate) == (true_cost(each.position, each.move), None)
             assert (each.better_move is None) == (each.cost == 0)
             assert true_cost(each.position, each.better_move or each.move) == 0
+        assert_adds_up(review)
         expected = true_losing_move(start, moves, komi)
         assert (review.losing_move and review.losing_move.number) == expected
         assert review.losing_move_proven == (expected is not None)
@@ -80,6 +98,7 @@ def test_loose_bounds_and_wild_estimates_never_yield_a_false_proof(start):
     for komi in (0, 0.5, -1, 2) * 25:
         moves = random_moves(start, rng)
         review = review_game(start, moves, solver=solver, komi=komi)
+        assert_adds_up(review)
         for each in review.moves:
             cost, after = true_cost(each.position, each.move), each.position.play(each.move)
             assert 0 <= each.cost_lower <= cost <= each.cost_upper
@@ -92,6 +111,7 @@ def test_loose_bounds_and_wild_estimates_never_yield_a_false_proof(start):
         if review.losing_move_proven:
             assert review.losing_move.number == true_losing_move(start, moves, komi)
         if review.losing_move:
+            assert likely(review.losing_move.cost, review.losing_move.cost_estimate) > 0
             kinds_of_blame.add(review.losing_move_proven)
     assert kinds_of_blame == {True, False}
 
@@ -101,6 +121,19 @@ def test_the_last_position_is_searched_first():
     review = review_game(Wong().position("3x3"), "b2 a1", on_position=seen.append)
     expected = [review.end.position, *(each.position for each in reversed(review.moves))]
     assert [answer.position for answer in seen] == expected
+
+
+def test_there_is_a_whole_review_after_each_search():
+    start, moves = Wong().position("4x3"), "a1 b2 d3 c2"
+    reviewer, reviews = Reviewer(start, moves, searching_solver(), komi=0), []
+    while reviewer.unsearched:
+        reviews.append(reviewer.review())
+        reviewer.search_next(None)
+    assert [len(review.moves) for review in reviews] == [4] * 5
+    for review in reviews:
+        assert_adds_up(review)
+    assert reviews[0].moves[0].cost is None
+    assert reviewer.review().moves == review_game(start, moves, time_limit=None).moves
 
 
 def test_a_stopped_review_still_lists_every_move():
@@ -123,6 +156,7 @@ def test_the_json(run):
     record = json.loads(out)
     assert (status, record["position"], record["drops"]) == (0, ".../.../... x", 2)
     assert (record["losing_move"], record["losing_move_proven"]) == (1, True)
+    assert record["biggest_mistake"] == 1
     assert (record["end"]["score"], record["end"]["is_over"]) == (-5, False)
     assert record["moves"][0] == {
         "number": 1,

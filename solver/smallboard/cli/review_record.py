@@ -5,7 +5,7 @@ from smallboard.cli.records import position_record, value_record
 
 
 def review_record(review: Review) -> dict[str, object]:
-    end, losing_move = review.end, review.losing_move
+    end = review.end
     return {
         **position_record(review.moves[0].position),
         "moves": [_move_record(move) for move in review.moves],
@@ -14,8 +14,9 @@ def review_record(review: Review) -> dict[str, object]:
             "is_over": end.position.is_over,
             **value_record(end),
         },
-        "losing_move": None if losing_move is None else losing_move.number,
+        "losing_move": review.losing_move and review.losing_move.number,
         "losing_move_proven": review.losing_move_proven,
+        "biggest_mistake": review.biggest_mistake and review.biggest_mistake.number,
     }
 
 

@@ -13,12 +13,15 @@ def review_text(review: Review, komi: float) -> str:
     result = verdict(review.end, komi)
     if not end.is_over and review.end.outcome is not Outcome.UNKNOWN:
         result = f"With best play from here: {result}"
+    findings = [click.style(result, bold=True), wrapped("", _blame(review))]
+    if review.biggest_mistake is not None:
+        findings.append(wrapped("", _biggest_mistake(review.biggest_mistake, review.moves)))
     return "\n\n".join(
         [
             f"{rules_text(end.game, end.size)}. {state}",
             draw_board(end),
             _table(review),
-            f"{click.style(result, bold=True)}\n{wrapped('', _blame(review))}",
+            "\n".join(findings),
         ]
     )
 
@@ -44,12 +47,25 @@ def _table(review: Review) -> str:
 
 
 def _row(move: ReviewedMove) -> list[str]:
-    cost = f"{GUESS}{move.cost_estimate:.1f}" if move.cost is None else str(move.cost)
     better = ""
     if move.better_move is not None:
         better = f"{'' if move.cost_lower else GUESS}{move.better_move}"
     side = move.position.to_move.title()
-    return [str(move.number), side, str(move.move), _score(move.after), cost, better]
+    return [str(move.number), side, str(move.move), _score(move.after), _cost(move), better]
+
+
+def _cost(move: ReviewedMove) -> str:
+    return f"{GUESS}{move.cost_estimate:.1f}" if move.cost is None else str(move.cost)
+
+
+def _named(move: ReviewedMove) -> str:
+    return f"{move.number}, {move.position.to_move.title()}'s {move.move},"
+
+
+def _biggest_mistake(move: ReviewedMove, moves: list[ReviewedMove]) -> str:
+    is_proven = all(move.cost_lower >= other.cost_upper for other in moves if other is not move)
+    was = "was" if is_proven and move.cost_lower else "seems to be"
+    return f"The biggest mistake {was} move {_named(move)} which cost {_cost(move)}."
 
 
 def _score(value: Value) -> str:
@@ -60,9 +76,10 @@ def _blame(review: Review) -> str:
     move = review.losing_move
     if move is None:
         return _why_no_blame(review)
-    named = f"Move {move.number}, {move.position.to_move.title()}'s {move.move},"
+    named = f"Move {_named(move)}"
     if not review.losing_move_proven:
-        return f"{named} seems to have lost the game (not proven); {move.better_move} looks better."
+        better = f"; {move.better_move} looks better" if move.better_move else ""
+        return f"{named} seems to have lost the game (not proven){better}."
     kept = {Outcome.DRAW: "drawn", Outcome.UNKNOWN: "at least drawn"}.get(
         move.before.outcome, "won"
     )
@@ -75,4 +92,6 @@ def _why_no_blame(review: Review) -> str:
         return "No move lost the game."
     if outcome is not Outcome.UNKNOWN and all(m.before.outcome is outcome for m in review.moves):
         return f"No move lost the game: {outcome.title()} had a proven win throughout."
+    if outcome is not Outcome.UNKNOWN:
+        return f"No move seems to have lost the game: {outcome.title()} looked ahead throughout."
     return "No losing move was found."

@@ -2,14 +2,17 @@
 
 import threading
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from smallboard.answer import Answer, Outcome, Value, outcome_of
+from smallboard.answer import Answer, Outcome, Value
 from smallboard.errors import MoveError
 from smallboard.games.grid import Side
 from smallboard.games.move import Move
 from smallboard.games.notation import read_move, read_moves
 from smallboard.games.position import Position, check_position
+from smallboard.play.adviser import Adviser
+from smallboard.play.margins import Margins
 from smallboard.solver import Solver
 
 
@@ -25,7 +28,7 @@ class ReviewedMove:
     before: Value
     """The value of `position`."""
     after: Value
-    """The value of the position that the move led to."""
+    """The value of the position that the move led to, which is the next move's `before`."""
     better_move: Move | None
     """Proven to be better if `cost_lower` is above zero, and otherwise only estimated to be."""
     cost_lower: int
@@ -50,13 +53,15 @@ class Review:
     """The move that threw away the loser's last draw or win. None if none was found."""
     losing_move_proven: bool
     """False if `losing_move` rests on an estimate anywhere, or is None."""
+    biggest_mistake: ReviewedMove | None = None
+    """Either side's costliest move, by estimate where need be. None if no move has a cost."""
 
 
 def review_game(
     start: Position,
     moves: str | Iterable[Move | str],
     *,
-    solver: Solver | None = None,
+    solver: Adviser | None = None,
     time_limit: float | None = 1.0,
     komi: float = 0.0,
     stop: threading.Event | None = None,
@@ -70,23 +75,78 @@ def review_game(
         stop: Set this from any thread to finish the review without more searching.
         on_position: Called with the answer for each position, the last first.
     """
-    positions, played = _replay(start, moves)
-    solver = solver or Solver()
-    answers: list[Answer] = []
-    # Backwards, so that each search finds the proof of the move played in the solver's table.
-    for position in reversed(positions):
-        answer = solver.solve(position, time_limit=time_limit, komi=komi, line=False, stop=stop)
-        answers.insert(0, answer)
+    reviewer = Reviewer(start, moves, solver or Solver(), komi)
+    while reviewer.unsearched:
+        answer = reviewer.search_next(0 if stop and stop.is_set() else time_limit, stop)
         if on_position:
             on_position(answer)
-    reviewed = [
-        _reviewed(number, move, answers[number - 1], answers[number], komi)
-        for number, move in enumerate(played, start=1)
-    ]
-    losing_move, proven = _losing_move(reviewed, answers[-1], komi)
-    return Review(
-        moves=reviewed, end=answers[-1], losing_move=losing_move, losing_move_proven=proven
-    )
+    return reviewer.review()
+
+
+class Reviewer:
+    """Searches a game's positions one at a time, and can give the whole review at any point."""
+
+    def __init__(
+        self, start: Position, moves: str | Iterable[Move | str], solver: Adviser, komi: float
+    ) -> None:
+        self._positions, self._moves = _replay(start, moves)
+        self._forced = [len(position.moves()) == 1 for position in self._positions[:-1]]
+        self._solver = solver
+        self._komi = komi
+        self._answers: dict[int, Answer] = {}
+        self.unsearched = len(self._positions)
+        """How many positions, counted from the start, are still to be searched."""
+
+    def search_next(self, time_limit: float | None, stop: threading.Event | None = None) -> Answer:
+        """Goes backwards, so that each search finds the proof of the move played in the table."""
+        answer = self._ask(self.unsearched - 1, time_limit, stop)
+        self.unsearched -= 1
+        return answer
+
+    def review(self) -> Review:
+        """The positions that are still to be searched are judged at a glance."""
+        answers = [
+            self._answers.get(ply) or self._ask(ply, 0) for ply in range(len(self._positions))
+        ]
+        turns = list(map(_Turn, self._moves, self._forced, answers))
+        values = _reconciled(turns, answers[-1], self._komi)
+        moves = list(map(_reviewed, range(1, len(values)), turns, values, values[1:]))
+        end = replace(answers[-1], **vars(values[-1]))
+        losing_move, proven = _losing_move(moves, end, self._komi)
+        return Review(
+            moves=moves,
+            end=end,
+            losing_move=losing_move,
+            losing_move_proven=proven,
+            biggest_mistake=max(filter(_likely_cost, moves), key=_likely_cost, default=None),
+        )
+
+    def _ask(self, ply: int, seconds: float | None, stop: threading.Event | None = None) -> Answer:
+        self._answers[ply] = self._solver.solve(
+            self._positions[ply], time_limit=seconds, komi=self._komi, line=False, stop=stop
+        )
+        return self._answers[ply]
+
+
+class _Turn(NamedTuple):
+    """A move, and what the solver said of the position that it was played in."""
+
+    move: Move
+    is_forced: bool
+    answer: Answer
+
+    @property
+    def side(self) -> Side:
+        return self.answer.position.to_move
+
+    @property
+    def is_advised(self) -> bool:
+        return self.move == self.answer.best_move
+
+    @property
+    def secured(self) -> int:
+        """The margin that the solver's move is proven to reach."""
+        return Margins.of(self.answer, self.side).lower
 
 
 def _replay(
@@ -105,80 +165,75 @@ def _replay(
     return positions, played
 
 
-def _reviewed(number: int, move: Move, before: Answer, after: Answer, komi: float) -> ReviewedMove:
-    position, side = before.position, before.position.to_move
-    assert before.best_move is not None, "a move was played, so the game was not over"
-    best_lower, best_upper, best_guess = _margins(before, side)
-    lower, upper, guess = _margins(after, side)
+def _reconciled(turns: list[_Turn], end: Value, komi: float) -> list[Value]:
+    """One value for each position, such that a score changes only by what a move costs."""
+    values = [*(turn.answer for turn in turns), end]
+    plies = list(enumerate(turns))
 
-    # Each search knows something of the other's position. No move gives more than the position is
-    # worth, the position is worth what any move gives, and the solver's move secures its bound.
-    forced = len(position.moves()) == 1
-    agrees = position.play(before.best_move) == after.position
-    upper = min(upper, best_upper)
-    if agrees:
-        lower = max(lower, best_lower)
-    best_lower = max(best_lower, lower)
-    if forced:
-        best_upper = upper
+    def seen(ply: int, side: Side) -> tuple[Margins, Margins]:
+        return Margins.of(values[ply], side), Margins.of(values[ply + 1], side)
 
-    guess = _clamped(guess, lower, upper)
-    cost_lower, cost_upper = (0, 0) if forced else (max(0, best_lower - upper), best_upper - lower)
-    best_guess = guess if agrees else _clamped(best_guess, max(best_lower, guess), best_upper)
-    cost_guess = round(_clamped(best_guess - guess, cost_lower, cost_upper), 1)
+    # A position is worth at least what any move gives, and no more if the move is forced.
+    for ply, turn in reversed(plies):
+        before, after = seen(ply, turn.side)
+        upper = min(before.upper, after.upper) if turn.is_forced else before.upper
+        before = Margins(max(before.lower, after.lower), upper, before.guess)
+        values[ply] = before.value(turn.side, komi)
+
+    # No move gives more than the position is worth, and the solver's move secures its bound.
+    for ply, turn in plies:
+        before, after = seen(ply, turn.side)
+        lower = before.lower if turn.is_forced else turn.secured if turn.is_advised else after.lower
+        after = Margins(max(after.lower, lower), min(after.upper, before.upper), after.guess)
+        values[ply + 1] = after.value(turn.side, komi)
+
+    # The later search saw further, so its estimate stands for the move played.
+    for ply, turn in reversed(plies):
+        before, after = seen(ply, turn.side)
+        guess = after.guess if turn.is_advised else max(before.guess, after.guess)
+        values[ply] = before._replace(guess=guess).value(turn.side, komi)
+    return values
+
+
+def _reviewed(number: int, turn: _Turn, before: Value, after: Value) -> ReviewedMove:
+    best, played = Margins.of(before, turn.side), Margins.of(after, turn.side)
+    # A cost is proven only as far as the solver's move is proven to be better.
+    lower = max(0, turn.secured - played.upper)
+    upper = 0 if turn.is_forced else best.upper - played.lower
+    guess = round(best.guess - played.guess, 1) + 0.0
     return ReviewedMove(
         number=number,
-        position=position,
-        move=move,
-        before=_value(side, best_lower, best_upper, best_guess, komi),
-        after=_value(side, lower, upper, guess, komi),
-        better_move=before.best_move if cost_guess > 0 else None,
-        cost_lower=cost_lower,
-        cost_upper=cost_upper,
-        cost_estimate=None if cost_lower == cost_upper else cost_guess,
+        position=turn.answer.position,
+        move=turn.move,
+        before=before,
+        after=after,
+        better_move=turn.answer.best_move if guess and not turn.is_advised else None,
+        cost_lower=lower,
+        cost_upper=upper,
+        cost_estimate=None if lower == upper else guess,
     )
 
 
+def _likely_cost(move: ReviewedMove) -> float:
+    return move.cost_lower if move.cost_estimate is None else move.cost_estimate
+
+
 def _losing_move(
-    moves: list[ReviewedMove], end: Answer, komi: float
+    moves: list[ReviewedMove], end: Value, komi: float
 ) -> tuple[ReviewedMove | None, bool]:
-    """The loser's last error in a position that was not yet lost, and whether that is proven."""
+    """The loser's last move in a position that was not yet lost, and whether that is proven."""
     loser = next((side for side in Side if _seems_lost(end, side, komi)), None)
     if loser is None:
         return None, False
     lost = Outcome(loser.opponent.value)
     lost_since = end.outcome is lost
-    for move in reversed([move for move in moves if move.position.to_move is loser]):
-        if _is_safe(move.after, loser, komi):
-            break
+    for move in reversed(moves):
         lost_since &= move.after.outcome is lost
-        if move.better_move is not None and not _seems_lost(move.before, loser, komi):
-            return move, lost_since and _is_safe(move.before, loser, komi)
-        lost_since &= move.before.outcome is lost
+        if not _seems_lost(move.before, loser, komi):
+            by_better_move = Margins.of(move.after, loser).upper + move.cost_lower
+            return move, lost_since and by_better_move >= loser.sign * komi
     return None, False
 
 
-def _is_safe(value: Value, side: Side, komi: float) -> bool:
-    """Whether `side` is proven to have a draw or better."""
-    return _margins(value, side)[0] >= side.sign * komi
-
-
 def _seems_lost(value: Value, side: Side, komi: float) -> bool:
-    return round(_margins(value, side)[2]) < side.sign * komi
-
-
-def _margins(value: Value, side: Side) -> tuple[int, int, float]:
-    """The lower bound, the upper bound and the likeliest score, all as `side` sees them."""
-    lower, upper = sorted((side.sign * value.lower, side.sign * value.upper))
-    return lower, upper, lower if value.estimate is None else side.sign * value.estimate
-
-
-def _value(side: Side, lower: int, upper: int, guess: float, komi: float) -> Value:
-    lower, upper = sorted((side.sign * lower, side.sign * upper))
-    estimate = None if lower == upper else round(side.sign * guess, 1) + 0.0
-    outcome = outcome_of(lower, upper, komi)
-    return Value(lower=lower, upper=upper, outcome=outcome, estimate=estimate)
-
-
-def _clamped(value: float, lower: float, upper: float) -> float:
-    return float(min(max(value, lower), upper))
+    return round(Margins.of(value, side).guess) < side.sign * komi
