@@ -7,6 +7,7 @@ import time
 from collections.abc import Sequence
 from importlib import import_module
 from itertools import pairwise
+from pathlib import Path
 
 import click
 
@@ -21,8 +22,8 @@ FAILED = 1
 BAD_INPUT = 2
 INTERRUPTED = 130
 
-# No option has the end of a row in its name.
-_DASHED_BOARD = re.compile(r"-[^=]*[/\r\n]")
+# No option has the end of a row in its name, or is made of a board's marks alone.
+_DASHED_BOARD = re.compile(r"-[^=]*[/\r\n]|-[-.*xobw]{3,}(?:[\s;]|$)", re.IGNORECASE)
 
 
 class _LazyGroup(click.Group):
@@ -77,8 +78,7 @@ def smallboard() -> None:
 
 def main(args: Sequence[str] | None = None) -> int:
     """Run the command in `args`, or this process's own, and return its exit status."""
-    # --time covers Python's start-up too. That is all computing, so the CPU clock measures it.
-    started = time.monotonic() - (time.process_time() if args is None else 0)
+    started = time.monotonic() - (_seconds_since_start() if args is None else 0)  # for --time
     color = False if os.environ.get("NO_COLOR") else None
     try:
         status = smallboard.main(
@@ -102,6 +102,22 @@ def main(args: Sequence[str] | None = None) -> int:
         _drop_unwritable_output()
         return FAILED
     return status or 0
+
+
+def _seconds_since_start() -> float:
+    """How long ago this command was started, waits for a slow disk or a busy CPU included.
+
+    Where the system cannot say, the CPU time is the part of it that is known.
+    """
+    try:
+        fields = Path("/proc/self/stat").read_bytes().rpartition(b")")[2].split()
+    except OSError:
+        return time.process_time()
+    faults_of_children, start_ticks = int(fields[8]), int(fields[19])
+    # A shell that ran other commands and then became this one is older than the command.
+    if faults_of_children or not start_ticks:
+        return time.process_time()
+    return time.clock_gettime(time.CLOCK_BOOTTIME) - start_ticks / os.sysconf("SC_CLK_TCK")
 
 
 def _cause(error: Exception) -> str:
