@@ -3,9 +3,9 @@
 
 import pytest
 
-from smallboard import Ganymede, MoveError, PositionError, Wong
-from smallboard.games.notation import LONGEST_POSITION, read_move, read_moves
-from smallboard.games.position import after_moves
+from smallboard import Ganymede, MoveError, OptionError, PositionError, Wong
+from smallboard.games.notation import LONGEST_POSITION, read_komi, read_move, read_moves
+from smallboard.games.record import after_moves, replay
 
 CLEAN = "..oo/..../.x../x... x"
 DRAWN = "  4  . . o o\n  3  . . . .\n  2  . x . .\n  1  x . . .\n     a b c d\n"
@@ -31,6 +31,21 @@ DRAWN = "  4  . . o o\n  3  . . . .\n  2  . x . .\n  1  x . . .\n     a b c d\n"
         "..oo/\n..../\n.x../\nx...\nx",
         "2oo\n4\n1x2\nx3\n\nx",
         "\ufeff “..oo/..../.x../x...\xa0x” ",
+        "..oo.....x..x... x",
+        "--OO-----X--X--- X;",
+        "--OO-----*--*--- *",
+        "..oo.....x..x...\nBlack to move",
+        "..OO/..../.*../*... *",
+        "> ..oo\n> ....\n> .x..\n> x...\n>\n> x",
+        ">> " + CLEAN,
+        "> " + (DRAWN + "x").replace("\n", "\r\n> "),
+        f"`{CLEAN}`",
+        f"```{CLEAN}```",
+        f"```text\n{DRAWN}x\n```\n",
+        f"~~~\r\n{CLEAN}\r\n~~~",
+        f"> ```\n> {CLEAN}\n> ```",
+        f"[code]{DRAWN}x[/code]",
+        f"// from the club\n{CLEAN}",
         DRAWN + "x",
         "Black (x) to move.\n" + DRAWN,
         "A B C D\n4 ..oo\n3 ....\n2 .x..\n1 x...\nblack",
@@ -51,6 +66,9 @@ def test_a_position_however_it_is_written(game, text):
         ("2x2\n5\no", "..x../..... o"),
         ("5/5 x", "5x2"),
         ("2/2", "2x2"),
+        ("x... o", "x./.. o"),
+        ("x........ o pass", "x../.../... o pass"),
+        ("```xx\n..\no```", "xx/.. o"),
         ("2x.\n1o2\nx", "..x./.o.. x"),
         ("w w 1\n2 b\n1 w 1\nb 1 b b", "oo./..x/.o./x.x x"),
         ("2 x\n1 x x\nx x x\no", "..x/.xx/xxx o"),
@@ -86,6 +104,12 @@ def test_the_side_may_be_left_out_where_the_position_settles_it(game, text, side
         (DRAWN, "side to move is missing"),
         ("5/5", "may be a size or two empty rows: write 5x5 or 5x2"),
         ("5x5 o", "cannot read the position"),
+        ("4x4 o", "cannot read the position"),
+        ("x...o..... x", "first run has 10 cells"),
+        ("x... o... x", "put / between the rows"),
+        ("x...o....x", "first run has 10 cells"),
+        ("> x../.o./...\n.../.../... x", "give one position"),
+        ("a b c d e f g h j\n2 .........\n1 .........", "uses i for the ninth column"),
         ("55", "55x55 board is not supported"),
         ("120/000/000 x", "cannot read '120' in a row"),
         ("x0./.../... o", "cannot read '0' in a row"),
@@ -133,6 +157,13 @@ def test_a_move_however_it_is_written(text):
         ("1 c3 b2\n2 d2", "c3 b2 d2"),
         ("4... b2 5. d2 5… b4", "b2 d2 b4"),
         ("1. b2 d4 2. c3 b2-a1, pass", "b2 d4 c3,b2-a1 pass"),
+        ("b2c3A1", "b2 c3 a1"),
+        ("b2c3passa1 d4", "b2 c3 pass a1 d4"),
+        ("Moves: b2 d4 c3,b2-a1", "b2 d4 c3,b2-a1"),
+        ("Moves:", ""),
+        ("Line: b2 d4\n      c3", "b2 d4 c3"),
+        ("> ```\n> b2 d4\n> ```", "b2 d4"),
+        ("// a short game\nb2 d4", "b2 d4"),
         ("c3,a1-a4,d2,d4-d3", "c3,a1-a4 d2,d4-d3"),
     ],
 )
@@ -160,3 +191,28 @@ def test_a_doubtful_list_is_refused(text, cause):
 
 def test_commas_divide_the_moves_of_a_game_without_slides():
     assert str(after_moves(Wong().position("3"), "a1,c3", "the list")) == "..o/.../x.. x"
+
+
+@pytest.mark.parametrize(
+    ("game", "moves"), [(Wong(), "a1 b2"), (Ganymede(), "a1 b2 pass pass")], ids=repr
+)
+@pytest.mark.parametrize("passes", [" pass", " pass pass"])
+def test_a_needless_closing_pass_is_left_out(game, moves, passes):
+    start = game.position("2x2")
+    assert replay(start, moves + passes) == replay(start, moves)
+    with pytest.raises(MoveError, match=f"move {len((moves + passes).split()) + 1}: .* is over"):
+        replay(start, moves + passes + " a2")
+
+
+def test_column_j_is_explained_where_go_players_would_write_it():
+    with pytest.raises(MoveError, match="j5 is off the 9x9 board, and this notation uses i"):
+        Wong().position("9x9").play("J5")
+    with pytest.raises(MoveError, match=r"j5 is off the 8x8 board$"):
+        Wong().position("8x8").play("J5")
+
+
+def test_a_komi_however_it_is_written():
+    assert [read_komi(text) for text in ("0,5", "−1,50", "+2", " .5")] == [0.5, -1.5, 2, 0.5]
+    for text in ("1,000", "0,5,5", "half"):
+        with pytest.raises(OptionError, match="cannot read the komi"):
+            read_komi(text)

@@ -11,7 +11,7 @@ import pytest
 from open_spiel.python.algorithms.evaluate_bots import evaluate_bots
 from open_spiel.python.algorithms.minimax import alpha_beta_search
 
-from smallboard import InputError, MoveError, PositionError, Side
+from smallboard import InputError, MoveError, PositionError, Side, Wong
 from smallboard.openspiel import SolverBot
 from support import SLIDES, searching_solver
 
@@ -175,3 +175,28 @@ def test_the_examples_in_the_docs():
     page = Path(__file__).parents[2] / "docs" / "openspiel.md"
     failed, attempted = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert (failed, attempted > 5) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "moves"), [("wong", "b2"), ("wong", "a1 c3 b2 c2"), ("ganymede", "a1 c3 pass")]
+)
+def test_a_state_may_start_from_a_position(name, moves):
+    game = load(name, size="3x3")
+    played = state_after(game, moves)
+    for given in (played.position, str(played.position)):
+        state = game.new_initial_state(given)
+        restored = pyspiel.deserialize_game_and_state(pyspiel.serialize_game_and_state(game, state))
+        for copy in (state, state.clone(), restored[1], pickle.loads(pickle.dumps(state))):
+            assert (copy.position, copy.legal_actions()) == (
+                played.position,
+                played.legal_actions(),
+            )
+            assert copy.current_player() == played.current_player()
+        action = played.legal_actions()[0]
+        assert state.child(action).position == played.child(action).position
+
+
+@pytest.mark.parametrize("position", ["4x4", Wong(drops=1).position("3x3"), "xx./.../... o", 3])
+def test_a_start_under_other_rules_is_refused(position):
+    with pytest.raises(PositionError):
+        load("wong", size="3x3").new_initial_state(position)

@@ -8,7 +8,8 @@ from smallboard.errors import OptionError, PositionError, quoted
 from smallboard.files.rows import SPREADSHEET_ERROR, Row
 from smallboard.games import GAMES, OPTION_NAMES, game_named
 from smallboard.games.notation import read_moves, read_position
-from smallboard.games.position import Position, after_moves
+from smallboard.games.position import Position
+from smallboard.games.record import after_moves
 
 # How spreadsheets, databases, pandas and R write an empty cell.
 _MISSING = frozenset({"", "-", "na", "n/a", "#n/a", "<na>", "nan", "none", "null", "\\n"})

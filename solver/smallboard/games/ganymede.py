@@ -5,7 +5,7 @@ from itertools import takewhile
 from typing import ClassVar
 
 from smallboard.errors import OptionError, PositionError, quoted
-from smallboard.games.grid import ALL_DIRECTIONS, ORTHOGONAL, Cell, Size, neighbours, rays
+from smallboard.games.grid import ALL_DIRECTIONS, ORTHOGONAL, Cell, Side, Size, neighbours, rays
 from smallboard.games.move import PASS, Move
 from smallboard.games.position import Game, Position
 
@@ -42,9 +42,8 @@ class Ganymede(Game):
     def _is_over(self, position: Position) -> bool:
         return position.passes == 2
 
-    def _score(self, position: Position) -> int:
-        size = position.size
-        return _largest_group(size, position.black) - _largest_group(size, position.white)
+    def _counted(self, position: Position, side: Side) -> frozenset[Cell]:
+        return _largest_group(position.size, position.stones(side))
 
     def _moves(self, position: Position) -> list[Move]:
         open_cells = _open_cells(position)
@@ -107,16 +106,16 @@ def _slides(position: Position, placed: Cell, open_cells: set[Cell]) -> list[tup
     ]
 
 
-def _largest_group(size: Size, disks: frozenset[Cell]) -> int:
-    unseen, largest = set(disks), 0
+def _largest_group(size: Size, disks: frozenset[Cell]) -> frozenset[Cell]:
+    unseen, largest = set(disks), list[Cell]()
     while unseen:
         group = [unseen.pop()]
         for cell in group:
             joined = unseen & neighbours(size, cell, ORTHOGONAL)
             unseen -= joined
             group += joined
-        largest = max(largest, len(group))
-    return largest
+        largest = max(largest, group, key=len)
+    return frozenset(largest)
 
 
 def _why_closed(position: Position, cell: Cell) -> str:

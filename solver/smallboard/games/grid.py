@@ -66,6 +66,12 @@ def cells(size: Size) -> tuple[Cell, ...]:
     return tuple(Cell(column, row) for row in range(size.height) for column in range(size.width))
 
 
+@cache
+def cell_at(size: Size) -> dict[tuple[int, int], Cell]:
+    """Each of `cells`, by its column and row."""
+    return {cell: cell for cell in cells(size)}
+
+
 def _walk(size: Size, cell: Cell, step: Step) -> Iterator[Cell]:
     while on_board(size, cell := Cell(cell.column + step[0], cell.row + step[1])):
         yield cell

@@ -3,17 +3,24 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
+from functools import cache
 from typing import TYPE_CHECKING, ClassVar
 
+from smallboard import games
 from smallboard.errors import MoveError, PositionError, quoted
-from smallboard.games import notation
-from smallboard.games.grid import Cell, Side, Size, cells, on_board
+from smallboard.games import notation, parts
+from smallboard.games.grid import MAX_SIDE, Cell, Side, Size, cell_at, cells
 from smallboard.games.move import Move
 
 if TYPE_CHECKING:
     import numpy as np
-    from numpy.typing import NDArray
+    from numpy.typing import ArrayLike, NDArray
+
+
+class MissingSideError(PositionError):
+    """The position would be sound with either side to move, and names neither."""
 
 
 @dataclass(frozen=True)
@@ -32,31 +39,50 @@ class Game(ABC):
         """The rule options by name, such as ``{"drops": 4}``."""
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
-    def position(self, text: str) -> Position:
-        """Read a position, or a size such as ``"5x5"`` for the empty board."""
-        if not isinstance(text, str):
-            raise PositionError(f"a position is text such as '5x5', not {quoted(text)}")
-        diagram = notation.read_position(text)
+    def position(
+        self,
+        text: str | ArrayLike,
+        *,
+        to_move: Side | str | int | None = None,
+        passes: int = 0,
+    ) -> Position:
+        """Read a position, a size such as ``"5x5"``, or an array such as `Position.board`.
+
+        `to_move` is ``"black"`` or 1, or ``"white"`` or -1. It and `passes` supply what an array
+        or the text leaves out.
+        """
+        _refuse_other_rules(type(self))
+        if isinstance(text, str):
+            diagram = notation.read_position(text)
+        else:
+            diagram = notation.Diagram(*parts.stones_in_array(text), notation.Turn())
         game = self._for_size(diagram.size)
-        if diagram.rules not in (None, rules := game._heading(diagram.size)):
+        if diagram.rules is not None and diagram.rules != (rules := game._heading(diagram.size)):
             raise PositionError(
                 f"the board is headed {quoted(diagram.rules)}, but the rules in force are "
                 f"{quoted(rules)}: give the same game and options"
             )
-        return game._position_in(diagram)
+        if to_move is not None or passes != 0:
+            side = None if to_move is None else parts.checked_side(to_move)
+            given = notation.Turn(side, parts.checked_passes(passes))
+            diagram = diagram._replace(turn=notation.joined(diagram.turn, given))
+        if position := game._position_in(diagram):
+            return position
+        mend = "add x or o after the rows" if isinstance(text, str) else "give to_move"
+        raise MissingSideError(f"the side to move is missing, and it could be either: {mend}")
 
     def _heading(self, size: Size) -> str:
         """The rules in words, as above a drawn board."""
         options = "".join(f", {name} {value}" for name, value in self.options.items())
         return f"{self.title} {size}{options}"
 
-    def _position_in(self, diagram: notation.Diagram) -> Position:
-        """The one position that the rules allow, of those that the diagram could mean."""
+    def _position_in(self, diagram: notation.Diagram) -> Position | None:
+        """The position that the diagram means; None if the rules allow either side to move."""
         size, black, white, turn, _ = diagram
         allowed, refusals = [], []
         for side in [turn.side] if turn.side else Side:
             for passes in (0, 2) if turn.is_over and not turn.passes else (turn.passes,):
-                position = Position(self, size, black, white, side, passes)
+                position = Position._unchecked(self, size, black, white, side, passes)
                 try:
                     self._check(position)
                 except PositionError as refusal:
@@ -70,13 +96,19 @@ class Game(ABC):
         # Black starts, and in a finished game the side makes no difference.
         if len(allowed) == 1 or not (black or white or turn.passes) or allowed[0].is_over:
             return allowed[0]
-        raise PositionError(
-            "the side to move is missing, and it could be either: add x or o after the rows"
-        )
+        return None
 
     def _for_size(self, size: Size) -> Game:
         """This game with every option settled for a board of `size`."""
         return self
+
+    def _counted(self, position: Position, side: Side) -> frozenset[Cell]:
+        """The cells that would each give `side` a point, were the game to end now."""
+        return position.stones(side)
+
+    def _score(self, position: Position) -> int:
+        """Black's points minus White's, were the game to end now."""
+        return len(self._counted(position, Side.BLACK)) - len(self._counted(position, Side.WHITE))
 
     @abstractmethod
     def _check(self, position: Position) -> None:
@@ -84,10 +116,6 @@ class Game(ABC):
 
     @abstractmethod
     def _is_over(self, position: Position) -> bool: ...
-
-    @abstractmethod
-    def _score(self, position: Position) -> int:
-        """Black's points minus White's, were the game to end now."""
 
     @abstractmethod
     def _moves(self, position: Position) -> list[Move]:
@@ -104,7 +132,10 @@ class Game(ABC):
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Position:
-    """An immutable position under one set of rules. Make one with `Game.position`."""
+    """An immutable position under one set of rules. Make one with `Game.position`.
+
+    The constructor and `dataclasses.replace` make the same checks, and raise PositionError.
+    """
 
     game: Game
     size: Size
@@ -113,6 +144,38 @@ class Position:
     to_move: Side
     passes: int
     """How many passes in a row led here, in games where that matters."""
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.game, Game):
+            raise PositionError(f"expected a game, such as Wong(), not {quoted(self.game)}")
+        _refuse_other_rules(type(self.game))
+        if type(self) is not Position:
+            _refuse_overrides(type(self), Position, vars(Position))
+        size = parts.checked_size(self.size)
+        black, white = (parts.checked_stones(size, each) for each in (self.black, self.white))
+        if both := black & white:
+            raise PositionError(f"{min(both)} holds both a black and a white stone")
+        side, passes = parts.checked_side(self.to_move), parts.checked_passes(self.passes)
+        self._fill(self.game._for_size(size), size, black, white, side, passes)
+        self.game._check(self)
+
+    @staticmethod
+    def _unchecked(
+        game: Game,
+        size: Size,
+        black: frozenset[Cell],
+        white: frozenset[Cell],
+        to_move: Side,
+        passes: int,
+    ) -> Position:
+        """For parts that are known to be sound, as after a legal move."""
+        position = object.__new__(Position)
+        position._fill(game, size, black, white, to_move, passes)
+        return position
+
+    def _fill(self, *values: object) -> None:
+        for name, value in zip(_FIELDS, values, strict=False):
+            object.__setattr__(self, name, value)
 
     def __str__(self) -> str:
         return notation.write_position(self.size, self.black, self.white, self.to_move, self.passes)
@@ -153,42 +216,55 @@ class Position:
 
     def play(self, move: Move | str) -> Position:
         """The position after `move`. Raises MoveError, saying why, if it is illegal."""
-        written = notation.read_move(str(move))
-        if isinstance(move, Move) and move != written:
-            raise MoveError("a move is a pass, a placement, or a placement with a whole slide")
-        move = written
-        if objection := self._objection(move):
+        if not isinstance(move, Move):
+            move = notation.read_move(str(move))
+        named = parts.cells_named(move)
+        if objection := self._objection(move, named):
             raise MoveError(f"{move} is illegal: {objection}")
-        return self.game._after(self, move)
+        return self.game._after(self, Move(*map(cell_at(self.size).get, named)))
 
-    def _objection(self, move: Move) -> str | None:
+    def _objection(self, move: Move, named: tuple[Cell, ...]) -> str | None:
         if self.is_over:
             return "the game is over"
-        for cell in filter(None, move):
-            if not on_board(self.size, cell):
-                return f"{cell} is off the {self.size} board"
+        for cell in named:
+            if cell not in cell_at(self.size):
+                skips_i = cell.column == self.size.width == MAX_SIDE
+                hint = f", and {notation.NINTH_COLUMN}" if skips_i else ""
+                return f"{cell} is off the {self.size} board{hint}"
         return self.game._objection(self, move)
 
     def _next_turn(self, own: frozenset[Cell], passes: int = 0) -> Position:
         """The other side's turn, after a move that leaves the mover with the stones `own`."""
         black, white = (own, self.white) if self.to_move is Side.BLACK else (self.black, own)
-        return Position(self.game, self.size, black, white, self.to_move.opponent, passes)
+        return self._unchecked(self.game, self.size, black, white, self.to_move.opponent, passes)
+
+
+_FIELDS = tuple(field.name for field in fields(Position))
 
 
 def check_position(position: object) -> None:
-    """Refuse anything else that a caller passes for a position, such as its text."""
+    """Refuse what the solver and the tables cannot answer for, such as a position's text."""
     if not isinstance(position, Position):
         raise PositionError(
             f"expected a position, such as Wong().position('5x5'), not {quoted(position)}"
         )
+    if position.game.name not in games.GAMES:
+        raise PositionError(f"the solver has no engine for the game {quoted(position.game.name)}")
 
 
-def after_moves(position: Position, text: str, source: str) -> Position:
-    """The position after a list of moves. An error names the move, and the list as `source`."""
-    moves = notation.read_moves(text, slides=position.game._has_slides)
-    for number, move in enumerate(moves, start=1):
-        try:
-            position = position.play(move)
-        except MoveError as error:
-            raise MoveError(f"move {number} of {source}: {error}") from None
-    return position
+@cache
+def _refuse_other_rules(kind: type[Game]) -> None:
+    """The engine, the tables and the service know a game by its name, and never run its methods."""
+    if original := games.GAMES.get(kind.name):
+        rules = [name for name in dir(original) if name.startswith("_") or name == "options"]
+        _refuse_overrides(kind, original, rules)
+
+
+def _refuse_overrides(kind: type, original: type, names: Iterable[str]) -> None:
+    for name in sorted(names):
+        is_pythons = name.startswith(("__", "_abc_"))
+        if not is_pythons and getattr(kind, name, None) is not getattr(original, name):
+            raise PositionError(
+                f"{kind.__name__} changes {name}, but would be solved by the rules of "
+                f"{original.__name__}: other rules need a game with a name and an engine of its own"
+            )

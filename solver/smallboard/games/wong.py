@@ -1,6 +1,7 @@
 """The rules of Wong's Game, written to be checked by eye."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from smallboard.errors import OptionError, PositionError, quoted
@@ -27,7 +28,9 @@ class Wong(Game):
 
     def _for_size(self, size: Size) -> Game:
         if self.drops is None:
-            return Wong(drops=min(size) - 1)
+            drops = min(size) - 1
+            # A subclass that keeps the name has these rules, and so may use their tables.
+            return Wong(drops) if self.name == Wong.name else replace(self, drops=drops)
         if self.drops > size.area // 2:
             raise OptionError(
                 f"drops is at most half the cells: {size.area // 2} on {size}, not {self.drops}"
@@ -47,23 +50,20 @@ class Wong(Game):
             )
 
     def _is_over(self, position: Position) -> bool:
-        return not any(self._playable(position, side) for side in Side)
-
-    def _score(self, position: Position) -> int:
-        return len(position.black) - len(position.white)
+        return not any(cell for side in Side for cell in self._playable(position, side))
 
     def _moves(self, position: Position) -> list[Move]:
         return [Move(cell) for cell in self._playable(position, position.to_move)] or [PASS]
 
     def _objection(self, position: Position, move: Move) -> str | None:
-        playable = self._playable(position, position.to_move)
         if move.place is None:
-            return f"a player who can move must, and {playable[0]} is legal" if playable else None
+            cell = next(self._playable(position, position.to_move), None)
+            return f"a player who can move must, and {cell} is legal" if cell else None
         if move.slide_from is not None:
             return "stones do not slide in Wong's Game"
         if move.place in position.black | position.white:
             return f"{move.place} is taken"
-        if move.place not in playable:
+        if not (self._is_placing(position) or _can_grow(position, position.to_move, move.place)):
             return f"a new stone needs two {position.to_move} stones among its eight neighbours"
         return None
 
@@ -75,12 +75,12 @@ class Wong(Game):
         assert self.drops is not None, "a position's game has its options settled"
         return min(len(position.black), len(position.white)) < self.drops
 
-    def _playable(self, position: Position, side: Side) -> list[Cell]:
-        if self._is_placing(position):
-            return position.empty_cells()
-        own = position.stones(side)
-        return [
-            cell
-            for cell in position.empty_cells()
-            if len(own & neighbours(position.size, cell, ALL_DIRECTIONS)) >= 2
-        ]
+    def _playable(self, position: Position, side: Side) -> Iterator[Cell]:
+        is_placing = self._is_placing(position)
+        for cell in position.empty_cells():
+            if is_placing or _can_grow(position, side, cell):
+                yield cell
+
+
+def _can_grow(position: Position, side: Side, cell: Cell) -> bool:
+    return len(position.stones(side) & neighbours(position.size, cell, ALL_DIRECTIONS)) >= 2

@@ -8,13 +8,12 @@ import numpy as np
 import pyspiel
 from open_spiel.python.observation import IIGObserverForPublicInfoGame
 
-from smallboard.errors import MoveError, OptionError, quoted
+from smallboard.errors import MoveError, OptionError, PositionError, quoted
 from smallboard.games import game_named
 from smallboard.games.grid import Side, Size
 from smallboard.games.move import Move
 from smallboard.games.notation import read_move, read_size
-from smallboard.games.position import Position
-from smallboard.games.wong import Wong
+from smallboard.games.position import Position, check_position
 from smallboard.openspiel.actions import actions_for
 from smallboard.openspiel.turns import PlainTurn, Turn, WongTurn
 from smallboard.options import check_komi
@@ -90,8 +89,22 @@ class SpielGame(pyspiel.Game):
         """The move that an action stands for."""
         return self._start.actions.move(action)
 
-    def new_initial_state(self) -> SpielState:
-        return SpielState(self)
+    def new_initial_state(self, position: Position | str | None = None) -> SpielState:
+        """The empty board, or a position of this game's size and rules, or its notation."""
+        state = SpielState(self)
+        if position is not None:
+            state._turn = self._first_turn(self._own_position(position))
+        return state
+
+    def _own_position(self, position: Position | str) -> Position:
+        empty = self._start.position
+        if isinstance(position, str):
+            position = empty.game.position(position)
+        check_position(position)
+        given, own = (each.game._heading(each.size) for each in (position, empty))
+        if given != own:
+            raise PositionError(f"the position is of {given}, and this game is {own}")
+        return position
 
     def make_py_observer(
         self, iig_obs_type: pyspiel.IIGObservationType | None = None, params: object = None
@@ -112,8 +125,7 @@ class _WongGame(SpielGame):
     _defaults: ClassVar = {"size": "9x9", "drops": 0}
 
     def _first_turn(self, start: Position) -> Turn:
-        assert isinstance(start.game, Wong)
-        return WongTurn(start.game, actions_for(start.size, has_slides=False))
+        return WongTurn.of(start, actions_for(start.size, has_slides=False))
 
 
 class _GanymedeGame(SpielGame):

@@ -57,9 +57,7 @@ class WongTurn(Turn):
     With the plain rules, random playouts are too slow for MCTS to be a fair opponent.
     """
 
-    def __init__(
-        self, game: Wong, actions: Actions, own: int = 0, other: int = 0, player: int = 0
-    ) -> None:
+    def __init__(self, game: Wong, actions: Actions, own: int, other: int, player: int) -> None:
         self._game, self._own, self._other = game, own, other
         self.actions = actions
         self.player = player
@@ -73,11 +71,21 @@ class WongTurn(Turn):
         else:
             self.legal = [area] if empty & _beside_two(other, width) else []
 
+    @classmethod
+    def of(cls, position: Position, actions: Actions) -> Self:
+        assert isinstance(position.game, Wong)
+        own, other = (
+            sum(1 << actions.cells.index(cell) for cell in position.stones(side))
+            for side in (position.to_move, position.to_move.opponent)
+        )
+        return cls(position.game, actions, own, other, _SIDES.index(position.to_move))
+
     @property
     def position(self) -> Position:
         own, other = self._cells(self._own), self._cells(self._other)
         black, white = (other, own) if self.player else (own, other)
-        return Position(self._game, self.actions.size, black, white, _SIDES[self.player], 0)
+        side = _SIDES[self.player]
+        return Position._unchecked(self._game, self.actions.size, black, white, side, 0)
 
     def after(self, action: int) -> Turn:
         stone = 1 << action if action < len(self.actions.cells) else 0

@@ -9,8 +9,9 @@ from smallboard.cli.options.stacking import Callback, Decorator, stacked
 from smallboard.errors import quoted
 from smallboard.games import GAMES, game_named
 from smallboard.games.ganymede import SLIDE_RULES
-from smallboard.games.notation import read_moves, read_size
-from smallboard.games.position import Position, after_moves
+from smallboard.games.notation import read_size
+from smallboard.games.position import Position
+from smallboard.games.record import after_moves, replay
 
 # The rule options of every game, by the name of the game's field.
 _RULE_OPTIONS: dict[str, Decorator] = {
@@ -54,8 +55,7 @@ def _reading_game(callback: Callback) -> Callback:
     @wraps(callback)
     def with_game(game: str, position: str, moves: str, **others: Any) -> None:
         start = _start(game, position, others)
-        after_moves(start, moves, "--moves")  # to refuse an illegal one
-        callback(start, read_moves(moves), **others)
+        callback(start, replay(start, moves, "--moves").moves, **others)
 
     return with_game
 

@@ -11,6 +11,7 @@ from smallboard import OptionError, Position, Solver, Table
 from smallboard.cli.options.cluster import cluster_option
 from smallboard.cli.options.stacking import Callback, Decorator, stacked
 from smallboard.cli.text import rules_text
+from smallboard.games.notation import read_komi
 
 threads_option = click.option(
     "--threads",
@@ -86,8 +87,8 @@ def time_each_option(purpose: str) -> Decorator:
 
 komi_option = click.option(
     "--komi",
-    type=float,
-    default=0.0,
+    type=read_komi,
+    default="0",
     metavar="K",
     help="Points given to White, whole or half. Changes the outcome, never a score.",
 )

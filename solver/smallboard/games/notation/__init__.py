@@ -3,7 +3,8 @@
 There is one way to write each thing, and docs/input.md lists the other ways that are read.
 """
 
-from smallboard.games.notation.marks import EMPTY_MARK, MARKS
+from smallboard.games.notation.komi import read_komi
+from smallboard.games.notation.marks import EMPTY_MARK, MARKS, NINTH_COLUMN
 from smallboard.games.notation.moves import read_move, read_moves
 from smallboard.games.notation.positions import (
     LONGEST_POSITION,
@@ -11,18 +12,23 @@ from smallboard.games.notation.positions import (
     read_position,
     write_position,
 )
-from smallboard.games.notation.sizes import read_size
-from smallboard.games.notation.turns import Turn
+from smallboard.games.notation.sizes import read_size, supported
+from smallboard.games.notation.turns import Turn, joined, read_turn
 
 __all__ = [
     "EMPTY_MARK",
     "LONGEST_POSITION",
     "MARKS",
+    "NINTH_COLUMN",
     "Diagram",
     "Turn",
+    "joined",
+    "read_komi",
     "read_move",
     "read_moves",
     "read_position",
     "read_size",
+    "read_turn",
+    "supported",
     "write_position",
 ]

@@ -4,10 +4,11 @@ import re
 
 from smallboard.errors import PositionError, quoted
 from smallboard.games.grid import COLUMN_LETTERS
-from smallboard.games.notation.marks import EMPTY_MARK, cells_of
+from smallboard.games.notation.marks import EMPTY_MARK, NINTH_COLUMN, cells_of
 from smallboard.games.notation.rows import Parts
 from smallboard.games.notation.turns import Turn, joined, read_turn, turn_in_sentence
 
+_GO_LETTERS = list("abcdefghj")
 _NUMBERED = re.compile(r"([1-9])\s+(\S.*)")
 _HEADING = re.compile(r"(.+ [0-9]x[0-9](?:, [^.]+)?)\. (.+)")
 # What `analyze` and `play` write on empty cells, and say of it beneath the board.
@@ -18,6 +19,8 @@ _KEY = re.compile(r"Each cell shows .*|.* You may place on \+\.( A pass now ends
 def read_drawing(text: str) -> Parts | None:
     """None if the text has neither column letters nor row numbers."""
     lines = [line for line in map(str.strip, text.splitlines()) if line]
+    if any(line.lower().split() == _GO_LETTERS for line in lines):
+        raise PositionError(f"the columns are lettered as in Go, with j: {NINTH_COLUMN}")
     first = next((n for n, line in enumerate(lines) if _NUMBERED.fullmatch(line)), len(lines))
     numbered = []
     for line in lines[first:]:

@@ -7,9 +7,11 @@ from smallboard.games.grid import Side
 
 MARKS = {Side.BLACK: "x", Side.WHITE: "o"}
 EMPTY_MARK = "."
-BLACK_MARKS = "xXbB\N{BLACK CIRCLE}\N{MULTIPLICATION SIGN}"
+BLACK_MARKS = "xXbB*\N{BLACK CIRCLE}\N{MULTIPLICATION SIGN}"
 WHITE_MARKS = "oOwW\N{WHITE CIRCLE}"
 DASHES = "\N{EN DASH}\N{EM DASH}"
+# For Go players, whose boards have j there.
+NINTH_COLUMN = "this notation uses i for the ninth column"
 
 _EMPTY_MARKS = "-_\N{MIDDLE DOT}"
 _CELLS = str.maketrans(
@@ -21,17 +23,32 @@ _CELLS = str.maketrans(
 )
 _NO_RUN = re.compile(r"[0-9]\s*[0-9]+|0")
 _UNSEEN = re.compile("\x1b\\[[0-9;]*m|[\N{ZERO WIDTH NO-BREAK SPACE}\N{ZERO WIDTH SPACE}]")
+_QUOTING = re.compile(r"(?m)^[ \t>]+")
+_UNQUOTED_LINE = re.compile(r"(?m)^[ \t]*[^>\s]")
+_COMMENT_LINE = re.compile(r"(?m)^[ \t]*//[^\r\n]*(?:\r\n?|\n|\Z)")
+# Markdown's fence may name a language, but a line of marks after it is a row.
+_FENCED = re.compile(
+    r"(?is)(?:(?:`{3,}+|~{3,}+)(?:(?![xobw]+\s)[a-z]+[ \t]*(?=[\r\n]))?|\[code\])"
+    r"(.*?)(?:```+|~~~+|\[/code\])"
+)
 _QUOTES = {
     '""',
     "''",
+    "``",
     "\N{LEFT DOUBLE QUOTATION MARK}\N{RIGHT DOUBLE QUOTATION MARK}",
     "\N{LEFT SINGLE QUOTATION MARK}\N{RIGHT SINGLE QUOTATION MARK}",
 }
 
 
 def tidied(text: str) -> str:
-    """`text` without colour codes, byte-order marks, or the spaces and quotes round it."""
+    """`text` without colour codes, byte-order marks, comments, or what a forum puts round it."""
     text = _UNSEEN.sub("", text).strip()
+    if text.startswith(">") and not _UNQUOTED_LINE.search(text):
+        text = _QUOTING.sub("", text).strip()
+    if "//" in text:
+        text = _COMMENT_LINE.sub("", text).strip()
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced[1].strip()
     return text[1:-1].strip() if text[:1] + text[-1:] in _QUOTES else text
 
 

@@ -1,6 +1,7 @@
 """Moves and lists of moves as text."""
 
 import re
+from functools import lru_cache
 
 from smallboard.errors import MoveError, quoted
 from smallboard.games.grid import Cell
@@ -14,12 +15,16 @@ _CELL = r"([a-zA-Z][1-9][0-9]?)"
 _MOVE = rf"(?i:pass)|{_CELL}(?:(?:\s*+,\s*+|\s++){_CELL}\s*+[-{DASHES}]\s*+{_CELL})?"
 _ONE_MOVE = re.compile(_MOVE)
 _LISTED_MOVE = re.compile(rf"(?:{_MOVE})(?=[\s,;]|\Z)")
+_MOVE_IN_A_RUN = re.compile(rf"(?:{_MOVE})(?=[\s,;a-zA-Z]|\Z)")
+# What `play` and `solve` print before their lists.
+_LABEL = re.compile(r"(?i)^(?:moves|line)(?: so far)?:\s*")
 _NUMBER = re.compile(
     r"([0-9]{1,3})(?:[.):\N{HORIZONTAL ELLIPSIS}]|\s)[.\N{HORIZONTAL ELLIPSIS}\s]*"
 )
 _BETWEEN = re.compile(r"\s*[,;]?\s*")
 
 
+@lru_cache(maxsize=1 << 10)
 def read_move(text: str) -> Move:
     match = _ONE_MOVE.fullmatch(tidied(text)) if len(text) <= LONGEST_MOVES else None
     if match is None:
@@ -28,10 +33,14 @@ def read_move(text: str) -> Move:
 
 
 def read_moves(text: str, *, slides: bool = False) -> list[Move]:
-    """Read a list, with or without numbers. `slides` says that the game's moves hold commas."""
+    """Read a list, with or without numbers. `slides` says that the game's moves hold commas.
+
+    Without slides a move is one cell, so nothing need stand between two, as in ``b2c3``.
+    """
     if len(text) > LONGEST_MOVES:
         raise MoveError(f"a list of moves is at most {LONGEST_MOVES} characters, not {len(text)}")
-    text, at = tidied(text), 0
+    text, at = _LABEL.sub("", tidied(text)), 0
+    listed_move = _LISTED_MOVE if slides else _MOVE_IN_A_RUN
     moves: list[Move] = []
     numbers: list[tuple[int, int]] = []  # each with the count of moves before it
     while at < len(text):
@@ -40,7 +49,7 @@ def read_moves(text: str, *, slides: bool = False) -> list[Move]:
             numbers.append((int(number[1]), len(moves)))
             _check_last_number(numbers)
             at = number.end()
-        if not (match := _LISTED_MOVE.match(text, at)):
+        if not (match := listed_move.match(text, at)):
             raise _unreadable((text[at:] or text[start:]).split()[0])
         move = _move_of(match)
         if slides and text[at - 1 : at] == "," and move.place and _could_slide(moves[-1]):

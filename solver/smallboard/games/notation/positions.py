@@ -1,12 +1,14 @@
 """Positions as text."""
 
+import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from smallboard.errors import PositionError, quoted
 from smallboard.games.grid import Cell, Side, Size
 from smallboard.games.notation.drawings import read_drawing
 from smallboard.games.notation.marks import EMPTY_MARK, MARKS, tidied
-from smallboard.games.notation.rows import read_rows
+from smallboard.games.notation.rows import Parts, read_rows
 from smallboard.games.notation.sizes import SIZE, read_size, supported
 from smallboard.games.notation.turns import Turn
 
@@ -14,6 +16,7 @@ from smallboard.games.notation.turns import Turn
 LONGEST_POSITION = 4096
 
 _SIDES = {mark: side for side, mark in MARKS.items()}
+_AS_WRITTEN = re.compile(r"([.xo]++(?:/[.xo]++)++) ([xo])((?: pass){0,2})")
 
 
 class Diagram(NamedTuple):
@@ -31,26 +34,21 @@ def read_position(text: str) -> Diagram:
     """Read rows and the side to move, or a size, which stands for the empty board."""
     if len(text) > LONGEST_POSITION:
         raise PositionError(f"a position is at most {LONGEST_POSITION} characters, not {len(text)}")
+    if match := _AS_WRITTEN.fullmatch(text):  # what programs send, and far quicker to read
+        turn = Turn(_SIDES[match[2]], match[3].count("pass"))
+        return _diagram(Parts(match[1].split("/"), turn))
     text = tidied(text)
     # A board has two rows or more, so text without a row's end can only be a size.
     if SIZE.fullmatch(text):
         return Diagram(read_size(text), frozenset(), frozenset(), Turn(Side.BLACK))
-    rows, turn, rules = read_drawing(text) or read_rows(text)
-    size = _size_of(rows)
+    diagram = _diagram(read_drawing(text) or read_rows(text))
+    size = diagram.size
     if size.height == 2 != size.width and "".join(text.replace("/", " ").split()).isdigit():
         raise PositionError(
             f"{quoted(text)} may be a size or two empty rows: write {size.width}x{size.width} "
             f"or {size}"
         )
-    stones: dict[Side, list[Cell]] = {side: [] for side in Side}
-    for from_top, row in enumerate(rows):
-        for column, mark in enumerate(row):
-            if mark != EMPTY_MARK:
-                cell = Cell(column, size.height - 1 - from_top)
-                if mark not in _SIDES:
-                    raise PositionError(f"unknown mark {quoted(mark)} on {cell}: use x, o or .")
-                stones[_SIDES[mark]].append(cell)
-    return Diagram(size, frozenset(stones[Side.BLACK]), frozenset(stones[Side.WHITE]), turn, rules)
+    return diagram
 
 
 def write_position(
@@ -61,6 +59,25 @@ def write_position(
         for column, row in stones:
             rows[row][column] = MARKS[side]
     return "/".join(map("".join, reversed(rows))) + f" {MARKS[to_move]}" + " pass" * passes
+
+
+def _diagram(parts: Parts) -> Diagram:
+    size = _size_of(parts.rows)
+    black, white = zip(*map(_stones_in, parts.rows, reversed(range(size.height))), strict=True)
+    none: frozenset[Cell] = frozenset()
+    return Diagram(size, none.union(*black), none.union(*white), parts.turn, parts.rules)
+
+
+@lru_cache(maxsize=1 << 13)
+def _stones_in(marks: str, row: int) -> tuple[tuple[Cell, ...], tuple[Cell, ...]]:
+    stones: dict[Side, list[Cell]] = {side: [] for side in Side}
+    for column, mark in enumerate(marks):
+        if mark in _SIDES:
+            stones[_SIDES[mark]].append(Cell(column, row))
+        elif mark != EMPTY_MARK:
+            cell = Cell(column, row)
+            raise PositionError(f"unknown mark {quoted(mark)} on {cell}: use x, o or .")
+    return tuple(stones[Side.BLACK]), tuple(stones[Side.WHITE])
 
 
 def _size_of(rows: list[str]) -> Size:

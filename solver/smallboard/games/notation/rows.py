@@ -1,10 +1,12 @@
 """Finds the rows and the turn in a position that is written without coordinates."""
 
+import math
 import re
 from typing import NamedTuple
 
 from smallboard.errors import PositionError, quoted
-from smallboard.games.notation.marks import cells_of
+from smallboard.games.grid import MIN_SIDE
+from smallboard.games.notation.marks import EMPTY_MARK, MARKS, cells_of
 from smallboard.games.notation.turns import (
     Turn,
     is_turn_word,
@@ -25,7 +27,7 @@ class Parts(NamedTuple):
 
 
 def read_rows(text: str) -> Parts:
-    """Read rows that are divided by slashes, or else by line ends."""
+    """Read rows that are divided by slashes or line ends, or else a square board's cells."""
     lines = "/".join(part.strip() for part in text.split("/")).splitlines() or [""]
     turn = Turn()
     if above := turn_in_sentence(lines[0]):
@@ -39,10 +41,7 @@ def read_rows(text: str) -> Parts:
         raise PositionError("a blank line divides the rows: give one position")
     *above_last, last = re.split(r"[/\n]", board)
     if not above_last:
-        raise PositionError(
-            f"cannot read the position {quoted(text)}: "
-            "give a size such as 5x5, or rows and the side to move such as 'x../.o./... x'"
-        )
+        *above_last, last = _rows_of_square(last, text)
     words = last.split()
     count = _words_in_row(words, len(cells_of(above_last[0])))
     is_spaced = any(len(row.split()) > 1 for row in above_last)
@@ -55,6 +54,26 @@ def read_rows(text: str) -> Parts:
     if turn.side and after.side and len(words[count]) == 1 and not (above and count == 1):
         raise PositionError("the side to move is given twice, or the last row has a cell too many")
     return Parts(rows, both)
+
+
+def _rows_of_square(line: str, text: str) -> list[str]:
+    """Divide one run of cells, as Othello programs write it. The turn stays on the last row."""
+    run, *rest = line.removesuffix(";").split() or [""]
+    # A digit is no run of empty cells here, or 4x4 would be nine cells.
+    cells = "" if re.search("[0-9]", run) else cells_of(run)
+    if len(cells) < MIN_SIDE**2 or set(cells) - {EMPTY_MARK, *MARKS.values()}:
+        raise PositionError(
+            f"cannot read the position {quoted(text)}: "
+            "give a size such as 5x5, or rows and the side to move such as 'x../.o./... x'"
+        )
+    width = math.isqrt(len(cells))
+    if width * width != len(cells) or (rest and not is_turn_word(rest[0])):
+        raise PositionError(
+            f"cannot read {quoted(line)} as a square board and the side to move: "
+            f"its first run has {len(cells)} cells; put / between the rows"
+        )
+    *above_last, last = (cells[start : start + width] for start in range(0, len(cells), width))
+    return [*above_last, " ".join([last, *rest])]
 
 
 def _is_turn(line: str) -> bool:

@@ -19,7 +19,7 @@ def read_size(text: str) -> Size:
 
 
 def supported(size: Size) -> Size:
-    if not all(MIN_SIDE <= side <= MAX_SIDE for side in size):
+    if min(size) < MIN_SIDE or max(size) > MAX_SIDE:
         raise PositionError(
             f"a {size} board is not supported: width and height are {MIN_SIDE} to {MAX_SIDE}"
         )
