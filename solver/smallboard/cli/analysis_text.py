@@ -1,6 +1,7 @@
 """Shows every move's score to a person: on the board, and in a list."""
 
 from collections import defaultdict
+from dataclasses import replace
 from itertools import groupby
 
 import click
@@ -9,10 +10,15 @@ from smallboard import Analysis, Cell, MoveValue, Outcome, Side
 from smallboard.answer import outcome_of
 from smallboard.cli.board import draw_board
 from smallboard.cli.text import GUESS, answer_text, bounds, guessed, signed, wrapped
+from smallboard.play.margins import Margins
 
 MOST_ROWS = 12
 MOST_LINES_A_ROW = 2
 
+_Row = tuple[list[str], str]
+"""The columns of the list, and the moves that are wrapped beside them."""
+
+_HEADINGS = ("Score", "Outcome", "Estimate")
 _OUTCOMES = {
     Outcome.BLACK: "Black wins",
     Outcome.WHITE: "White wins",
@@ -22,6 +28,8 @@ _OUTCOMES = {
 
 
 def analysis_text(analysis: Analysis, komi: float, *, every_move: bool) -> str:
+    if analysis.outcome is Outcome.UNKNOWN:
+        analysis = _by_estimate(analysis)
     labels = _cell_labels(analysis, komi)
     board = draw_board(analysis.position, labels)
     if labels:
@@ -32,6 +40,16 @@ def analysis_text(analysis: Analysis, komi: float, *, every_move: bool) -> str:
         )
     text = answer_text(analysis, komi, board)
     return f"{text}\n\n{_move_list(analysis.moves, every_move)}" if analysis.moves else text
+
+
+def _by_estimate(analysis: Analysis) -> Analysis:
+    """Bounds that settle nothing say more of where the search has been than of the moves."""
+
+    def merit(value: MoveValue) -> tuple[float, bool]:
+        return Margins.of(value, analysis.position.to_move).guess, value.move == analysis.best_move
+
+    moves = sorted(analysis.moves, key=merit, reverse=True)
+    return replace(analysis, moves=moves, best_move=moves[0].move) if moves else analysis
 
 
 def _cell_labels(analysis: Analysis, komi: float) -> dict[Cell, str]:
@@ -60,28 +78,33 @@ def _label(values: list[MoveValue], komi: float, mover: Side) -> str:
 
 
 def _move_list(moves: list[MoveValue], every_move: bool) -> str:
-    """A row for each run of moves with the same value, best first."""
-    runs = [(texts, [str(value.move) for value in run]) for texts, run in groupby(moves, _columns)]
-    shown = runs if every_move else runs[:MOST_ROWS]
-    rows = [
-        (["Score", "Outcome", "Estimate", "Count"], "Moves"),
-        *(([*texts, str(len(names))], " ".join(names)) for texts, names in shown),
-    ]
+    has_lines = any(value.line for value in moves)
+    whole = _rows_with_lines(moves) if has_lines else _rows_of_equals(moves)
+    rows = whole if every_move else whole[: 1 + MOST_ROWS]
     if all(value.estimate is None for value in moves):
         for texts, _ in rows:
             del texts[2]
     widths = [max(map(len, column)) for column in zip(*(texts for texts, _ in rows), strict=True)]
-    lines = [
-        wrapped(
-            "".join(text.ljust(width + 2) for text, width in zip(texts, widths, strict=True)),
-            names,
-            None if every_move else MOST_LINES_A_ROW,
-        )
-        for texts, names in rows
-    ]
-    if len(shown) < len(runs) or any(line.endswith("...") for line in lines):
+    most_lines = None if every_move or has_lines else MOST_LINES_A_ROW
+    lines = []
+    for texts, names in rows:
+        lead = "".join(text.ljust(width + 2) for text, width in zip(texts, widths, strict=True))
+        lines.append(wrapped(lead, names, most_lines) if names else lead.rstrip())
+    if len(rows) < len(whole) or any(line.endswith("...") for line in lines):
         lines.append(f"The list is cut short; --all shows all {len(moves):,} moves.")
     return "\n".join([click.style(lines[0], bold=True), *lines[1:]])
+
+
+def _rows_of_equals(moves: list[MoveValue]) -> list[_Row]:
+    """A heading, and a row for each run of moves with the same value."""
+    runs = [(texts, [str(value.move) for value in run]) for texts, run in groupby(moves, _columns)]
+    rows = [([*texts, str(len(names))], " ".join(names)) for texts, names in runs]
+    return [([*_HEADINGS, "Count"], "Moves"), *rows]
+
+
+def _rows_with_lines(moves: list[MoveValue]) -> list[_Row]:
+    rows = [([*_columns(each), str(each.move)], " ".join(map(str, each.line))) for each in moves]
+    return [([*_HEADINGS, "Move"], "Best play after it"), *rows]
 
 
 def _columns(value: MoveValue) -> tuple[str, str, str]:
