@@ -135,12 +135,41 @@ def test_the_printed_command_reviews_the_same_game(run):
     assert f"1  White  {moves_printed(out)[0]}" in review
 
 
+def test_play_and_review_print_the_link(run):
+    game = "ganymede '.../.x./... o' --slide optional --moves 'a1 c2,b2-b3'"
+    link = "8000/#game=ganymede&position=.../.x./...+o&slide=optional&moves=a1+c2,b2-b3"
+    assert run(f"play {game} --colour white")[1].splitlines()[-2].endswith(link)
+    assert run(f"review {game}")[1].splitlines()[-1].endswith(link)
+
+
+def test_slack_varies_the_opening_by_the_seed(run):
+    def opening(seed):
+        _, out, _ = run(f"play wong 3x3 --colour white --slack 4 --seed {seed} --time inf")
+        assert "strength 5 of 5, with a slack of 4" in out
+        return moves_printed(out)[0]
+
+    openings = list(map(opening, range(6)))
+    assert openings == list(map(opening, range(6)))
+    assert len(set(openings)) > 1
+    assert not {"a1", "a3", "c1", "c3"} & set(openings)
+
+
 def test_the_komi_decides_the_result(run):
     _, out, _ = run("play ganymede 3x3 --moves 'b2 pass pass' --komi 1.5")
     assert "you lose by 0.5, after a komi of 1.5" in out
 
 
-@pytest.mark.parametrize("flag", ["--strength 6", "--komi 0.3", "--time -1", "--colour red"])
+@pytest.mark.parametrize(
+    "flag",
+    [
+        "--strength 6",
+        "--komi 0.3",
+        "--time -1",
+        "--colour red",
+        "--slack -1",
+        "--slack 2 --strength 3",
+    ],
+)
 def test_a_bad_option_is_refused_before_the_game(run, flag):
     status, out, err = run(f"play wong 4x4 {flag}")
     assert (status, out) == (2, "")

@@ -14,7 +14,9 @@ from smallboard.cli.options import (
 )
 from smallboard.cli.play_dialogue import Dialogue
 from smallboard.cli.play_text import welcome
-from smallboard.options import check_komi
+from smallboard.play.opponent import STRONGEST
+
+_USUAL_STRENGTH = 2
 
 
 @click.command(short_help="Play against the solver.")
@@ -29,12 +31,18 @@ from smallboard.options import check_komi
 )
 @click.option(
     "--strength",
-    default=2,
+    type=int,
     metavar="1-5",
-    show_default=True,
-    help="1 is for a first game, 2 moves at random, and 5 is the solver's best.",
+    help="1 is for a first game, 2 moves at random, and 5 is the solver's best. "
+    f"[default: {_USUAL_STRENGTH}, or {STRONGEST} with --slack]",
 )
-@click.option("--seed", type=int, metavar="N", help="Make strengths 1 to 4 repeat their moves.")
+@click.option(
+    "--slack",
+    type=int,
+    metavar="POINTS",
+    help="Let strength 5 play any move that costs at most this much. 0 varies among the best.",
+)
+@click.option("--seed", type=int, metavar="N", help="Make the random choices repeat.")
 @time_each_option("How long a hint may take, and a move at strength 5.")
 @komi_option
 @solver_options
@@ -42,7 +50,8 @@ def play(
     start: Position,
     moves: list[Move],
     colour: str,
-    strength: int,
+    strength: int | None,
+    slack: int | None,
     seed: int | None,
     time_limit: float,
     komi: float,
@@ -58,10 +67,14 @@ def play(
     Examples:
       smallboard play wong 9x9
       smallboard play ganymede 8x8 --colour white --strength 5
+      smallboard play wong 6x6 --slack 2
     """
-    check_komi(komi)
     warn_of_unused_tables(solver, start)
-    opponent = Opponent(strength, seed=seed, solver=solver, time_limit=time_limit)
+    if strength is None:
+        strength = _USUAL_STRENGTH if slack is None else STRONGEST
+    opponent = Opponent(
+        strength, slack=slack, seed=seed, komi=komi, solver=solver, time_limit=time_limit
+    )
     advise = partial(solver.solve, time_limit=time_limit, komi=komi, line=False)
-    click.echo(welcome(start, Side(colour), strength, komi))
+    click.echo(welcome(start, Side(colour), strength, slack, komi))
     Dialogue(start, moves, Side(colour), opponent, advise, komi).run()

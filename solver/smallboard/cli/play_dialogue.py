@@ -8,14 +8,8 @@ from itertools import accumulate
 import click
 
 from smallboard import Answer, Move, MoveError, Opponent, Position, Side
-from smallboard.cli.play_text import (
-    HELP,
-    command_line,
-    hint_text,
-    moves_text,
-    result_text,
-    turn_text,
-)
+from smallboard.cli.play_links import command_line, link_text
+from smallboard.cli.play_text import HELP, hint_text, moves_text, result_text, turn_text
 from smallboard.games.move import PASS
 from smallboard.games.notation import read_move
 
@@ -131,4 +125,5 @@ class Dialogue:
         if self._moves:
             line = command_line("review", self._start, self._moves, self._komi)
             click.echo(f"To review the game: {line}")
+            click.echo(link_text(self._start, self._moves))
         click.echo(" ".join(["Moves:", *map(str, self._moves)]))

@@ -1,11 +1,8 @@
 """What `smallboard play` says."""
 
-import shlex
-from collections.abc import Sequence
-
 import click
 
-from smallboard import Answer, Cell, Move, Outcome, Position, Side
+from smallboard import Answer, Cell, Outcome, Position, Side
 from smallboard.answer import outcome_of
 from smallboard.cli.board import draw_board
 from smallboard.cli.text import rules_text, signed, wrapped
@@ -33,13 +30,16 @@ _AIMS = {
 }
 
 
-def welcome(start: Position, side: Side, strength: int, komi: float) -> str:
+def welcome(start: Position, side: Side, strength: int, slack: int | None, komi: float) -> str:
     rules = rules_text(start.game, start.size) + (f", komi {komi:g}" if komi else "")
     aim = _AIMS.get(start.game.name, "").format(**start.game.options)
+    against = f"strength {strength} of {STRONGEST}" + (
+        f", with a slack of {slack}" if slack else ""
+    )
     return "\n".join(
         [
             f"{rules}.",
-            f"You are {side.title()} ({MARKS[side]}), against strength {strength} of {STRONGEST}.",
+            f"You are {side.title()} ({MARKS[side]}), against {against}.",
             wrapped("", aim),
             "Type a move, or hint, undo, resign or help.",
         ]
@@ -84,19 +84,6 @@ def result_text(end: Position, side: Side, komi: float) -> str:
     after_komi = f", after a komi of {komi:g}" if komi else ""
     verdict = click.style(f"Game over: {_fate(outcome, side)}{margin}{after_komi}.", bold=True)
     return f"\n{draw_board(end)}\n\n{verdict}\nScore: {signed(score)} (Black minus White)"
-
-
-def command_line(command: str, start: Position, moves: Sequence[Move], komi: float) -> str:
-    """The shell command that gives this game to `command`."""
-    empty = start.game.position(str(start.size))
-    words = ["smallboard", command, start.game.name, str(start.size if start == empty else start)]
-    defaults = type(start.game)().position(str(start.size)).game.options
-    for name, value in start.game.options.items():
-        if value != defaults[name]:
-            words += [f"--{name}", str(value)]
-    if komi:
-        words += ["--komi", f"{komi:g}"]
-    return shlex.join([*words, "--moves", " ".join(map(str, moves))])
 
 
 def _fate(outcome: Outcome, side: Side) -> str:

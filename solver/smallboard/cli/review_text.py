@@ -4,6 +4,7 @@ import click
 
 from smallboard import Outcome, Review, ReviewedMove, Value
 from smallboard.cli.board import draw_board
+from smallboard.cli.play_links import link_text
 from smallboard.cli.text import GUESS, guessed, rules_text, signed, verdict, wrapped
 
 
@@ -22,6 +23,7 @@ def review_text(review: Review, komi: float) -> str:
             draw_board(end),
             _table(review),
             "\n".join(findings),
+            link_text(review.moves[0].position, [each.move for each in review.moves]),
         ]
     )
 
