@@ -3,6 +3,12 @@ from numpy.typing import NDArray
 
 from smallboard.tables.slots import Slots
 
+def locate(
+    slots: Slots,
+    movers: NDArray[np.uint32],
+    others: NDArray[np.uint32],
+    numbers: NDArray[np.int64],
+) -> None: ...
 def unpack(
     slots: Slots,
     numbers: NDArray[np.int64],

@@ -8,6 +8,18 @@ from smallboard.tables.slots cimport Slots, subset
 from smallboard.games.grid import cells
 
 
+def locate(
+    Slots slots not None,
+    const uint32_t[::1] movers,
+    const uint32_t[::1] others,
+    int64_t[::1] numbers,
+):
+    """Fill in the numbers of the slots of these boards, which the rules must accept."""
+    cdef Py_ssize_t i
+    for i in range(len(numbers)):
+        numbers[i] = slots.locate(movers[i], others[i])
+
+
 def unpack(
     Slots slots not None,
     const int64_t[::1] numbers,

@@ -1,7 +1,7 @@
 """Names a class of symmetric positions, by the member whose notation sorts first."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -29,6 +29,7 @@ class _Turn(NamedTuple):
     back: Mapping[Cell, Cell]
 
 
+@lru_cache(16)  # several tables are asked for one position in turn
 def canonicalise(size: Size, key: TableKey) -> Canonical:
     # Binary digits read as hexadecimal add without carrying, which gives each cell a digit.
     digits = int(f"{key.mover:b}", 16) + 2 * int(f"{key.other:b}", 16)

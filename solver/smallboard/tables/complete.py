@@ -44,6 +44,24 @@ class Complete(Layout):
         bounds = self.bounds(key)
         return None if bounds is None else Entry(bounds)
 
+    def narrow(self, batch: Batch) -> None:
+        import numpy as np
+
+        movers, others = _stones_of(batch)
+        slots, passes = np.empty(len(movers), np.int64), batch.passes.astype(np.uint8)
+        bulk.locate(self._slots, movers, others, slots)
+        numbers, indexes = np.divmod(slots, BLOCK_SLOTS)
+        states, margins = np.empty_like(passes), np.empty_like(batch.lower)
+        by_block = np.argsort(numbers)
+        needed, firsts = np.unique(numbers[by_block], return_index=True)
+        for number, rows in zip(needed.tolist(), np.split(by_block, firsts)[1:], strict=True):
+            halves = map(np.asarray, self._halves_of(number))
+            states[rows], margins[rows] = (half[indexes[rows]] for half in halves)
+        bulk.unpack(self._slots, slots, passes, margins, movers, others)
+        is_held = states >> (2 * passes + (batch.sides < 0)) & 1 == 1
+        np.maximum(batch.lower, batch.sides * margins, out=batch.lower, where=is_held)
+        np.minimum(batch.upper, batch.sides * margins, out=batch.upper, where=is_held)
+
     def count(self, block: bytes) -> int:
         return int.from_bytes(block[: len(block) // 2]).bit_count()
 
@@ -63,9 +81,7 @@ class Complete(Layout):
     def best_moves(self, batch: Batch) -> list[str]:
         import numpy as np
 
-        cells = batch.boards[:, ::-1].reshape(len(batch.sides), -1) * batch.sides[:, None]
-        bits = 1 << np.arange(cells.shape[1], dtype=np.uint32)
-        movers, others = (cells > 0) @ bits, (cells < 0) @ bits
+        movers, others = _stones_of(batch)
         passes = batch.passes.astype(np.uint8)
         return bulk.best_moves(self._slots, self._all_margins, movers, others, passes)
 
@@ -99,3 +115,13 @@ class Complete(Layout):
         octets = stones.astype("<u4").view(np.uint8).reshape(-1, 4)
         cells = np.unpackbits(octets, axis=1, count=width * height, bitorder="little")
         return cells.view(np.int8).reshape(-1, height, width)[:, ::-1]
+
+
+def _stones_of(batch: Batch) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
+    """The bitboards of the movers, and those of the other sides."""
+    import numpy as np
+
+    count, height, width = batch.boards.shape
+    cells = batch.boards[:, ::-1].reshape(count, height * width) * batch.sides[:, None]
+    bits = 1 << np.arange(height * width, dtype=np.uint32)
+    return (cells > 0) @ bits, (cells < 0) @ bits

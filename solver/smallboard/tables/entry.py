@@ -60,7 +60,10 @@ class Entry(NamedTuple):
         """The entry of the position's image under a symmetry."""
 
         def turn(moves: Iterable[Move]) -> list[Move]:
-            return [Move(*(cell and image[cell] for cell in move)) for move in moves]
+            return [
+                Move(place and image[place], start and image[start], end and image[end])
+                for place, start, end in moves
+            ]
 
         return Entry(
             self.bounds, tuple(sorted(turn(self.best_moves), key=str)), tuple(turn(self.line))

@@ -29,6 +29,10 @@ class Layout(ABC):
         """The bounds with any moves that are stored beside them, in the key's orientation."""
 
     @abstractmethod
+    def narrow(self, batch: Batch) -> None:
+        """Narrow, in place, the bounds of those positions that are held. All must be legal."""
+
+    @abstractmethod
     def count(self, block: bytes) -> int:
         """The positions in a block."""
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from smallboard.errors import TableError
+from smallboard.games.grid import Side
 from smallboard.games.move import Move
 from smallboard.games.notation import read_move
 from smallboard.games.position import Position
@@ -54,11 +55,15 @@ def entry_of(fields: list[str]) -> Entry:
 
 
 def _moves_of(text: str) -> tuple[Move, ...]:
+    return tuple(map(_move_of, text.split(" "))) if text else ()
+
+
+@lru_cache(1 << 14)
+def _move_of(text: str) -> Move:
     """A table holds only what smallboard writes, so any other spelling is damage."""
-    moves = tuple(map(read_move, text.split()))
-    if " ".join(map(str, moves)) != text:
-        raise ValueError(f"{text} is not the notation of moves")
-    return moves
+    if str(move := read_move(text)) != text:
+        raise ValueError(f"{text} is not the notation of a move")
+    return move
 
 
 def _bounds_of(fields: list[str]) -> Bounds:
@@ -87,6 +92,19 @@ class Opening(Layout):
         with self._readable():
             fields = self._fields(name)
             return None if fields is None else entry_of(fields).turned(back)
+
+    def narrow(self, batch: Batch) -> None:
+        import numpy as np
+
+        stones = np.count_nonzero(batch.boards, axis=(1, 2))
+        for row in np.flatnonzero(stones <= (self.coverage.plies or 0)):
+            sign = batch.sides[row]
+            cells = (batch.boards[row, ::-1].ravel() * sign).tolist()
+            mover, other = (sum(1 << n for n, c in enumerate(cells) if c == own) for own in (1, -1))
+            side = Side.BLACK if sign > 0 else Side.WHITE
+            if held := self.bounds(TableKey(mover, other, int(batch.passes[row]), side)):
+                batch.lower[row] = max(batch.lower[row], held.lower)
+                batch.upper[row] = min(batch.upper[row], held.upper)
 
     def count(self, block: bytes) -> int:
         return block.count(b"\n")

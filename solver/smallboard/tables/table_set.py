@@ -4,8 +4,11 @@ from collections.abc import Iterable
 
 from smallboard.errors import TableError
 from smallboard.games.position import Position
+from smallboard.tables.batch import Batch
 from smallboard.tables.entry import Bounds, Entry, TableKey, for_side
+from smallboard.tables.layout import Layout
 from smallboard.tables.table import Table
+from smallboard.tables.transposed import Transposed
 
 
 class TableSet:
@@ -21,33 +24,41 @@ class TableSet:
 
     def bounds(self, key: TableKey) -> Bounds | None:
         found = [bounds for layout in self._layouts if (bounds := layout.bounds(key))]
-        if not found:
-            return None
-        self.has_answered = True
-        joint = Bounds(max(lower for lower, _ in found), min(upper for _, upper in found))
-        if joint.lower > joint.upper:
-            raise self.doubt()
-        return joint
+        return self._joint(found) if found else None
 
     def entry(self, position: Position) -> Entry | None:
+        return self.entry_at(TableKey.of(position))
+
+    def entry_at(self, key: TableKey) -> Entry | None:
         """The joint bounds, with the moves of the entry that secures the most.
 
         Among equals a strategy's comes first, as its move leads to more entries.
         """
-        key = TableKey.of(position)
-        if (joint := self.bounds(key)) is None:
+        held = {layout: bounds for layout in self._layouts if (bounds := layout.bounds(key))}
+        if not held:
             return None
 
-        def merit(entry: Entry) -> tuple[int, int]:
-            lower, upper = for_side(key.side, entry.bounds)
-            return lower, -upper
+        def merit(layout: Layout | Transposed) -> tuple[int, int, bool]:
+            lower, upper = for_side(key.side, held[layout])
+            return lower, -upper, layout.coverage.strategy == key.side
 
-        layouts = sorted(self._layouts, key=lambda layout: layout.coverage.strategy != key.side)
-        entries = (entry for layout in layouts if (entry := layout.entry(key)))
-        best = max(entries, key=merit)
+        joint, best = self._joint(held.values()), max(held, key=merit).entry(key)
+        assert best is not None, "it has bounds"
         return best if best.bounds == joint else Entry(joint, line=best.line[:1])
+
+    def narrow(self, batch: Batch) -> None:
+        """Narrow the batch's bounds, in place, to those that the tables hold."""
+        for layout in self._layouts:
+            layout.narrow(batch)
 
     def doubt(self) -> TableError:
         """The error for a contradiction in what the tables say."""
         paths = " or ".join(str(layout.archive.path) for layout in self._layouts)
         return TableError(f"the table {paths} is wrong: check it with 'smallboard table verify'")
+
+    def _joint(self, found: Iterable[Bounds]) -> Bounds:
+        self.has_answered = True
+        lowers, uppers = zip(*found, strict=True)
+        if (lower := max(lowers)) > (upper := min(uppers)):
+            raise self.doubt()
+        return Bounds(lower, upper)

@@ -1,6 +1,7 @@
 """Reads a table for the board with its columns and rows exchanged, such as 6x7 for 7x6."""
 
 from smallboard.games.grid import Cell, Size, cells
+from smallboard.tables.batch import Batch
 from smallboard.tables.entry import Bounds, Entry, TableKey
 from smallboard.tables.layout import Layout
 
@@ -25,6 +26,9 @@ class Transposed:
     def entry(self, key: TableKey) -> Entry | None:
         entry = self._layout.entry(self._stored(key))
         return None if entry is None else entry.turned(self._asked_cells)
+
+    def narrow(self, batch: Batch) -> None:
+        self._layout.narrow(batch._replace(boards=batch.boards.transpose(0, 2, 1)))
 
     def _stored(self, key: TableKey) -> TableKey:
         mover, other = (
