@@ -1,0 +1,101 @@
+"""Checks a caller's arrays of positions, a whole array at a time."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from smallboard.errors import PositionError, quoted
+from smallboard.games.grid import Cell, Side, Size
+from smallboard.games.notation.sizes import supported
+from smallboard.games.position import Game, Position
+from smallboard.tables.batch import Batch
+
+
+def checked_batch(
+    game: Game, boards: ArrayLike, sides: ArrayLike, passes: ArrayLike | None
+) -> tuple[Position, Batch]:
+    """The empty board, and a copy of the positions with the bounds that any score has."""
+    if not isinstance(game, Game):
+        raise PositionError(f"expected a game, such as Wong(), not {quoted(game)}")
+    cells = _numbers("boards", boards)
+    if cells.ndim != 3:
+        raise PositionError(
+            f"boards must have the shape (positions, height, width), not {cells.shape}"
+        )
+    count, height, width = cells.shape
+    start = game.position(str(supported(Size(width, height))))
+    signs = _column("sides", sides, count)
+    passes = _column("passes", 0 if passes is None else passes, count)
+    _check_values(cells, (1, -1, 0), "a cell is 1 for Black, -1 for White or 0 for empty")
+    _check_values(signs, (1, -1), "a side is 1 for Black or -1 for White")
+    _check_values(passes, (0, 1, 2), "passes is 0, 1 or 2")
+    area = np.full(count, start.size.area)
+    columns = (cells, signs, -area, area, passes)
+    batch = Batch(*(np.array(column, np.int8, order="C") for column in columns))
+    for row in np.flatnonzero(_REFUSED[game.name](start.game, batch)):
+        try:
+            start.game._check(position_at(start, batch, row))
+        except PositionError as error:
+            raise PositionError(f"row {row}: {error}") from None
+    return start, batch
+
+
+def position_at(start: Position, batch: Batch, row: int) -> Position:
+    black, white = (
+        frozenset(
+            Cell(column, rank)
+            for rank, column in np.argwhere(batch.boards[row, ::-1] == side.sign).tolist()
+        )
+        for side in Side
+    )
+    to_move = Side.BLACK if batch.sides[row] > 0 else Side.WHITE
+    return Position(start.game, start.size, black, white, to_move, int(batch.passes[row]))
+
+
+def _numbers(name: str, values: ArrayLike) -> NDArray[np.number]:
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise PositionError(f"the rows of {name} must all have one shape") from None
+    if array.dtype.kind not in "iuf":
+        raise PositionError(f"{name} must be an array of numbers, not of {array.dtype}")
+    return array
+
+
+def _column(name: str, values: ArrayLike, count: int) -> NDArray[np.number]:
+    """One number stands for every row."""
+    array = _numbers(name, values)
+    if array.shape not in ((), (count,)):
+        raise PositionError(
+            f"{name} must have the shape {(count,)}, one for each board, not {array.shape}"
+        )
+    return np.broadcast_to(array, count)
+
+
+def _check_values(array: NDArray[np.number], allowed: tuple[int, ...], rule: str) -> None:
+    is_bad = np.ones(array.shape, bool)
+    for value in allowed:
+        is_bad &= array != value
+    if is_bad.any():
+        place = np.unravel_index(is_bad.argmax(), array.shape)
+        raise PositionError(f"row {place[0]}: {rule}, not {array[place]}")
+
+
+def _refused_in_wong(game: Game, batch: Batch) -> NDArray[np.bool_]:
+    black, white = (np.count_nonzero(batch.boards == sign, axis=(1, 2)) for sign in (1, -1))
+    is_placing = np.minimum(black, white) < game.options["drops"]
+    return np.asarray((batch.passes > 0) | is_placing & (black - white != (batch.sides < 0)))
+
+
+def _refused_in_ganymede(_: Game, batch: Batch) -> NDArray[np.bool_]:
+    boards = batch.boards
+    pairs = (boards[:, 1:] * boards[:, :-1], boards[:, :, 1:] * boards[:, :, :-1])
+    return np.logical_or(*((products < 0).any(axis=(1, 2)) for products in pairs))
+
+
+# These only find the rows. The game's own rules then say what is wrong.
+_REFUSED: dict[str, Callable[[Game, Batch], NDArray[np.bool_]]] = {
+    "wong": _refused_in_wong,
+    "ganymede": _refused_in_ganymede,
+}

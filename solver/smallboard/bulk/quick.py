@@ -1,0 +1,215 @@
+"""Whole answers for positions that a table holds, or that cost little to search.
+
+Anything else is declined: what is costly, and what a table leaves open or seems to have wrong. The
+general search then finds the work that was done here in the transposition table.
+"""
+
+import math
+import threading
+from collections.abc import Iterable
+from functools import lru_cache, partial
+from time import monotonic
+from typing import NamedTuple
+
+from smallboard.answer import Analysis, Answer, MoveValue, Source, outcome_of
+from smallboard.bulk.pool import SearchPool
+from smallboard.bulk.quick_search import QuickSearch
+from smallboard.engine.transposition import TranspositionTable
+from smallboard.games.move import Move
+from smallboard.games.position import Position
+from smallboard.tables.entry import Entry, TableKey, for_side
+from smallboard.tables.table import Table
+from smallboard.tables.table_set import TableSet
+
+# In the engine's units of work, of which a core does a few million a second.
+QUICK_WORK = 20_000  # too little to be worth more threads, or to delay a stop
+_WORK_PER_SECOND_OF_A_LIMIT = 100_000
+
+_MOST_POOLS = 16
+_WHOLE_GAME = 1000  # plies
+_EXACT = (-100, 100)  # a window that holds every margin
+
+
+def quick_work(time_limit: float | None, stop: threading.Event | None = None) -> int:
+    """The work to risk on a quick answer, which leaves nearly all of the limit."""
+    if stop is not None and stop.is_set():
+        return 0
+    if time_limit is None:
+        return QUICK_WORK
+    return int(min(QUICK_WORK, time_limit * _WORK_PER_SECOND_OF_A_LIMIT))
+
+
+class _Found(NamedTuple):
+    """Bounds on the mover's margin, and play that secures the lower."""
+
+    lower: int
+    upper: int
+    guess: float
+    play: list[Move]
+    source: Source
+
+
+class QuickSolver:
+    """Works on the calling thread, and may be called from several. It checks no arguments."""
+
+    def __init__(self, transpositions: TranspositionTable, tables: Iterable[Table]) -> None:
+        self.pool_for = lru_cache(_MOST_POOLS)(partial(SearchPool, transpositions, tables))
+
+    def answer(
+        self,
+        position: Position,
+        *,
+        komi: float = 0.0,
+        outcome_only: bool = False,
+        line: bool = True,
+        work: int = QUICK_WORK,
+    ) -> Answer | None:
+        """As `Solver.solve`; None if that needs more than `work`. With 0, only tables answer."""
+        began, sign = monotonic(), position.to_move.sign
+        pool = self.pool_for(position.game, position.size)
+        window = _EXACT
+        if outcome_only:
+            window = math.ceil(sign * komi) - 1, math.floor(sign * komi) + 1
+        quick = pool.take()
+        nodes_before = quick.search.nodes
+        key = TableKey(*quick.search.game.node(position), position.to_move)
+        found = _find(quick, pool.tables, key, window, _WHOLE_GAME if line else 1, work)
+        nodes = quick.search.nodes - nodes_before
+        pool.give_back(quick)
+        if found is None:
+            return None
+        lower, upper, guess, play, source = found
+        if sign < 0:
+            lower, upper, guess = -upper, -lower, -guess
+        return Answer(
+            lower=lower,
+            upper=upper,
+            outcome=outcome_of(lower, upper, komi),
+            estimate=None if lower == upper else round(min(max(guess, lower), upper), 1) + 0.0,
+            position=position,
+            best_move=play[0] if play else None,
+            line=play if line and lower == upper else [],
+            timed_out=False,
+            source=source,
+            nodes=0 if source is Source.TABLE else nodes,
+            seconds=monotonic() - began,
+        )
+
+    def analysis(
+        self,
+        position: Position,
+        *,
+        komi: float = 0.0,
+        line: bool = True,
+        lines: bool = False,
+        work: int = QUICK_WORK,
+    ) -> Analysis | None:
+        """As `answer`, for `Solver.analyze`. Every score is exact."""
+        began = monotonic()
+        if (answer := self.answer(position, komi=komi, line=line, work=work)) is None:
+            return None
+        pool = self.pool_for(position.game, position.size)
+        quick = pool.take()
+        nodes_before = quick.search.nodes
+        replies = _find_replies(
+            quick, pool.tables, position, _WHOLE_GAME if lines else 0, max(work - answer.nodes, 0)
+        )
+        nodes = answer.nodes + quick.search.nodes - nodes_before
+        pool.give_back(quick)
+        if replies is None:
+            return None
+        moves = []
+        for move, reply in sorted(replies.items(), key=lambda each: (each[1].lower, str(each[0]))):
+            score = -position.to_move.sign * reply.lower
+            value = MoveValue(
+                lower=score,
+                upper=score,
+                outcome=outcome_of(score, score, komi),
+                estimate=None,
+                move=move,
+                line=list(reply.play),
+            )
+            moves.append(value)
+        if moves and moves[0].score != answer.score:
+            return None
+        is_held = all(reply.source is Source.TABLE for reply in replies.values())
+        source = answer.source if is_held else Source.SEARCH
+        totals = {"source": source, "nodes": nodes, "seconds": monotonic() - began}
+        return Analysis(**vars(answer) | totals, moves=moves)
+
+
+def _find(
+    quick: QuickSearch,
+    tables: TableSet,
+    key: TableKey,
+    window: tuple[int, int],
+    plies: int,
+    work: int,
+) -> _Found | None:
+    """Bounds that meet or leave the window, and up to `plies` moves of play."""
+    if entry := tables.entry_at(key):
+        return _held(quick, tables, key, entry, window, plies)
+    solved = quick.solve(key[:3], *window, plies, work) if work else None
+    return None if solved is None else _Found(*solved, Source.SEARCH)
+
+
+def _find_replies(
+    quick: QuickSearch, tables: TableSet, position: Position, plies: int, work: int
+) -> dict[Move, _Found] | None:
+    """By legal move, the exact margin of the side that must reply to it."""
+    search, replies = quick.search, {}
+    node, work_limit = search.game.node(position), search.work + work
+    for code, _, _ in search.children(node, 0):
+        moves = search.game.moves(node, code)
+        key = _after(quick, TableKey(*node, position.to_move), moves[0])
+        reply = _find(quick, tables, key, _EXACT, plies, max(work_limit - search.work, 0))
+        if reply is None:
+            return None
+        replies |= dict.fromkeys(moves, reply)
+    return replies
+
+
+def _held(
+    quick: QuickSearch,
+    tables: TableSet,
+    key: TableKey,
+    entry: Entry,
+    window: tuple[int, int],
+    plies: int,
+) -> _Found | None:
+    lower, upper = for_side(key.side, entry.bounds)
+    if (end := quick.after(key[:3], entry.line)) is None:
+        return None
+    if lower < upper:
+        if not entry.line or (window[0] < upper and lower < window[1]):
+            return None
+        guess = quick.search.guess(key[:3], 1)
+        return _Found(lower, upper, guess, list(entry.line[:1]), Source.TABLE)
+    play: list[Move] | None = list(entry.line[:plies])
+    if not entry.line:
+        play = _play_by_children(quick, tables, key, lower, plies)
+    elif quick.final_margin(end) != (-lower if len(entry.line) % 2 else lower):
+        return None
+    return None if play is None else _Found(lower, upper, lower, play, Source.TABLE)
+
+
+def _play_by_children(
+    quick: QuickSearch, tables: TableSet, key: TableKey, margin: int, plies: int
+) -> list[Move] | None:
+    """Best play from a complete table, which stores no moves."""
+    search, play, score = quick.search, list[Move](), key.side.sign * margin
+    while len(play) < plies and (children := search.children(key[:3], 0)):
+        side = key.side.opponent
+        keeping = (n for _, n, _ in children if tables.bounds(TableKey(*n, side)) == (score, score))
+        if (best := next(keeping, None)) is None:
+            return None
+        codes = (code for code, child, _ in children if child == best)
+        play.append(min((m for code in codes for m in search.game.moves(key[:3], code)), key=str))
+        key = _after(quick, key, play[-1])
+    return play
+
+
+def _after(quick: QuickSearch, key: TableKey, move: Move) -> TableKey:
+    node = quick.after(key[:3], [move])
+    assert node is not None, "the engine listed the move"
+    return TableKey(*node, key.side.opponent)

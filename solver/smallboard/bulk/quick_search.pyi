@@ -1,0 +1,28 @@
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from smallboard.engine.game import _Node
+from smallboard.engine.search import Search
+from smallboard.games.move import Move
+
+class QuickSearch:
+    def __init__(self, search: Search) -> None: ...
+    @property
+    def search(self) -> Search: ...
+    def solve(
+        self, triple: _Node, alpha: int, beta: int, plies: int, work: int
+    ) -> tuple[int, int, float, list[Move]] | None: ...
+    def solve_rows(
+        self,
+        boards: NDArray[np.int8],
+        sides: NDArray[np.int8],
+        lower: NDArray[np.int8],
+        upper: NDArray[np.int8],
+        passes: NDArray[np.int8],
+        next_row: NDArray[np.int64],
+        work: int,
+    ) -> None: ...
+    def after(self, triple: _Node, moves: Sequence[Move]) -> _Node | None: ...
+    def final_margin(self, triple: _Node) -> int | None: ...
