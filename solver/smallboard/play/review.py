@@ -97,6 +97,12 @@ class Reviewer:
         self.unsearched = len(self._positions)
         """How many positions, counted from the start, are still to be searched."""
 
+    @property
+    def needs_search(self) -> bool:
+        """False if the glance that `review` gave the next position has settled it."""
+        glance = self._answers.get(self.unsearched - 1)
+        return glance is None or glance.timed_out
+
     def search_next(self, time_limit: float | None, stop: threading.Event | None = None) -> Answer:
         """Goes backwards, so that each search finds the proof of the move played in the table."""
         answer = self._ask(self.unsearched - 1, time_limit, stop)
