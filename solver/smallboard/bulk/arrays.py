@@ -33,7 +33,7 @@ def checked_batch(
     area = np.full(count, start.size.area)
     columns = (cells, signs, -area, area, passes)
     batch = Batch(*(np.array(column, np.int8, order="C") for column in columns))
-    for row in np.flatnonzero(_REFUSED[game.name](start.game, batch)):
+    for row in np.flatnonzero(_REFUSED[game.name](start.game, batch)).tolist():
         try:
             start.game._check(position_at(start, batch, row))
         except PositionError as error:
@@ -90,8 +90,9 @@ def _refused_in_wong(game: Game, batch: Batch) -> NDArray[np.bool_]:
 
 def _refused_in_ganymede(_: Game, batch: Batch) -> NDArray[np.bool_]:
     boards = batch.boards
-    pairs = (boards[:, 1:] * boards[:, :-1], boards[:, :, 1:] * boards[:, :, :-1])
-    return np.logical_or(*((products < 0).any(axis=(1, 2)) for products in pairs))
+    above = boards[:, 1:] * boards[:, :-1] < 0
+    beside = boards[:, :, 1:] * boards[:, :, :-1] < 0
+    return np.asarray(above.any(axis=(1, 2)) | beside.any(axis=(1, 2)))
 
 
 # These only find the rows. The game's own rules then say what is wrong.

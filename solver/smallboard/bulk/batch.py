@@ -53,7 +53,7 @@ def solve_batch(
     for work in tries:
         _solve_rows(pool, batch, threads, work, seconds_left)
 
-    costly = np.flatnonzero(batch.lower < batch.upper)
+    costly = np.flatnonzero(batch.lower < batch.upper).tolist()
     for done, row in enumerate(costly):
         if not (seconds := seconds_left()):
             break

@@ -7,6 +7,7 @@ general search then finds the work that was done here in the transposition table
 import math
 import threading
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache, partial
 from time import monotonic
 from typing import NamedTuple
@@ -134,8 +135,8 @@ class QuickSolver:
             return None
         is_held = all(reply.source is Source.TABLE for reply in replies.values())
         source = answer.source if is_held else Source.SEARCH
-        totals = {"source": source, "nodes": nodes, "seconds": monotonic() - began}
-        return Analysis(**vars(answer) | totals, moves=moves)
+        answer = replace(answer, source=source, nodes=nodes, seconds=monotonic() - began)
+        return Analysis(**vars(answer), moves=moves)
 
 
 def _find(
@@ -157,7 +158,7 @@ def _find_replies(
     quick: QuickSearch, tables: TableSet, position: Position, plies: int, work: int
 ) -> dict[Move, _Found] | None:
     """By legal move, the exact margin of the side that must reply to it."""
-    search, replies = quick.search, {}
+    search, replies = quick.search, dict[Move, _Found]()
     node, work_limit = search.game.node(position), search.work + work
     for code, _, _ in search.children(node, 0):
         moves = search.game.moves(node, code)
