@@ -3,8 +3,9 @@
 import math
 import os
 import re
+import resource
+from functools import cache
 from numbers import Real
-from pathlib import Path
 
 from smallboard.errors import OptionError, quoted
 
@@ -12,7 +13,9 @@ MOST_THREADS = 1024
 LEAST_MEMORY = 1 << 10
 
 _AMOUNT = re.compile(r"([0-9]{1,15}(?:\.[0-9]{1,15})?) ?(?:([KMGT])(?:I?B)?|B)?", re.IGNORECASE)
-_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+# The C library reserves this much address space for each thread that allocates, beside its stack.
+_ARENA_BYTES = 64 << 20
+_USUAL_STACK_BYTES = 8 << 20
 
 
 def check_komi(komi: float) -> None:
@@ -30,9 +33,7 @@ def check_time_limit(seconds: float | None) -> None:
 def thread_count(threads: int | None) -> int:
     """`threads`, checked; by default the cores that this process may use."""
     if threads is None:
-        if hasattr(os, "sched_getaffinity"):
-            return len(os.sched_getaffinity(0))
-        return os.cpu_count() or 1
+        return _usable_cores()
     if type(threads) is not int or not 1 <= threads <= MOST_THREADS:
         raise OptionError(
             f"threads must be a whole number from 1 to {MOST_THREADS}, not {quoted(threads)}"
@@ -41,7 +42,7 @@ def thread_count(threads: int | None) -> int:
 
 
 def memory_bytes(memory: int | str | None) -> int:
-    """`memory` in bytes, checked; by default a quarter of the machine's."""
+    """`memory` in bytes, checked; by default a quarter of `machine_memory`."""
     available = machine_memory()
     if memory is None:
         return available // 4
@@ -53,19 +54,60 @@ def memory_bytes(memory: int | str | None) -> int:
         raise OptionError(f"memory {memory} is under 1K: give it a unit, as in 512M")
     if amount > available:
         raise OptionError(
-            f"memory {memory} is more than this machine's {available / (1 << 30):.1f}G: "
-            "ask for less"
+            f"memory {memory} is more than this machine's {memory_text(available)}, "
+            "counting any limit on this process: ask for less"
         )
     return amount
 
 
+def memory_text(count: int) -> str:
+    return f"{count / (1 << 30):.1f}G" if count >= 1 << 30 else f"{count / (1 << 20):.1f}M"
+
+
 def machine_memory() -> int:
-    """The machine's memory in bytes, or the limit of the container that this process is in."""
-    amounts = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")]
-    for path in map(Path, _CONTAINER_LIMITS):
-        if os.access(path, os.R_OK) and (limit := path.read_text().strip()).isdigit():
-            amounts.append(int(limit))
-    return min(amounts)
+    """In bytes, within the limits of this process's cgroups, `ulimit -v` and `ulimit -d`."""
+    physical = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    return min(filter(None, (physical, _cgroup_memory(), _address_space())))
+
+
+def _usable_cores() -> int:
+    """Within the affinity mask, any CPU quota, and the threads that fit under `ulimit -v`."""
+    has_mask = hasattr(os, "sched_getaffinity")
+    cores = len(os.sched_getaffinity(0)) if has_mask else os.cpu_count() or 1
+    if quota := _cgroup_cores():
+        cores = min(cores, math.ceil(quota))
+    if space := _address_space():
+        stack = _soft_limit(resource.RLIMIT_STACK) or _USUAL_STACK_BYTES
+        cores = min(cores, max(space // 2 // (stack + _ARENA_BYTES), 1))
+    return cores
+
+
+def _address_space() -> int | None:
+    limits = map(_soft_limit, (resource.RLIMIT_AS, resource.RLIMIT_DATA))
+    return min(filter(None, limits), default=None)
+
+
+def _soft_limit(kind: int) -> int | None:
+    limit, _ = resource.getrlimit(kind)
+    return None if limit == resource.RLIM_INFINITY else limit
+
+
+# proclimits is imported when it is needed, and asked once: each takes longer than a small solve.
+
+
+@cache
+def _cgroup_cores() -> float | None:
+    import proclimits
+
+    return proclimits.get_cpu_limit()
+
+
+@cache
+def _cgroup_memory() -> int | None:
+    import proclimits
+
+    budget = proclimits.get_memory_budget()
+    return None if budget is None else budget.limit
 
 
 def _is_number(value: object) -> bool:
