@@ -3,12 +3,21 @@ import shlex
 import signal
 import subprocess
 import sys
-import time
 
 import pytest
 
 from smallboard import Table, Wong
 from smallboard.cli import main
+
+KILLED_AFTER_A_SAVE = """
+import signal
+from smallboard.building.workspace import Workspace
+from smallboard.cli import main
+
+save = Workspace.save_if_due
+Workspace.save_if_due = lambda *given: (save(*given), signal.raise_signal(signal.SIGKILL))
+main()
+"""
 
 
 @pytest.fixture
@@ -90,11 +99,9 @@ def test_bad_input_gets_one_line_and_leaves_nothing(command, cause, run, tmp_pat
 
 def test_a_killed_build_resumes(built, run, tmp_path):
     command = "table build wong 4x4 --threads 1 -o t.npz"
-    with subprocess.Popen([sys.executable, "-m", "smallboard", *command.split()]) as process:
-        while process.poll() is None and not (tmp_path / "t.npz.partial" / "saved").exists():
-            time.sleep(0.002)
-        process.kill()
-    assert process.returncode == -signal.SIGKILL
+    killed = subprocess.run([sys.executable, "-c", KILLED_AFTER_A_SAVE, *command.split()])
+    assert killed.returncode == -signal.SIGKILL
+    assert (tmp_path / "t.npz.partial" / "saved").exists()
     assert not (tmp_path / "t.npz").exists()
     run(command)
     assert Table.open("t.npz").info.checksum == built(Wong(), "4x4").info.checksum

@@ -43,7 +43,7 @@ def build_opening(
     if time_limit is None:
         _check_reach(coverage)
     command = coverage.command(time_limit)
-    with workspace_for(output, command) as workspace:
+    with workspace_for(output, command, coverage.start) as workspace:
         entries = _Builder(coverage, solver, time_limit, workspace, on_progress).entries()
         opening.write(workspace.draft, coverage, command, entries)
 

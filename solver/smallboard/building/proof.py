@@ -50,7 +50,7 @@ def build_proof(
             raise RuntimeError(f"two proofs disagree about {position!r}: no answer can be trusted")
         return Entry(bounds, line=(answer.best_move,) if answer.best_move else ())
 
-    with workspace_for(output, command) as workspace:
+    with workspace_for(output, command, coverage.start) as workspace:
         verdict = test(
             coverage.start,
             checkpoint=workspace.checkpoint,
