@@ -1,7 +1,9 @@
 import doctest
 import io
+import os
 import random
 import re
+import shutil
 import tracemalloc
 import zipfile
 from pathlib import Path
@@ -112,15 +114,15 @@ def setting(**fields):
     [
         (flip_a_margin, False, "block 0 does not match"),
         (setting(options={"slide": "optional"}), False, "header does not match"),
-        (lambda header, _: header.update(version=2, content=None), False, "format 2.*upgrade"),
+        (lambda header, _: header.update(version=3, content=None), False, "format 3.*upgrade"),
         (lambda header, _: header.update(format="other"), False, "not a smallboard table"),
         (lambda header, _: header.pop("checksum"), False, "damaged"),
         (setting(game="chess"), True, "rules that are not known"),
         (setting(options=[1]), True, "damaged"),
         (setting(positions=1), True, "as many positions"),
-        (setting(size="4x4"), True, "does not fit"),
+        (setting(size="4x4"), True, "do not fit"),
         (setting(size="3"), True, "size is not written"),
-        (setting(size="9x9"), True, "that big"),
+        (setting(size="9x9"), True, "do not fit"),
         (setting(plies=1), True, "does not fit"),
         (lambda _, blocks: blocks.append(b""), True, "do not fit"),
         (lambda _, blocks: blocks.append(b""), False, "one too many"),
@@ -128,13 +130,8 @@ def setting(**fields):
 )
 def test_refuses_an_altered_table_by_name(change, reseal, cause, built, rewritten):
     path = rewritten(built(Ganymede(), "3x3"), change, reseal=reseal)
-
-    def use():
-        table = Table.open(path)
-        table.lookup(table.info.game.position(str(table.info.size)))
-
     with refused(path, cause):
-        use()
+        look_up_the_start(path)
 
 
 @pytest.mark.parametrize(
@@ -155,14 +152,70 @@ def test_refuses_an_unreadable_entry(fields, built, rewritten):
 
 @pytest.mark.parametrize("member", ["header", "block0"])
 def test_refuses_an_oversized_member_without_unpacking_it(member, built, tmp_path):
-    bomb = npy(np.zeros(20 << 20, np.uint8))
+    bomb = npy(np.frombuffer(b"[" + b"{}," * (5 << 20) + b"0]", np.uint8))
     path = with_members(built(Wong(), "3x3"), tmp_path / "bomb.npz", **{member: bomb})
+    assert peak_of_refusal(path, "oversized") < 1 << 20
+
+
+def peak_of_refusal(path, cause):
     tracemalloc.start()
-    with refused(path, "oversized"):
-        Table.open(path)
-    _, peak = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    assert peak < 1 << 20
+    try:
+        with refused(path, cause):
+            look_up_the_start(path)
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def look_up_the_start(path):
+    table = Table.open(path)
+    table.lookup(table.info.game.position(str(table.info.size)))
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        (b"\t" * 1_000_000, "oversized"),
+        (b"\t" * 100_000, "unreadable"),
+        (b"\t3\t3\t\t" + b"a1 " * 60_000 + b"a1", "unreadable"),
+    ],
+    ids=["deflated too well", "fields", "moves"],
+)
+def test_refuses_a_bloated_entry_before_parsing_it(line, cause, built, rewritten):
+    def change(_header, blocks):
+        blocks[0][:] = b".../.../... x" + line + b"\n"
+
+    path = rewritten(built(Wong(), "3x3", 0), change, reseal=True)
+    assert peak_of_refusal(path, cause) < 1 << 20
+
+
+def test_a_small_file_cannot_make_the_slots_of_a_big_board_be_numbered(built, rewritten):
+    path = rewritten(built(Ganymede(), "3x3"), setting(size="7x4"), reseal=True)
+    with refused(path, "do not fit") as refusal:
+        look_up_the_start(path)
+    assert "more than" in str(refusal.value.__context__)  # it gave up before numbering them all
+
+
+@pytest.mark.parametrize("is_big", [False, True])
+@pytest.mark.parametrize("replace", [os.replace, shutil.copyfile, lambda _, path: path.unlink()])
+def test_an_open_table_outlasts_its_file(replace, is_big, built, tmp_path, monkeypatch):
+    if is_big:
+        monkeypatch.setattr("smallboard.tables.snapshot._MOST_BYTES_TO_COPY", 0)
+    path = shutil.copy(built(Wong(), "3x3").path, tmp_path / "table.npz")
+    table, start = Table.open(path), Wong().position("3x3")
+    replace(shutil.copy(built(Ganymede(), "4x4").path, tmp_path / "new.npz"), path)
+    if is_big and replace is shutil.copyfile:
+        with refused(path, "was overwritten while in use"):
+            table.lookup(start)
+    else:
+        assert table.lookup(start) == (3, 3)
+
+
+def test_an_installed_table_opens_by_name_unless_a_file_has_that_name(built, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert Table.open("wong-4x4.npz").path in [table.path for table in Table.installed()]
+    shutil.copy(built(Ganymede(), "3x3").path, "wong-4x4.npz")
+    assert Table.open("wong-4x4.npz").info.game == Ganymede()
 
 
 @pytest.mark.parametrize("member", ["header", "block0"])

@@ -18,11 +18,18 @@ from smallboard.errors import InputError, TableError
 from smallboard.games import game_named
 from smallboard.games.grid import Side
 from smallboard.tables.coverage import Coverage
+from smallboard.tables.snapshot import Snapshot
 
 FORMAT = "smallboard table"
-FORMAT_VERSION = 1
+FORMAT_VERSIONS = (1, 2)
 MOST_BLOCK_BYTES = 1 << 20
 MOST_HEADER_BYTES = 1 << 24
+
+# Nothing is unpacked or parsed beyond what a sound table of the file's size could need.
+_HEADER_BYTES_BESIDE_BLOCKS = 1 << 14
+_HEADER_BYTES_PER_BLOCK = 256
+_MOST_DEFLATION = 1032  # the method's own limit, which a sparse complete table comes near
+_MOST_DEFLATION_OF_TEXT = 256  # where no line repeats a position
 
 _MOST_PREAMBLE_BYTES = 256
 _PREAMBLE = re.compile(
@@ -34,19 +41,29 @@ _PREAMBLE = re.compile(
 class Archive:
     """A table file whose header is sound. Each block is checked whenever it is read.
 
-    The file is open only during a read, so that threads and forked processes can share an archive.
+    It goes on reading the table that it opened, even if another takes the file's place.
     """
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        try:
+            self._snapshot = Snapshot(path)
+        except OSError as error:
+            raise TableError(f"the table {path} cannot be read: {error.strerror}") from error
         with self._opened() as file:
-            if "header.npy" not in file.namelist():
+            names = file.namelist()
+            if "header.npy" not in names:
                 raise self.refusal("is not a smallboard table")
-            self._read_header(json.loads(self._member(file, "header", MOST_HEADER_BYTES)))
+            limit = _HEADER_BYTES_BESIDE_BLOCKS + _HEADER_BYTES_PER_BLOCK * len(names)
+            header = self._member(file, "header", min(limit, MOST_HEADER_BYTES))
+            self._read_header(json.loads(header))
             blocks = [f"block{number}" for number in range(len(self._digests))]
-            if sorted(file.namelist()) != sorted(f"{name}.npy" for name in ("header", *blocks)):
+            if sorted(names) != sorted(f"{name}.npy" for name in ("header", *blocks)):
                 raise self.refusal("is damaged: it lacks a block, or has one too many")
             self.unpacked_bytes = sum(self._size(file, name, MOST_BLOCK_BYTES) for name in blocks)
+        deflation = _MOST_DEFLATION if self.coverage.plies is None else _MOST_DEFLATION_OF_TEXT
+        if self.unpacked_bytes > deflation * self._snapshot.size:
+            raise self.refusal("is oversized: it unpacks to more than a table of its size can")
 
     @property
     def block_count(self) -> int:
@@ -62,15 +79,18 @@ class Archive:
                 yield self._block(file, number)
 
     def refusal(self, cause: str) -> TableError:
+        if self._snapshot.is_overwritten:
+            cause = "was overwritten while in use: open it again, and next time replace it with mv"
         return TableError(f"the table {self.path} {cause}")
 
     def _read_header(self, header: Any) -> None:
         if header["format"] != FORMAT:
             raise self.refusal("is not a smallboard table")
-        if header["version"] != FORMAT_VERSION:
+        self.version = header["version"]
+        if self.version not in FORMAT_VERSIONS:
             raise self.refusal(
-                f"is in format {int(header['version'])}, and this version of smallboard reads "
-                f"format {FORMAT_VERSION}: upgrade smallboard"
+                f"is in format {int(self.version)}, and this version of smallboard reads "
+                f"formats up to {FORMAT_VERSIONS[-1]}: upgrade smallboard"
             )
         content = header["content"]
         if header["checksum"] != _checksum(content):
@@ -111,17 +131,13 @@ class Archive:
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise self.refusal(f"is damaged: {name} is compressed in an unknown way")
         if member.file_size > limit + _MOST_PREAMBLE_BYTES:
-            raise self.refusal(f"is oversized: {name} unpacks to more than {limit >> 20} MiB")
+            raise self.refusal(f"is oversized: {name} unpacks to more than {limit >> 10:,} KiB")
         return member.file_size
 
     @contextmanager
     def _opened(self) -> Iterator[zipfile.ZipFile]:
         try:
-            stream = self.path.open("rb")
-        except OSError as error:
-            raise self.refusal(f"cannot be read: {error.strerror}") from error
-        try:
-            with stream, zipfile.ZipFile(stream) as file:
+            with self._snapshot.stream() as stream, zipfile.ZipFile(stream) as file:
                 yield file
         except TableError:
             raise
@@ -145,6 +161,7 @@ def write(
     positions: int,
     blocks: Iterable[bytes],
     firsts: Sequence[str] = (),
+    version: int = 1,
 ) -> None:
     with zipfile.ZipFile(path, "w") as file:
         digests = []
@@ -163,7 +180,7 @@ def write(
         }
         header = {
             "format": FORMAT,
-            "version": FORMAT_VERSION,
+            "version": version,
             "made_by": f"smallboard {smallboard.__version__}",
             "command": command,
             "checksum": _checksum(content),

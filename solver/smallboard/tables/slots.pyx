@@ -15,8 +15,8 @@ from smallboard.games.grid import cells, symmetries
 
 @cython.final
 cdef class Slots:
-    def __cinit__(self, Rules rules not None):
-        """Raises OverflowError if 32 bits cannot number the slots."""
+    def __cinit__(self, Rules rules not None, uint64_t most=UINT32_MAX):
+        """Raises OverflowError as soon as there are more than `most`, or than 32 bits number."""
         cdef size_t sets = (<size_t>1) << rules.cells
         self.rules = rules
         # More than the rows need, but pages that are never touched cost nothing.
@@ -27,7 +27,7 @@ cdef class Slots:
             raise MemoryError
         _prepare_images(self, rules.size)
         with nogil:
-            _number_rows(self)
+            _number_rows(self, min(most, UINT32_MAX))
 
     def __dealloc__(self):
         free(self.movers)
@@ -101,7 +101,7 @@ cdef _prepare_images(Slots slots, size):
                     slots.byte_images[number // 8][byte][turn] |= image
 
 
-cdef int _number_rows(Slots slots) except -1 nogil:
+cdef int _number_rows(Slots slots, uint64_t most) except -1 nogil:
     cdef Cells found[8]
     cdef Cells stones, least
     cdef uint64_t total = 0
@@ -118,8 +118,8 @@ cdef int _number_rows(Slots slots) except -1 nogil:
             slots.movers[slots.rows], slots.starts[slots.rows] = stones, total
             slots.rows += 1
             total += (<uint64_t>1) << count(slots.rules.room(stones))
-            if total > UINT32_MAX:
+            if total > most:
                 with gil:
-                    raise OverflowError("more than 2**32 slots")
+                    raise OverflowError(f"more than {most} slots")
     slots.total = total
     return 0

@@ -52,14 +52,17 @@ class Table:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         archive = Archive(Path(path).absolute())
         kind = Complete if archive.coverage.plies is None else Opening
-        self._layout: Layout = kind(archive)
+        self._layout: Complete | Opening = kind(archive)
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> Table:
-        """Raises TableError if the file is not a sound table. In a big one, damage to a block
-        comes to light only when a look-up needs that block.
+        """The table in a file or, if there is no such file, the installed table of that name.
+
+        Raises TableError if it is not a sound table. In a big one, damage to a block comes to light
+        only when a look-up needs that block.
         """
-        table = cls(path)
+        given = Path(path)
+        table = cls(given if os.path.lexists(given) else _installed_paths().get(str(given), given))
         if table._layout.archive.unpacked_bytes <= _MOST_BYTES_TO_CHECK_AT_ONCE:
             table._check_blocks()
         return table
@@ -122,5 +125,9 @@ class Table:
 
 @cache
 def _installed() -> list[Table]:
+    return [Table(path) for path in _installed_paths().values()]
+
+
+def _installed_paths() -> dict[str, Path]:
     folder = Path(import_module("smallboard_tables").__path__[0])
-    return [Table(path) for path in sorted(folder.glob("*.npz"))]
+    return {path.name: path for path in sorted(folder.glob("*.npz"))}
