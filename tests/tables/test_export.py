@@ -3,11 +3,11 @@ import sys
 import duckdb
 import pytest
 
-from smallboard import Ganymede, OptionError, Solver, Table, TableError, Wong
+from smallboard import Ganymede, OptionError, Side, Solver, Table, TableError, Wong
 from smallboard.building.opening import build_opening
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.export import export
-from support import VECTORS
+from support import VECTORS, images, minimax
 
 COLUMNS = ["game", "drops", "slide", "position", "lower", "upper", "score", "best_moves"]
 SUFFIXES = [".csv", ".jsonl", ".parquet"]
@@ -36,7 +36,7 @@ def test_unfolding_names_each_class_by_its_folded_row(plies, built, tmp_path):
     export(table, tmp_path / "folded.csv")
     export(table, tmp_path / "all.csv", unfold=True)
     folded = duckdb.sql(f"FROM '{tmp_path}/folded.csv'")
-    assert folded.columns == COLUMNS
+    assert folded.columns == COLUMNS + ["ply", "securing_move"] * bool(plies)
     assert len(folded) == table.info.positions
     named = f"SELECT * EXCLUDE canonical FROM '{tmp_path}/all.csv' WHERE position = canonical"
     assert duckdb.sql(named).fetchall() == folded.fetchall()
@@ -53,6 +53,35 @@ def test_the_best_moves_of_an_opening_table_are_best_in_every_orientation(built,
     for text, moves in opening.items():
         assert moves <= complete[text]
         assert bool(moves) == bool(complete[text])
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_a_strategy_can_be_played_from_its_export(suffix, built, tmp_path):
+    export(built(Ganymede(), "3x3", 3, Side.WHITE), tmp_path / f"rows{suffix}", unfold=True)
+    query = f"SELECT position, ply, securing_move, score FROM '{tmp_path}/rows{suffix}'"
+    rows = {Ganymede().position(text): rest for text, *rest in duckdb.sql(query).fetchall()}
+    layer, plies = {Ganymede().position("3x3")}, {}
+    for ply in range(4):
+        plies |= {image: ply for position in layer for image in images(position)}
+        layer = {
+            position.play(move)
+            for position in layer
+            if not position.is_over
+            for move in (position.moves() if ply % 2 == 0 else [rows[position][1]])
+        } - plies.keys()
+    assert {position: ply for position, (ply, _, _) in rows.items()} == plies
+    assert plies[Ganymede().position(".../.../... o pass")] == 1  # with no stone on the board
+    for position, (_, move, score) in rows.items():
+        assert position.is_over if move is None else minimax(position.play(move)) == score
+
+
+def test_a_proof_has_securing_moves_and_no_best_ones(tmp_path):
+    export(Table.open("wong-7x5-black.npz"), tmp_path / "rows.csv")
+    query = f"""
+        SELECT DISTINCT ply, best_moves, securing_move IS NULL FROM '{tmp_path}/rows.csv'
+        WHERE position LIKE '% x' ORDER BY ply
+    """
+    assert duckdb.sql(query).fetchall() == [(ply, None, False) for ply in (0, 2, 4)]
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)

@@ -1,12 +1,17 @@
 import dataclasses
 import random
 import re
+from contextlib import nullcontext
 
 import pytest
 
 from smallboard import Ganymede, Side, Table, TableError, Wong
 from smallboard.building.ending import random_ending
 from smallboard.building.verify import verify
+from smallboard.games.notation import read_move
+from smallboard.tables import opening
+from smallboard.tables.coverage import Coverage
+from smallboard.tables.entry import Bounds, Entry
 
 
 def editing(name, fields):
@@ -93,6 +98,23 @@ def test_catches_a_wrong_entry_in_an_opening_table(
     path = rewritten(built(Wong(), "3x3", plies), editing(".../.../... x", fields), reseal=True)
     with pytest.raises(TableError, match=cause):
         verify(Table.open(path), searcher, sample=None)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        (None, None),
+        ("b2 b2", "b2 is taken"),
+        ("b2 a2 a1 c2", "a search gives"),
+    ],
+)
+def test_in_format_2_a_line_keeps_within_the_bounds(line, cause, searcher, tmp_path):
+    start, path = Wong().position("3x3"), tmp_path / "table.npz"
+    moves = tuple(map(read_move, line.split()) if line else searcher.solve(start).line)
+    entries = {str(start): Entry(Bounds(3, 9), line=moves)}
+    opening.write(path, Coverage(start.game, start.size, 0, Side.BLACK), "", entries)
+    with pytest.raises(TableError, match=cause) if cause else nullcontext():
+        assert verify(Table.open(path), searcher, sample=None).searches == 1
 
 
 def test_minimax_stays_small_where_a_pass_would_open_a_big_game(searcher):

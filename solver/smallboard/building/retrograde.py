@@ -1,27 +1,24 @@
-"""Builds a complete table: forwards to find the reachable positions, backwards to score them."""
+"""Builds a complete table by retrograde analysis, after finding the reachable positions."""
 
 import shutil
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
-from smallboard.building.layers import Layers
 from smallboard.building.workspace import Arrays, folder_for, workspace_for
 from smallboard.errors import OptionError
-from smallboard.options import machine_memory, memory_bytes, thread_count
+from smallboard.options import machine_memory, memory_bytes, memory_text, thread_count
 from smallboard.saving import OnProgress, check_output
 from smallboard.tables import archive, complete
 from smallboard.tables.coverage import Coverage
+from smallboard.tables.layers import Layers
 from smallboard.tables.rules import rules_for
 from smallboard.tables.slots import Slots
+from smallboard.tables.sweeps import Sweeper, backward_steps, forward_steps
 
 _ARRAYS = {"states": np.uint8, "margins": np.int8, "notes": np.int8}
-_SLOTS_PER_TASK = 1 << 18
 _BYTES_PER_ROW = 12
-
-_Step = tuple[Callable[[Layers, int, int, int], None], int]
 
 
 def build_complete(
@@ -35,18 +32,16 @@ def build_complete(
     threads = thread_count(threads)
     check_output(output)
     slots = _slots_that_fit(coverage, output, memory)
-    steps = _steps(coverage.size.area)
-    edges = sorted({*map(slots.row_at, range(0, slots.total, _SLOTS_PER_TASK)), slots.rows})
+    steps = forward_steps(coverage.size.area) + backward_steps(coverage.size.area)
 
     with workspace_for(output, coverage.command()) as workspace:
         work = workspace.load() or _blank_work(slots)
         states, margins, notes = (work[name] for name in _ARRAYS)
         layers = Layers(slots, states, margins, notes)
-        with ThreadPoolExecutor(threads) as pool:
-            for step, layer in steps[int(work["steps_done"]) :]:
+        with Sweeper(slots, threads) as sweeper:
+            for step in steps[int(work["steps_done"]) :]:
                 on_progress("layers", int(work["steps_done"]), len(steps))
-                tasks = len(edges) - 1
-                list(pool.map(step, [layers] * tasks, [layer] * tasks, edges, edges[1:]))
+                sweeper.take(step, layers)
                 work["steps_done"][...] += 1
                 workspace.save_if_due(lambda: work)
         layers.tidy()
@@ -58,13 +53,6 @@ def build_complete(
 
         positions = int(np.bitwise_count(states, out=notes.view(np.uint8)).sum())
         archive.write(workspace.draft, coverage, coverage.command(), positions, blocks())
-
-
-def _steps(cells: int) -> list[_Step]:
-    layers = range(cells + 1)
-    forwards = [(step, layer) for layer in layers for step in (Layers.gather, Layers.reach)]
-    backwards = [(step, layer) for layer in layers[::-1] for step in (Layers.choose, Layers.settle)]
-    return [*forwards, *backwards]
 
 
 def _blank_work(slots: Slots) -> Arrays:
@@ -83,18 +71,15 @@ def _slots_that_fit(coverage: Coverage, output: Path, memory: int | str | None) 
     try:
         slots = Slots(rules_for(coverage.game, coverage.size))
     except OverflowError:
-        raise refusal("is too big to build on any machine") from None
+        raise refusal("is too big for the table format's limit of 2^32 slots") from None
     work = len(_ARRAYS) * slots.total
     needed = work + _BYTES_PER_ROW * slots.rows
     if needed > allowed:
-        raise refusal(f"needs {_amount(needed)} of memory, and may use {_amount(allowed)}")
+        raise refusal(f"needs {memory_text(needed)} of memory, and may use {memory_text(allowed)}")
     # Saved work is replaced by writing the new beside the old.
     own = sum(path.stat().st_size for path in folder_for(output).glob("*"))
     free = shutil.disk_usage(output.parent).free + own
     if 2 * work > free:
-        raise refusal(f"needs {_amount(2 * work)} of disk while it is built, not {_amount(free)}")
+        needs = f"needs {memory_text(2 * work)} of disk while it is built"
+        raise refusal(f"{needs}, not {memory_text(free)}")
     return slots
-
-
-def _amount(count: int) -> str:
-    return f"{count / (1 << 30):.1f}G" if count >= 1 << 30 else f"{count / (1 << 20):.1f}M"

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from smallboard.errors import InputError, TableError
 from smallboard.games.move import Move
 from smallboard.games.position import Position
-from smallboard.tables.canonical import canonical_child
 from smallboard.tables.entry import Bounds, Entry, TableKey, for_side
+from smallboard.tables.opening import Opening
 from smallboard.tables.table import Table
 
 if TYPE_CHECKING:
@@ -29,28 +29,16 @@ class Verifier:
 
     def check_coverage(self) -> None:
         """An opening table must hold what its header says. `check_children` sees to the others."""
-        if (plies := self._coverage.plies) is None:
-            return
-        layer, seen, ply = {str(self._coverage.start)}, set[str](), 0
-        while layer:
-            seen |= layer
-            following = set()
-            for position in map(self._coverage.game.position, layer):
-                if (entry := self._layout.entry(TableKey.of(position))) is None:
-                    raise self._fault(position, "it lacks this position")
-                if ply < plies:
-                    chooses = position.to_move is self._coverage.strategy
-                    moves = (chooses and entry.line[:1]) or position.moves()
-                    following |= {canonical_child(position, move).name for move in moves}
-            layer, ply = following - seen, ply + 1
+        if isinstance(self._layout, Opening):
+            self._layout.plies()
 
     def check_entry(self, position: Position, bounds: Bounds) -> Entry:
-        """A look-up must find what a listing gave, and its line must be a game with that score."""
+        """A look-up must find what a listing gave, and its line must keep within the bounds."""
         entry = self._layout.entry(TableKey.of(position))
         if entry is None or entry.bounds != bounds:
             raise self._fault(position, "a look-up does not find the entry")
         if bounds.score is None:
-            if entry.best_moves or len(entry.line) > 1:
+            if entry.best_moves or (len(entry.line) > 1 and self._layout.archive.version == 1):
                 raise self._fault(position, "it gives best play without a score")
             needs_move = for_side(position.to_move, bounds).lower > self._any_margin.lower
             if needs_move and not (entry.line or position.is_over):
@@ -58,9 +46,9 @@ class Verifier:
         end = position
         for move in entry.line:
             end = self._play(end, move)
-            self._check_keeps_score(position, bounds, self._table.lookup(end))
-        if end.is_over:
-            self._check_keeps_score(position, bounds, _final(end))
+            later = _final(end) if end.is_over else self._table.lookup(end)
+            if later is not None and _has_line_of_play(entry):
+                self._check_agrees(position, bounds, later, "its line leads to")
         return entry
 
     def check_children(self, position: Position, entry: Entry) -> bool:
@@ -84,7 +72,7 @@ class Verifier:
         assert entry is not None, "check_entry found it"
         self._check_within(position, entry.bounds)
         after = position
-        if entry.bounds.score is None:
+        if not _has_line_of_play(entry):
             sure = for_side(position.to_move, entry.bounds)._replace(upper=self._any_margin.upper)
             for move in entry.line[:1]:
                 self._check_within(after.play(move), for_side(position.to_move, sure))
@@ -128,10 +116,6 @@ class Verifier:
             said = "{} to {}".format(*claim) if claim.score is None else claim.score
             raise self._fault(position, f"it says {said}, but {source} {known}")
 
-    def _check_keeps_score(self, position: Position, claim: Bounds, later: Bounds | None) -> None:
-        if later is not None and claim.score is not None:
-            self._check_agrees(position, claim, later, "its line leads to")
-
     def _play(self, position: Position, move: Move) -> Position:
         try:
             return position.play(move)
@@ -140,6 +124,11 @@ class Verifier:
 
     def _fault(self, position: Position, cause: str) -> TableError:
         return self._layout.archive.refusal(f"is wrong at '{position}': {cause}")
+
+
+def _has_line_of_play(entry: Entry) -> bool:
+    """A lone move without a score secures the mover's bound, and says nothing of the other."""
+    return entry.bounds.score is not None or len(entry.line) > 1
 
 
 def _final(position: Position) -> Bounds:

@@ -1,10 +1,8 @@
 """``smallboard table``: the commands for tables of solved positions."""
 
 import json
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any
 
 import click
 
@@ -16,11 +14,15 @@ from smallboard.cli.options import (
     size_arguments,
     threads_option,
 )
-from smallboard.cli.table_text import list_text, report_text, table_record, table_text
+from smallboard.cli.stage_bars import stage_bars
+from smallboard.cli.table_text import (
+    list_text,
+    report_text,
+    statistics_text,
+    table_record,
+    table_text,
+)
 from smallboard.tables.coverage import Coverage
-
-if TYPE_CHECKING:
-    from smallboard.saving import OnProgress
 
 # The commands import what they need when they run, as `smallboard --help` should not load NumPy.
 
@@ -31,7 +33,7 @@ _output_option = click.option(
 )
 
 
-@click.group(short_help="Build, list, check and export tables of solved positions.")
+@click.group(short_help="Build, check, count and export tables of solved positions.")
 def table() -> None:
     """Tables of solved positions.
 
@@ -97,7 +99,6 @@ def build(
     from smallboard.building.opening import build_opening
     from smallboard.building.proof import build_proof
     from smallboard.building.retrograde import build_complete
-    from smallboard.building.workspace import folder_for
 
     coverage = Coverage(start.game, start.size, plies, Side(strategy) if strategy else None)
     for flag, value in {"--time": time_limit, "--at-least": at_least, "--cluster": cluster}.items():
@@ -105,9 +106,7 @@ def build(
             raise OptionError(f"{flag} is for an opening table: add --plies N")
     if at_least is not None and (strategy or time_limit is not None):
         raise OptionError("--at-least runs one proof to its end: leave out --strategy and --time")
-    if output.name and folder_for(output).is_dir():
-        click.echo(f"Resuming from {folder_for(output)}.", err=True)
-    with _progress_bars() as show:
+    with stage_bars() as show:
         if plies is None:
             build_complete(coverage, output, on_progress=show, **machine)
         else:
@@ -147,7 +146,7 @@ def info(file: Path, as_json: bool) -> None:
     Examples:
       smallboard table info wong-4x4.npz
     """
-    _describe(_open(file), as_json)
+    _describe(Table.open(file), as_json)
 
 
 @table.command(short_help="Check that a table is undamaged and right.")
@@ -180,8 +179,8 @@ def verify(
     """
     from smallboard.building.verify import verify
 
-    opened, solver = _open(file), Solver(tables=[], **machine)
-    with _progress_bars() as show:
+    opened, solver = Table.open(file), Solver(tables=[], **machine)
+    with stage_bars() as show:
         size = None if everything else sample
         report = verify(opened, solver, sample=size, seed=seed, on_progress=show)
     if as_json:
@@ -189,6 +188,32 @@ def verify(
         click.echo(json.dumps(table_record(opened) | checked))
     else:
         click.echo(report_text(opened, report, seed))
+
+
+@table.command(short_help="Count a table's reachable positions, by stones and by score.")
+@_file_argument
+@threads_option
+@json_option
+def stats(file: Path, threads: int | None, as_json: bool) -> None:
+    """Count the positions in FILE that play from the empty board can reach, by stones and by score.
+
+    A complete Ganymede table holds other positions too, so shares taken from all of it mislead.
+    Its zugzwangs are also counted: positions whose mover can place, and does better to pass.
+
+    \b
+    Examples:
+      smallboard table stats ganymede-4x4-required.npz
+      smallboard table stats wong-4x4.npz --json
+    """
+    from smallboard.tables.statistics import statistics
+
+    opened = Table.open(file)
+    with stage_bars() as show:
+        counts = statistics(opened, threads=threads, on_progress=show)
+    if as_json:
+        click.echo(json.dumps(table_record(opened) | vars(counts)))
+    else:
+        click.echo(statistics_text(opened, counts))
 
 
 @table.command(short_help="Write a table as CSV, JSON Lines or Parquet.")
@@ -211,33 +236,9 @@ def export(file: Path, output: Path, unfold: bool) -> None:
     """
     from smallboard.tables.export import export
 
-    with _progress_bars() as show:
-        export(_open(file), output, unfold=unfold, on_progress=show)
-
-
-def _open(file: Path) -> Table:
-    if not file.exists():
-        file = {each.info.name: each.path for each in Table.installed()}.get(str(file), file)
-    return Table.open(file)
+    with stage_bars() as show:
+        export(Table.open(file), output, unfold=unfold, on_progress=show)
 
 
 def _describe(opened: Table, as_json: bool) -> None:
     click.echo(json.dumps(table_record(opened)) if as_json else table_text(opened))
-
-
-@contextmanager
-def _progress_bars() -> Iterator["OnProgress"]:
-    """A bar for each stage in turn, on a terminal."""
-    from tqdm import tqdm
-
-    bars: dict[str, tqdm[NoReturn]] = {}
-
-    def show(stage: str, done: int, total: int) -> None:
-        if stage not in bars:
-            stack.close()
-            bar = tqdm(desc=stage, initial=done, total=total, unit="", leave=False, disable=None)
-            bars[stage] = stack.enter_context(bar)
-        bars[stage].update(done - bars[stage].n)
-
-    with ExitStack() as stack:
-        yield show

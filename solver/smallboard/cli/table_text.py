@@ -9,6 +9,7 @@ from smallboard.cli.text import rules_text, signed
 
 if TYPE_CHECKING:
     from smallboard.building.verify import Verification
+    from smallboard.tables.statistics import Statistics
 
 
 def table_record(table: Table) -> dict[str, object]:
@@ -30,7 +31,43 @@ def table_text(table: Table) -> str:
         "Made by": info.made_by,
         "Command": info.command,
     }
-    return "\n".join(f"{name + ':':11}{fact}" for name, fact in facts.items())
+    return _facts_text(facts)
+
+
+def statistics_text(table: Table, counts: Statistics) -> str:
+    def share(count: int, total: int = counts.reachable) -> str:
+        return f"{count / max(total, 1):.1%}"
+
+    def column(head: str, rows: dict[str, int]) -> str:
+        lines = (
+            f"{name:>10}{count:>15,}{share(count):>8}" for name, count in rows.items() if count
+        )
+        return "\n".join([f"{head:>10}{'Reachable':>15}{'Share':>8}", *lines])
+
+    held = table.info.positions
+    facts = {
+        "Rules": _rules(table),
+        **({} if table.info.plies is None else {"Holds": _holds(table)}),
+        "Positions": f"{held:,} (after symmetry)",
+        "Reachable": f"{counts.reachable:,} ({share(counts.reachable, held)})",
+    }
+    if counts.zugzwangs is not None:
+        facts["Zugzwangs"] = (
+            f"{counts.zugzwangs:,} ({share(counts.zugzwangs)} of the reachable), "
+            f"{counts.zugzwangs_after_a_pass:,} of them after a pass"
+        )
+    scores = counts.by_score.items()
+    unscored = {"no score": counts.unscored}
+    outcomes = {
+        name: sum(count for score, count in scores if (score > 0) - (score < 0) == sign)
+        for name, sign in (("Black wins", 1), ("draw", 0), ("White wins", -1))
+    }
+    parts = [
+        _facts_text(facts),
+        column("Stones", {str(stones): count for stones, count in counts.by_stones.items()}),
+        column("Score", {signed(score): count for score, count in scores} | unscored),
+    ]
+    return "\n\n".join([*parts, column("Outcome", outcomes)] if scores else parts)
 
 
 def list_text(tables: list[Table]) -> str:
@@ -84,6 +121,10 @@ def held_text(held: Bounds, size: Size) -> str:
     if held.lower == -size.area:
         return f"at most {signed(held.upper)}"
     return f"{signed(held.lower)} to {signed(held.upper)}"
+
+
+def _facts_text(facts: dict[str, str]) -> str:
+    return "\n".join(f"{name + ':':11}{fact}" for name, fact in facts.items())
 
 
 def _rules(table: Table) -> str:

@@ -37,7 +37,8 @@ class Complete(Layout):
         states, margins = self._halves_of(number)
         if not states[index] >> (2 * key.passes + (key.side is Side.WHITE)) & 1:
             return None
-        margin = self._slots.rules.with_passes(key.mover, key.other, key.passes, margins[index])
+        rules = self._slots.rules
+        margin = rules.margin_with_passes(key.mover, key.other, key.passes, margins[index])
         return Bounds(key.side.sign * margin, key.side.sign * margin)
 
     def entry(self, key: TableKey) -> Entry | None:
@@ -79,20 +80,36 @@ class Complete(Layout):
         return Batch(boards, sides, sides * margins, sides * margins, passes.view(np.int8))
 
     def best_moves(self, batch: Batch) -> list[str]:
+        """For positions that the table holds, in any orientation: all the best moves of each."""
         import numpy as np
 
         movers, others = _stones_of(batch)
         passes = batch.passes.astype(np.uint8)
         return bulk.best_moves(self._slots, self._all_margins, movers, others, passes)
 
+    def arrays(self) -> tuple[NDArray[np.uint8], NDArray[np.int8]]:
+        """New arrays of every slot's states and margin."""
+        import numpy as np
+
+        states, margins = (
+            np.empty(self._slots.total, np.uint8),
+            np.empty(self._slots.total, np.int8),
+        )
+        for number, block in enumerate(self.archive.blocks()):
+            here = slice(number * BLOCK_SLOTS, (number + 1) * BLOCK_SLOTS)
+            states[here], margins[here] = self._halves(number, block)
+        return states, margins
+
     @cached_property
     def _slots(self) -> Slots:
+        misfit = self.archive.refusal("is damaged: its blocks do not fit its rules")
         try:
-            slots = Slots(rules_for(self.coverage.game, self.coverage.size))
+            rules = rules_for(self.coverage.game, self.coverage.size)
+            slots = Slots(rules, most=self.archive.unpacked_bytes // 2)
         except OverflowError:
-            raise self.archive.refusal("is damaged: no complete table is that big") from None
+            raise misfit from None
         if self.archive.block_count != -(-slots.total // BLOCK_SLOTS):
-            raise self.archive.refusal("is damaged: its blocks do not fit its rules")
+            raise misfit
         return slots
 
     @cached_property

@@ -54,7 +54,9 @@ class Entry(NamedTuple):
     best_moves: tuple[Move, ...] = ()
     """Those known to be best."""
     line: tuple[Move, ...] = ()
-    """With a score, best play; without, one move that secures the mover's bound."""
+    """With a score, best play. Without, a move that secures the mover's bound; and in format 2
+    perhaps the rest of a game that stays within the bounds, which need not be best play.
+    """
 
     def turned(self, image: Mapping[Cell, Cell]) -> Entry:
         """The entry of the position's image under a symmetry."""

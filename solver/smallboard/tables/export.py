@@ -10,6 +10,8 @@ from smallboard.errors import OptionError
 from smallboard.games.grid import Size, cells, symmetries
 from smallboard.saving import OnProgress
 from smallboard.tables.batch import Batch, notation_of, part_of
+from smallboard.tables.complete import Complete
+from smallboard.tables.opening import Opening
 from smallboard.tables.row_files import Columns, check_rows_output, write_rows
 from smallboard.tables.table import Table
 
@@ -27,16 +29,27 @@ def export(
 
 
 def _chunks(table: Table, unfold: bool, on_progress: OnProgress) -> Iterator[Columns]:
-    info, done = table.info, 0
+    info, layout, done = table.info, table._layout, 0
+    plies = layout.plies() if isinstance(layout, Opening) else {}
     for batch in table.batches(_ROWS_PER_BATCH // 8 if unfold else _ROWS_PER_BATCH):
         on_progress("positions", done, info.positions)
         done += len(batch.sides)
+        rows, canonical = batch, {}
         if unfold:
             names = notation_of(batch)
-            images, classes = _unfolded(batch, info.size)
-            yield {**_columns(table, images), "canonical": [names[n] for n in classes.tolist()]}
+            rows, classes = _unfolded(batch, info.size)
+            canonical["canonical"] = [names[number] for number in classes.tolist()]
+        if isinstance(layout, Complete):
+            yield {**_columns(table, rows), "best_moves": layout.best_moves(rows), **canonical}
         else:
-            yield _columns(table, batch)
+            held = list(layout.entries(rows))
+            yield {
+                **_columns(table, rows),
+                "best_moves": [" ".join(map(str, entry.best_moves)) for _, entry in held],
+                **canonical,
+                "ply": [plies.get(name) for name, _ in held],
+                "securing_move": [str(entry.line[0]) if entry.line else None for _, entry in held],
+            }
 
 
 def _columns(table: Table, batch: Batch) -> Columns:
@@ -49,7 +62,6 @@ def _columns(table: Table, batch: Batch) -> Columns:
         "lower": lowers,
         "upper": uppers,
         "score": [low if low == high else None for low, high in zip(lowers, uppers, strict=True)],
-        "best_moves": table._layout.best_moves(batch),
     }
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -39,10 +39,6 @@ class Layout(ABC):
     @abstractmethod
     def batch(self, number: int, block: bytes, picks: Picks) -> Batch:
         """Some of the positions of the block that has this number."""
-
-    @abstractmethod
-    def best_moves(self, batch: Batch) -> Sequence[str]:
-        """For positions that the table holds, in any orientation: the moves known to be best."""
 
     def batches(self) -> Iterator[Batch]:
         for number, block in enumerate(self.archive.blocks()):

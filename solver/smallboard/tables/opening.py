@@ -14,18 +14,21 @@ from smallboard.games.position import Position
 from smallboard.tables import archive
 from smallboard.tables.archive import Archive
 from smallboard.tables.batch import Batch, Picks, notation_of, part_of
-from smallboard.tables.canonical import canonicalise
+from smallboard.tables.canonical import canonical_child, canonicalise
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.entry import Bounds, Entry, TableKey
 from smallboard.tables.layout import CACHED_BLOCKS, Layout
 
 _BLOCK_BYTES = 1 << 17
+_MOST_LINE_BYTES = 1 << 17
 
 
 def write(path: Path, coverage: Coverage, command: str, entries: Mapping[str, Entry]) -> None:
     blocks = list(blocks_of(entries))
     firsts = [block.partition(b"\t")[0].decode() for block in blocks]
-    archive.write(path, coverage, command, len(entries), blocks, firsts)
+    # The oldest format that can say it all, so that as many readers as possible can open it.
+    needs_two = any(each.bounds.score is None and len(each.line) > 1 for each in entries.values())
+    archive.write(path, coverage, command, len(entries), blocks, firsts, 2 if needs_two else 1)
 
 
 def blocks_of(entries: Mapping[str, Entry]) -> Iterator[bytes]:
@@ -43,6 +46,8 @@ def blocks_of(entries: Mapping[str, Entry]) -> Iterator[bytes]:
 def fields_of(block: bytes) -> dict[str, list[str]]:
     """By position, the other fields of its line."""
     *lines, rest = block.decode("ascii").split("\n")
+    if any(len(line) > _MOST_LINE_BYTES or line.count("\t") != 4 for line in lines):
+        raise ValueError("a line is too long, or does not have five fields")
     by_name = {name: fields for name, *fields in (line.split("\t") for line in lines)}
     if rest or len(by_name) != len(lines):  # such an entry would escape the count, and so `verify`
         raise ValueError("a line is unfinished, or repeats a position")
@@ -121,9 +126,36 @@ class Opening(Layout):
             whole = Batch(*(np.array(column, np.int8) for column in zip(*rows, strict=True)))
         return part_of(whole, picks)
 
-    def best_moves(self, batch: Batch) -> list[str]:
-        entries = (self.entry(TableKey.of(self._position(text))) for text in notation_of(batch))
-        return [" ".join(map(str, entry.best_moves if entry else ())) for entry in entries]
+    def entries(self, batch: Batch) -> Iterator[tuple[str, Entry]]:
+        """For positions that the table holds, in any orientation: each name and entry."""
+        for text in notation_of(batch):
+            key = TableKey.of(self._position(text))
+            yield canonicalise(self.coverage.size, key).name, self._held(text, key)
+
+    def plies(self) -> dict[str, int]:
+        """By the name of each class that the header promises, the fewest moves that lead to it
+        through the table. Raises TableError if one is missing.
+        """
+        coverage, found = self.coverage, dict[str, int]()
+        layer, ply = {str(coverage.start)}, 0
+        while layer:
+            found |= dict.fromkeys(layer, ply)
+            following = set()
+            for name in sorted(layer):
+                position = self._position(name)
+                line = self._held(name, TableKey.of(position)).line
+                if ply != coverage.plies:
+                    moves = position.moves()
+                    if position.to_move is coverage.strategy and line and line[0] in moves:
+                        moves = [line[0]]
+                    following |= {canonical_child(position, move).name for move in moves}
+            layer, ply = following - found.keys(), ply + 1
+        return found
+
+    def _held(self, text: str, key: TableKey) -> Entry:
+        if (entry := self.entry(key)) is None:
+            raise self.archive.refusal(f"is wrong at '{text}': it lacks this position")
+        return entry
 
     def _position(self, text: str) -> Position:
         position = self.coverage.game.position(text)

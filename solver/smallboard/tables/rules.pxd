@@ -26,7 +26,7 @@ cdef class Rules:
     cdef Cells board, not_left, not_right
     # Whether a table holds every board, in every state. Where play reaches most, that is smaller
     # and quicker than telling which.
-    cdef bint holds_all
+    cdef readonly bint holds_all
 
     # Where the other side's stones can be, given one side's.
     cdef Cells room(self, Cells stones) noexcept nogil
@@ -40,4 +40,4 @@ cdef class Rules:
     # The margin with no pass on record, from each side's best margin by placing next.
     cdef int margin(self, Cells mover, Cells other, int best, int twin_best) noexcept nogil
     # The margin with `passes` on record, from the margin with none.
-    cpdef int with_passes(self, Cells mover, Cells other, int passes, int margin) noexcept
+    cdef int with_passes(self, Cells mover, Cells other, int passes, int margin) noexcept nogil

@@ -26,6 +26,9 @@ cdef class Rules:
         self.not_left = _mask(size, [cell for cell in cells(size) if cell.column > 0])
         self.not_right = self.not_left >> 1
 
+    def margin_with_passes(self, Cells mover, Cells other, int passes, int margin):
+        return self.with_passes(mover, other, passes, margin)
+
     cdef Cells room(self, Cells stones) noexcept nogil:
         return self.board & ~stones
 
@@ -44,7 +47,7 @@ cdef class Rules:
     cdef int margin(self, Cells mover, Cells other, int best, int twin_best) noexcept nogil:
         pass
 
-    cpdef int with_passes(self, Cells mover, Cells other, int passes, int margin) noexcept:
+    cdef int with_passes(self, Cells mover, Cells other, int passes, int margin) noexcept nogil:
         return margin
 
 
@@ -170,7 +173,7 @@ cdef class Ganymede(Rules):
             return best
         return max(best, min(-twin_best, self.lead(mover, other)))
 
-    cpdef int with_passes(self, Cells mover, Cells other, int passes, int margin) noexcept:
+    cdef int with_passes(self, Cells mover, Cells other, int passes, int margin) noexcept nogil:
         # A pass is worth at most the lead, so a greater margin comes from a placement, which is
         # still on offer after the other side's pass; and then passing too yields the lead.
         if passes == 0:

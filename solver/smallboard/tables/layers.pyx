@@ -36,13 +36,18 @@ cdef class Layers:
     cdef int8_t[::1] margins
     # Going forwards, the sides that placements bring to move; going back, the twin's best margin.
     cdef int8_t[::1] notes
+    cdef bint holds_all
 
-    def __init__(self, Slots slots not None, states, margins, notes):
-        """Takes three arrays of `slots.total` bytes: zeros, or as earlier steps left them."""
+    def __init__(self, Slots slots not None, states, margins, notes, only_reachable=False):
+        """Takes three arrays of `slots.total` bytes: zeros, or as earlier steps left them.
+
+        `only_reachable` finds what play reaches even where a table holds all.
+        """
         if not len(states) == len(margins) == len(notes) == slots.total:
             raise ValueError("the arrays do not fit the slots")
         self.slots, self.rules = slots, slots.rules
         self.states, self.margins, self.notes = states, margins, notes
+        self.holds_all = self.rules.holds_all and not only_reachable
 
     def gather(self, int layer, uint32_t first, uint32_t last):
         """Move the notes of arrivals to the least images of their boards."""
@@ -107,18 +112,21 @@ cdef void _reach(Layers self, const Row* row, uint32_t number) noexcept nogil:
     cdef uint32_t slot = row.start + number
     if self.least(row, number) != slot:
         return
-    if self.rules.holds_all:
+    if self.holds_all:
         self.states[slot] = STATES | TWIN_HELD
         return
     cdef Cells others = subset(row.room, number)
     cdef int sides = self.notes[slot]
     cdef int twin_sides = self.notes[self.slots.locate(others, row.stones)]
+    cdef int passes = self.rules.passes_after(0)
+    # Where passes are on record, a second one leads back to this board and ends the game.
+    cdef int states = sides | (sides << 4 if passes else 0)
     if twin_sides and self.rules.may_pass(others, row.stones):
-        sides |= _opposite(twin_sides)
+        states |= _opposite(twin_sides) << 2 * passes
     if sides and self.rules.may_pass(row.stones, others):
         twin_sides |= _opposite(sides)
-    if sides:
-        self.states[slot] = sides
+    if states:
+        self.states[slot] = states
     if twin_sides:
         self.states[slot] |= TWIN_HELD
         _note_arrivals(self, row, number, others, _opposite(twin_sides))
