@@ -1,5 +1,7 @@
 """What each command prints."""
 
+from xml.etree import ElementTree
+
 import pytest
 
 from smallboard import Wong
@@ -135,3 +137,20 @@ def test_bench_adds_up_a_node_count_that_repeats(run, monkeypatch):
     assert total.split()[:2] == ["Total", f"{record['nodes']:,}"]
     assert record["cpu_path"] == cpu_path()
     assert cpu_path() in settings
+
+
+@pytest.mark.parametrize("command", ["solve", "analyze"])
+def test_a_picture_is_written_beside_the_answer(run, tmp_path, command):
+    file = tmp_path / "board.svg"
+    assert run(f"{command} wong 3x3 --json --svg '{file}'").record["score"] == 3
+    words = " ".join(ElementTree.parse(file).getroot().itertext())
+    assert ("+3" in words, "\N{MINUS SIGN}5" in words or "-5" in words) == (
+        True,
+        command == "analyze",
+    )
+    status, out, err = run(f"{command} wong 9x9 --svg '{file}/nowhere.svg'")
+    assert (status, out, "no folder" in err) == (2, "", True)
+
+
+def test_a_komi_may_have_a_decimal_comma(run):
+    assert "White wins by 0.5, after a komi of 3.5" in run("solve wong 3x3 --komi 3,5").out

@@ -1,15 +1,17 @@
-"""`solve --file`, and positions written in other ways."""
+"""`--file`, and positions written in other ways."""
 
 import csv
 import io
 import json
 import shlex
+import threading
 
 import pytest
 
-from smallboard import Ganymede, Wong
+from smallboard import Ganymede, Solver, Wong
+from smallboard.cli.options import Output
 from smallboard.cli.play_text import turn_text
-from smallboard.cli.rows_output import result_csv
+from smallboard.cli.rows_output import form_of
 from smallboard.files import solving
 from smallboard.files.rows import BadRow
 from support import play_out, vector_rows
@@ -19,9 +21,9 @@ from support import play_out, vector_rows
 def solve(run, tmp_path):
     """Solves a file with this text; on one thread, unless the flags say otherwise."""
 
-    def solve_text(text, flags):
+    def solve_text(text, flags, command="solve"):
         (file := tmp_path / "positions").write_text(text, "utf-8")
-        return run(f"solve --threads 1 --file '{file}' {flags}")
+        return run(f"{command} --threads 1 --file '{file}' {flags}")
 
     return solve_text
 
@@ -38,7 +40,7 @@ def test_a_bad_line_gets_an_error_in_its_place_and_the_rest_go_on(solve):
     assert result.err == f"Error: line 3: {bad['error']} (2 of 4 rows have errors)\n"
 
 
-def test_several_processes_give_the_known_scores_in_order(solve):
+def test_several_threads_give_the_known_scores_in_order(solve):
     known = [(p, int(row["score"])) for p, row in vector_rows("positions") if p.size.area <= 16]
     rows = [{"game": p.game.name, **p.game.options, "position": str(p)} for p, _ in known]
     result = solve("\n".join(map(json.dumps, rows)), "--json --threads 3 --no-tables")
@@ -108,8 +110,112 @@ def test_csv_has_the_fields_of_json_and_scores_stay_numbers(solve):
 @pytest.mark.parametrize("delimiter", ",;\t")
 @pytest.mark.parametrize("text", ["=1+1", "@SUM(A1)", "-2+3", "a;=1+1", "a,+1", 'a\t "=1'])
 def test_echoed_text_is_no_formula(text, delimiter):
-    cells = result_csv(BadRow(1, text)).split(delimiter)
+    form = form_of(Output(as_json=False, as_csv=True, svg=None), has_komi=False)
+    cells = form.render(BadRow(1, text)).split(delimiter)
     assert not [cell for cell in cells if cell.lstrip(' "').startswith(tuple("=+-@"))]
+
+
+def test_columns_are_warned_of_once_or_else_applied(solve):
+    text = "position,moves,komi\n4x4,b2 a4,4.5\n3x3,b2,\n"
+    plain = solve(text, "wong --json")
+    assert [each["score"] for each in records(plain)] == [0, 3]
+    assert plain.err == "".join(
+        f"Warning: the {name} column is ignored: --columns {name} applies it.\n"
+        for name in ("moves", "komi")
+    )
+    applied = solve(text, "wong --json --columns moves,komi")
+    facts = [(each["score"], each["komi"], each["outcome"]) for each in records(applied)]
+    assert (facts, applied.err) == ([(4, 4.5, "white"), (3, 0, "black")], "")
+    assert "White wins by 0.5, after a komi of 4.5" in solve(text, "wong --columns komi,moves").out
+    assert "no such column" in solve("3x3\n", "wong --columns moves").err
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_each_position_is_analyzed_as_it_is_alone(run, solve, threads):
+    flags = "--json --lines --no-tables"
+    result = solve("3x3\nbad\nx../.../... o\n", f"wong {flags} --threads {threads}", "analyze")
+    first, bad, second = records(result)
+    assert (result.status, bad["input_line"]) == (2, 2)
+    for record in (first, second):
+        alone = run(f"analyze wong '{record['position']}' {flags}").record
+        scores = [{each["move"]: each["score"] for each in r["moves"]} for r in (record, alone)]
+        assert scores[0] == scores[1]
+        for each in record["moves"]:
+            end = play_out(Wong().position(record["position"]), [each["move"], *each["line"]])
+            assert end.final_score == each["score"]
+
+
+def test_an_analysis_in_csv_has_a_row_for_each_move(solve):
+    result = solve("3x3\nbad\nxx/xo x\n", "wong --csv", "analyze")
+    *moves, bad, finished = csv.DictReader(io.StringIO(result.out))
+    scores = {row["move"]: row["score"] for row in moves}
+    assert (len(moves), scores["b2"], scores["a1"]) == (9, "3", "-5")
+    assert {(row["input_line"], row["line"], row["best_move"]) for row in moves} == {
+        ("1", "", "b2")
+    }
+    assert (bad["input_line"], bad["score"], bool(bad["error"])) == ("2", "", True)
+    assert (finished["move"], finished["score"]) == ("", "2")
+
+
+def test_an_analysis_in_text_has_one_line_or_one_more_for_each_line_of_play(solve):
+    (text,) = solve("3x3\n", "wong", "analyze").out.splitlines()
+    assert "Moves: b2 +3; " in text
+    _, best, *others = solve("3x3\n", "wong --lines", "analyze").out.splitlines()
+    move, score, *line = best.split()
+    assert (len(others), score) == (8, "+3")
+    assert play_out(Wong().position("3x3"), [move, *line]).final_score == 3
+
+
+@pytest.mark.parametrize("command", ["solve", "analyze"])
+@pytest.mark.parametrize("threads", [1, 2])
+def test_the_line_may_be_skipped(run, solve, command, threads):
+    flags = f"--json --no-line --threads {threads}"
+    for result in (run(f"{command} wong 3x3 {flags}"), solve("3x3\n", f"wong {flags}", command)):
+        assert [result.record[name] for name in ("score", "best_move", "line")] == [3, "b2", []]
+
+
+@pytest.mark.parametrize("name", ["smallboard-reader", "smallboard-row"])
+def test_a_thread_that_cannot_start_is_an_error(solve, monkeypatch, name):
+    start = threading.Thread.start
+
+    def start_or_refuse(thread):
+        if thread.name.startswith(name):
+            raise RuntimeError("can't start new thread")
+        start(thread)
+
+    monkeypatch.setattr(threading.Thread, "start", start_or_refuse)
+    status, out, err = solve("3x3\n", "wong --threads 2")
+    assert (status, out) == (1, "")
+    assert "try fewer --threads" in err
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_failure_says_which_line_was_reached(solve, monkeypatch, threads):
+    solve_one = Solver.solve
+
+    def solve_small(solver, position, **arguments):
+        if position.size.width > 3:
+            raise MemoryError
+        return solve_one(solver, position, **arguments)
+
+    monkeypatch.setattr(Solver, "solve", solve_small)
+    status, out, err = solve("3\n2\n4\n3\n", f"wong --threads {threads}")
+    assert (status, out.count("\n")) == (1, 2)
+    assert err.endswith("(stopped after line 2)\n")
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--columns side", "--columns takes moves and komi"),
+        ("--encoding nope", "unknown encoding 'nope'"),
+        ("--svg board.svg", "--svg is for one position"),
+    ],
+)
+def test_a_flag_that_spoils_the_whole_file(solve, flags, cause):
+    status, out, err = solve("3x3\n", f"wong --csv {flags}")
+    assert (status, out) == (2, "")
+    assert cause in err
 
 
 def test_a_file_without_positions_says_so(solve):
@@ -118,7 +224,9 @@ def test_a_file_without_positions_says_so(solve):
 
 
 @pytest.mark.parametrize("command", ["solve", "analyze", "perft --depth 1"])
-@pytest.mark.parametrize("text", ["-x-/---/--- o", "---/---/--x", "--o\n---\nx--"])
+@pytest.mark.parametrize(
+    "text", ["-x-/---/--- o", "--------- X", "----X----", "---/---/--x", "--o\n---\nx--"]
+)
 def test_a_position_may_start_with_a_dash(run, command, text):
     record = run(f"{command} wong '{text}' --json").record
     assert record["position"] == str(Wong().position(text.replace("-", ".")))

@@ -120,7 +120,7 @@ def test_a_pipe_is_answered_line_by_line_until_ctrl_c(threads):
     with started(f"solve wong --file - --json --threads {threads}", stdin=PIPE) as process:
         assert ask(process, "3")["score"] == 3
         assert ask(process, "three")["input_line"] == 2
-        os.killpg(process.pid, signal.SIGINT)  # as a terminal does, to the workers too
+        os.killpg(process.pid, signal.SIGINT)  # as a terminal does
         assert process.wait(timeout=30) == 130
         assert process.stderr.read().strip() == "Interrupted after line 2."
 
@@ -133,11 +133,22 @@ def test_a_closed_pipe_ends_a_file_quietly_though_hard_positions_remain(tmp_path
     os.close(writing)
 
 
-def test_no_worker_outlives_a_killed_command():
-    with started("solve wong --file - --json --threads 2", stdin=PIPE) as process:
-        ask(process, "3")
-        process.kill()
-        process.communicate(timeout=30)  # the pipes close when the last process has ended
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems count only CPU time")
+@pytest.mark.parametrize(
+    ("before", "is_counted"), [("", True), ("subprocess.run(['true'])", False)]
+)
+def test_the_time_limit_covers_a_stalled_start_but_not_a_shells_earlier_work(before, is_counted):
+    script = f"""if True:
+        import subprocess, sys, time
+        from smallboard.cli import main
+        {before}
+        clock = time.clock_gettime
+        time.clock_gettime = lambda which: clock(which) + 1000  # as if it had waited so long
+        main()
+    """
+    flags = ["solve", "wong", "4x4", "--no-tables", "--json", "--time", "500"]
+    record = json.loads(subprocess.check_output([sys.executable, "-c", script, *flags]))
+    assert record["timed_out"] == is_counted
 
 
 def test_a_long_file_shows_a_bar(tmp_path):
@@ -172,6 +183,9 @@ def test_a_server_answers_as_a_search_here_does(run, monkeypatch, tmp_path):
         assert (solved["score"], solved["outcome"]) == (2, "draw")
         here, there = (run(f"analyze {question} {where}").record for where in ("", flag))
         assert here["moves"] == there["moves"]
+
+        assert run(f"solve {question} {flag} --no-line").record["line"] == []
+        assert run(f"analyze {question} {flag} --lines").record["moves"][0]["line"]
 
         (file := tmp_path / "positions").write_text("3x3\nnone\n4x3\n")
         status, out, _ = run(f"solve {question.replace('3x3', '')} --file '{file}' {flag}")

@@ -13,7 +13,6 @@ from smallboard import Ganymede, InputError, Wong
 from smallboard.files.lines import LONGEST_LINE
 from smallboard.files.questions import Given
 from smallboard.files.reading import MOST_TITLE_LINES, read_rows
-from smallboard.files.rows import BadRow
 
 TABLE = "game,drops,slide,position\nwong,1,,.../.x./... o\nganymede,,if-able,.../.../x.. o pass\n"
 POSITIONS = [Wong(1).position(".../.x./... o"), Ganymede("if-able").position(".../.../x.. o pass")]
@@ -53,17 +52,18 @@ class Stream(io.RawIOBase):
     def __init__(self, pieces):
         self._pieces = iter(pieces)
 
-    def read(self, _size):
+    def read(self, _size=-1):
         return next(self._pieces, b"")
 
 
-def read(stream, given=None):
+def questions(stream, given=None, encoding=None):
+    rows = read_rows(io.BytesIO(stream) if isinstance(stream, bytes) else stream, encoding)
+    return map((given or Given()).question, rows)
+
+
+def read(*arguments):
     """For each row, its line, and its position or why it has none."""
-    for row in read_rows(io.BytesIO(stream) if isinstance(stream, bytes) else stream):
-        try:
-            yield row if isinstance(row, BadRow) else (row.line, (given or Given()).position(row))
-        except InputError as error:
-            yield row.line, str(error)
+    return (row[:2] for row in questions(*arguments))
 
 
 @pytest.mark.parametrize("name", SAVED)
@@ -71,7 +71,118 @@ def test_a_table_however_it_was_saved(name):
     data = SAVED[name]
     rows = list(read(data))
     assert [position for _, position in rows] == POSITIONS
-    assert list(read(Stream(bytes([byte]) for byte in data))) == rows
+    encoding = name if name in ("windows-1252", "utf-32") else None  # the first bytes cannot tell
+    assert list(read(Stream(bytes([byte]) for byte in data), None, encoding)) == rows
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "3",
+        "3×3",
+        "3×3\r\n",
+        "…/.../... x\n",
+        "3x3\n\x1a",
+        "# coding: cp1252\n3×3",
+        "BM,position\n1,3",
+    ],
+)
+def test_a_short_list_in_any_encoding(text, encoding):
+    ((_, position),) = read(text.encode(encoding), Given("wong"))
+    assert position == Wong().position("3x3")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_encoding_that_shows_only_late_in_a_file(encoding):
+    data = (("#" * 999 + "\n") * 300 + "3×3\n").encode(encoding)
+    assert list(read(data, Given("wong"))) == [(301, Wong().position("3x3"))]
+
+
+def test_a_pipe_that_turns_out_not_to_be_utf_8_names_the_encoding_as_the_cause():
+    pieces = [b"position,note\n", b"3,caf\xe9\n", b"3\xd73,\n"]
+    start = Wong().position("3x3")
+    good, (line, cause) = read(Stream(pieces), Given("wong"))
+    assert (good, line) == ((2, start), 3)
+    assert cause.startswith("the line's encoding is not utf-8: name it with --encoding")
+    assert list(read(Stream(pieces), Given("wong"), "windows-1252")) == [(2, start), (3, start)]
+
+
+def test_a_file_in_two_encodings_names_the_one_that_was_used():
+    _, (_, cause) = read("3×3\n".encode("cp1252") + "3×3\n".encode(), Given("wong"))
+    assert cause.startswith("the line was read as cp1252")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "cause"),
+    [("klingon", "unknown encoding"), ("hex", "unknown encoding"), ("utf-16", "as utf-16")],
+)
+def test_an_encoding_that_will_not_do(encoding, cause):
+    with pytest.raises(InputError, match=cause):
+        next(read(b"3x3\n", Given("wong"), encoding))
+
+
+def test_a_list_from_a_forum():
+    data = b"// position, side\n```text\n> 3x3\n>\n--------- X;\n```\n"
+    assert list(read(data, Given("wong"))) == [(line, Wong().position("3x3")) for line in (3, 5)]
+
+
+def test_two_slashes_start_a_comment_but_not_a_path():
+    data = b"source,position\n// old,4x4\n//note\n//host/share,3x3\n"
+    assert list(read(data, Given("wong"))) == [(4, Wong().position("3x3"))]
+
+
+@pytest.mark.parametrize("rule", ["----", "-" * 16, "*" * 25])
+def test_a_ruled_title_is_no_board(rule):
+    rows = read(f"Games\n{rule}\n{TABLE}".encode())
+    assert [position for _, position in rows] == POSITIONS
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"position,Moves,komi\n4x4,b2 a4,0.5\n",
+        b'komi;position;moves\n0,5;4x4;"1. b2 a4"\n',
+        b'{"position": "4x4", "moves": ["b2", "a4"], "komi": 0.5}',
+    ],
+)
+def test_moves_and_komi_are_applied_only_on_request(data):
+    start = Wong().position("4x4")
+    (plain,) = questions(data, Given("wong"))
+    assert (plain.position, plain.komi) == (start, 0)
+    assert [warning.split()[1] for warning in plain.warnings] == ["moves", "komi"]
+    (applied,) = questions(data, Given("wong", moves="d1", columns=["moves", "komi"]))
+    assert applied[1:] == (start.play("b2").play("a4").play("d1"), 0.5, [])
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"position,moves\n3,b2 b2", "move 2 of the moves column"),
+        (b"position,moves\n3,12", "cannot read the move '12'"),
+        (b"position,moves,moves\n3,a1,b2", "two columns are named moves"),
+        (b'{"position": 3, "moves": [{"move": "b2"}]}', "cannot read the move"),
+        (b"position,komi\n3,0.3", "komi is 0.3 in this row and 1.5 on the command line"),
+        (b"position,komi\n3,half", "cannot read the komi 'half'"),
+    ],
+)
+def test_a_bad_column_spoils_its_row_only_if_it_is_applied(data, cause):
+    ((_, position),) = read(data, Given("wong"))
+    assert position == Wong().position("3x3")
+    ((_, error),) = read(data, Given("wong", komi=1.5, columns=["moves", "komi"]))
+    assert cause in error
+
+
+@pytest.mark.parametrize("column", ["side", "to_move", "To move"])
+def test_a_column_supplies_a_side_that_is_missing(column):
+    data = f"position,{column}\nx./..,White\nx./..,x\nx./.. o,x\nx./..,NA\nx./..,1\n"
+    white, black, settled, missing, number = questions(data.encode(), Given("ganymede"))
+    sides = [(row.position.to_move, len(row.warnings)) for row in (white, black, settled)]
+    assert sides == [("white", 0), ("black", 0), ("white", 1)]
+    assert "side to move is missing" in missing.cause
+    assert "unknown side to move '1'" in number.cause
 
 
 def test_a_row_may_be_made_a_comment():
@@ -92,6 +203,7 @@ def test_one_position_a_line():
     ("data", "line", "cause"),
     [
         ("My games\n3x3", 1, "cannot read the position 'My games'"),
+        ("x...\n3x3", 1, "if this is a whole board"),
         ("wong,3x3\n3x3", 1, "a column headed 'position'"),
         ("game,position\nganymede,3x3\nwong,3x3", 2, "'ganymede' in this row and 'wong' on the"),
         ("drops,position\n1,3x3\n2,3x3", 2, "drops is 1 in this row and 2 on the command line"),
@@ -150,7 +262,8 @@ def test_memory_does_not_grow_with_the_file():
     row = b"3x3," + b"n" * 2000 + b"\n"
     pieces = [[b"position,note\n"], itertools.repeat(row, 2000), itertools.repeat(row[:-1], 2000)]
     tracemalloc.start()
-    count = sum(1 for _ in read_rows(Stream(itertools.chain(*pieces))))
+    # The encoding is named, as telling it has a fixed cost that is far larger.
+    count = sum(1 for _ in read_rows(Stream(itertools.chain(*pieces)), "utf-8"))
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert (count, peak < 500_000) == (2001, True)

@@ -143,3 +143,8 @@ def test_a_game_is_found_by_name_with_only_its_own_options():
         game_named("wong", slide="optional")
     with pytest.raises(OptionError, match="unknown game 'go': choose wong or ganymede"):
         game_named("go")
+
+
+def test_a_notebook_draws_each_stone():
+    empty, played = (Wong().position(text)._repr_svg_() for text in ("3x3", "x../.o./... x"))
+    assert played.count("<circle") - empty.count("<circle") == 2

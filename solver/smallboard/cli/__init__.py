@@ -79,6 +79,8 @@ def smallboard() -> None:
 def main(args: Sequence[str] | None = None) -> int:
     """Run the command in `args`, or this process's own, and return its exit status."""
     started = time.monotonic() - (_seconds_since_start() if args is None else 0)  # for --time
+    # We do no linear algebra, and its buffers for every core can exceed `ulimit -v`.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     color = False if os.environ.get("NO_COLOR") else None
     try:
         status = smallboard.main(
@@ -90,15 +92,15 @@ def main(args: Sequence[str] | None = None) -> int:
         error.show()
         return BAD_INPUT
     except click.UsageError as error:
-        _report(error.format_message())
+        _report(error.format_message(), error)
         if error.ctx:
             click.echo(f"Try '{error.ctx.command_path} --help'.", err=True)
         return BAD_INPUT
     except InputError as error:
-        _report(str(error))
+        _report(str(error), error)
         return BAD_INPUT
     except Exception as error:
-        _report(_cause(error))
+        _report(_cause(error), error)
         _drop_unwritable_output()
         return FAILED
     return status or 0
@@ -123,13 +125,16 @@ def _seconds_since_start() -> float:
 def _cause(error: Exception) -> str:
     if isinstance(error, MemoryError):
         return "out of memory: try a smaller --memory"
+    if isinstance(error, RuntimeError) and "can't start new thread" in str(error):
+        return "the system allows no more threads: try fewer --threads or a smaller --memory"
     if isinstance(error, OSError | click.ClickException):
         return str(error)
     return f"unexpected {type(error).__name__}: {error}"
 
 
-def _report(message: str) -> None:
-    click.echo("Error: " + " ".join(filter(None, map(str.strip, message.splitlines()))), err=True)
+def _report(message: str, error: Exception) -> None:
+    lines = [*message.splitlines(), *getattr(error, "__notes__", ())]
+    click.echo("Error: " + " ".join(filter(None, map(str.strip, lines))), err=True)
 
 
 def _drop_unwritable_output() -> None:

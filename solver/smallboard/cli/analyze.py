@@ -1,23 +1,40 @@
 """``smallboard analyze``"""
 
+from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from smallboard import Position
+from smallboard import Analysis, Position, Solver
 from smallboard.cli.analysis_text import analysis_text
-from smallboard.cli.options import json_option, position_arguments, search_options
+from smallboard.cli.options import (
+    FileOfPositions,
+    Output,
+    output_options,
+    position_or_file_arguments,
+    search_options,
+)
 from smallboard.cli.records import answer_json
 from smallboard.cli.searching import Search
 
+if TYPE_CHECKING:
+    from smallboard_service import Client
+
 
 @click.command(short_help="Score every legal move.")
-@position_arguments
+@position_or_file_arguments
 @search_options
 @click.option("--all", "every_move", is_flag=True, help="List every move, however many.")
-@json_option
-def analyze(position: Position, every_move: bool, as_json: bool, **options: Any) -> None:
+@click.option("--lines", is_flag=True, help="Give each move its line: best play after it.")
+@output_options(csv_row="move")
+def analyze(
+    subject: Position | FileOfPositions,
+    every_move: bool,
+    lines: bool,
+    output: Output,
+    **options: Any,
+) -> None:
     """Score every legal move, on the board and in a list, best first.
 
     GAME is wong or ganymede. POSITION is a size, for the empty board, or the rows from the top and
@@ -26,12 +43,29 @@ def analyze(position: Position, every_move: bool, as_json: bool, **options: Any)
     A cell shows the score after the best move that places there; >= or <= if only the winner is
     proven, and an estimate, marked ~, if not even that.
 
+    --file is as for solve.
+
     \b
     Examples:
       smallboard analyze wong 4x4
       smallboard analyze ganymede 4x4 --moves "b2 d4" --all
       smallboard analyze wong 6x6 --moves "c3 d4" --time 10 --json
+      smallboard analyze wong 4x4 --moves b2 --lines --svg b2.svg
+      smallboard analyze wong --file positions.txt --csv > moves.csv
     """
-    search = Search(**options)
-    as_text = partial(analysis_text, komi=search.komi, every_move=every_move)
-    search.run(position, lambda solver: solver.analyze, answer_json if as_json else as_text)
+    search = Search.of(options)
+
+    def method(solver: "Solver | Client") -> Callable[..., Analysis]:
+        return partial(solver.analyze, lines=lines)
+
+    if isinstance(subject, FileOfPositions):
+        from smallboard.cli import file_search, rows_output  # here, as one position needs neither
+
+        has_komi = "komi" in subject.columns
+        form = rows_output.form_of(output, has_komi=has_komi, has_moves=True, lines=lines)
+        file_search.search_file(subject, search, method, form)
+    elif output.as_json:
+        search.run(subject, method, partial(answer_json, lines=lines), output.svg)
+    else:
+        as_text = partial(analysis_text, komi=search.komi, every_move=every_move)
+        search.run(subject, method, as_text, output.svg)

@@ -2,7 +2,7 @@
 
 import json
 
-from smallboard import Analysis, Answer, Position
+from smallboard import Analysis, Answer, MoveValue, Position
 from smallboard.answer import Value
 
 
@@ -20,7 +20,12 @@ def value_record(value: Value) -> dict[str, object]:
     }
 
 
-def answer_record(answer: Answer) -> dict[str, object]:
+def move_record(value: MoveValue, lines: bool) -> dict[str, object]:
+    record = {"move": str(value.move), **value_record(value)}
+    return {**record, "line": [str(move) for move in value.line]} if lines else record
+
+
+def answer_record(answer: Answer, lines: bool = False) -> dict[str, object]:
     record = {
         **position_record(answer.position),
         **value_record(answer),
@@ -32,11 +37,9 @@ def answer_record(answer: Answer) -> dict[str, object]:
         "seconds": round(answer.seconds, 6),
     }
     if isinstance(answer, Analysis):
-        record["moves"] = [
-            {"move": str(value.move), **value_record(value)} for value in answer.moves
-        ]
+        record["moves"] = [move_record(value, lines) for value in answer.moves]
     return record
 
 
-def answer_json(answer: Answer) -> str:
-    return json.dumps(answer_record(answer))
+def answer_json(answer: Answer, lines: bool = False) -> str:
+    return json.dumps(answer_record(answer, lines))

@@ -1,14 +1,16 @@
 """``smallboard solve``"""
 
 from functools import partial
+from operator import attrgetter
 from typing import Any
 
 import click
 
-from smallboard import OptionError, Position
+from smallboard import Position
 from smallboard.cli.options import (
     FileOfPositions,
-    json_option,
+    Output,
+    output_options,
     position_or_file_arguments,
     search_options,
 )
@@ -20,9 +22,8 @@ from smallboard.cli.text import answer_text
 @click.command(short_help="Find the score, a best move and the line of best play.")
 @position_or_file_arguments
 @search_options
-@json_option
-@click.option("--csv", "as_csv", is_flag=True, help="With --file: print a CSV row for each.")
-def solve(subject: Position | FileOfPositions, as_json: bool, as_csv: bool, **options: Any) -> None:
+@output_options(csv_row="position")
+def solve(subject: Position | FileOfPositions, output: Output, **options: Any) -> None:
     """Find who wins and by how much, a best move and the line of best play.
 
     GAME is wong or ganymede. POSITION is a size, for the empty board, or the rows from the top and
@@ -40,15 +41,12 @@ def solve(subject: Position | FileOfPositions, as_json: bool, as_csv: bool, **op
       smallboard solve ganymede 7x5 --no-tables --cluster tcp://127.0.0.1:8786
       smallboard solve wong --file positions.txt --time 5 --csv > scores.csv
     """
-    if as_json and as_csv:
-        raise OptionError("--json and --csv contradict each other: leave one out")
-    search = Search(**options)
+    search, method = Search.of(options), attrgetter("solve")
     if isinstance(subject, FileOfPositions):
-        from smallboard.cli.solve_file import solve_file  # here, as one position needs none of it
+        from smallboard.cli import file_search, rows_output  # here, as one position needs neither
 
-        solve_file(subject, search, as_json=as_json, as_csv=as_csv)
-    elif as_csv:
-        raise OptionError("--csv is for many positions: give them with --file")
+        form = rows_output.form_of(output, has_komi="komi" in subject.columns)
+        file_search.search_file(subject, search, method, form)
     else:
-        render = answer_json if as_json else partial(answer_text, komi=search.komi)
-        search.run(subject, lambda solver: solver.solve, render)
+        render = answer_json if output.as_json else partial(answer_text, komi=search.komi)
+        search.run(subject, method, render, output.svg)

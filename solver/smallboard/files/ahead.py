@@ -25,7 +25,7 @@ def read_ahead(items: Iterable[T], most: int, stop: threading.Event) -> Generato
         yield end
 
     def draw() -> None:
-        # Processes started from here inherit this, and leave Ctrl-C to their parent.
+        # Threads started from here inherit this, and leave Ctrl-C to the one that waits for it.
         signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         for item in guarded():
             while not is_unwanted.is_set():
@@ -35,13 +35,16 @@ def read_ahead(items: Iterable[T], most: int, stop: threading.Event) -> Generato
             else:
                 return
 
-    threading.Thread(target=draw, name="smallboard-reader", daemon=True).start()
+    reader = threading.Thread(target=draw, name="smallboard-reader", daemon=True)
+    reader.start()
     try:
         while not stop.is_set():
             try:
                 item = queue.get(timeout=SECONDS_BETWEEN_CHECKS)
             except Empty:
-                continue
+                if reader.is_alive() or not queue.empty():
+                    continue
+                raise MemoryError from None  # nothing else keeps it from passing its error on
             if item is end:
                 return
             if isinstance(item, Exception):

@@ -47,7 +47,7 @@ def header_in(number: int, text: str, *, may_be_row: bool) -> Header | None:
         cells = _cells([text], delimiter)
         names = [column_name(cell) for cell in cells]
         # A first column may be named "#", but with more after it the line is a comment.
-        if "position" in names and not (names[0].startswith("#") and names[0] != "#"):
+        if "position" in names and not (names[0].startswith(("#", "//")) and names[0] != "#"):
             if may_be_row and (text.count('"') % 2 or any(map(is_position, cells))):
                 return None
             if repeated := repeated_column(names):
@@ -67,7 +67,9 @@ def table_row(first: Line, header: Header, lines: Lines) -> Row | BadRow:
             f"put quotes round a cell that holds {header.delimiter!r}",
         )
     pairs = zip(header.names, cells, strict=False)
-    return Row(first.number, {name: cell_text(cell) for name, cell in pairs if name in COLUMNS})
+    return Row.of(
+        first.number, [(name, cell_text(cell)) for name, cell in pairs if name in COLUMNS]
+    )
 
 
 def holds_position(text: str, header: Header) -> bool:

@@ -2,7 +2,7 @@
 
 import json
 
-from smallboard.files.rows import COLUMNS, BadRow, Row, column_name, repeated_column
+from smallboard.files.rows import ALWAYS_APPLIED, COLUMNS, BadRow, Row, column_name, repeated_column
 
 
 def is_json(text: str) -> bool:
@@ -19,10 +19,17 @@ def json_row(number: int, text: str) -> Row | BadRow:
         return BadRow(number, "cannot read the JSON: it is nested too deeply")
     if repeated := repeated_column([column_name(key) for key, _ in pairs]):
         return BadRow(number, f"two fields are named {repeated}: remove one")
-    fields = {}
+    cells = []
     for key, value in pairs:
-        if (name := column_name(key)) in COLUMNS and value is not None:
-            if not isinstance(value, str | float):  # pandas writes NaN for null
+        if (name := column_name(key)) in COLUMNS:
+            # pandas writes NaN for null.
+            if name in ALWAYS_APPLIED and not isinstance(value, str | float | None):
                 return BadRow(number, f"{name} must be text or a number")
-            fields[name] = str(value)
-    return Row(number, fields)
+            cells.append((name, _text(value)))
+    return Row.of(number, cells)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, list):  # as of moves
+        return " ".join(each if isinstance(each, str) else "?" for each in value)
+    return "" if value is None else str(value)

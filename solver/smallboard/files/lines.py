@@ -1,13 +1,13 @@
-"""Turns a stream of bytes into numbered lines of text, whatever its encoding and line ends."""
+"""Turns a stream of bytes into numbered lines of text."""
 
-import codecs
-import re
-from collections.abc import Iterable, Iterator
-from io import BufferedIOBase, RawIOBase
-from itertools import chain
-from typing import NamedTuple
+from collections.abc import Iterator
+from io import BufferedIOBase, RawIOBase, TextIOWrapper
+from itertools import chain, count
+from typing import Any, NamedTuple
 
-from smallboard.errors import InputError
+import chardet
+
+from smallboard.errors import InputError, OptionError, quoted
 
 # In characters. A spreadsheet's cell holds half as many.
 LONGEST_LINE = 65_536
@@ -15,15 +15,10 @@ LONGEST_LINE = 65_536
 Stream = RawIOBase | BufferedIOBase
 
 _CHUNK_BYTES = 1 << 16
-_LINE_END = re.compile(r"\r\n|\r|\n")
-_UNDECODED = re.compile("[\udc80-\udcff]")
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
-_NOT_TEXT = {
+_UNMARKED = ("cp1252", "utf-16-le", "utf-16-be")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", *_UNMARKED)
+_AS_LETTERS = bytes.maketrans(bytes(range(9, 128)), b"a" * (128 - 9))
+_OTHER_FORMATS = {
     b"PK\x03\x04": "a workbook, a table or a zip file: save or export it as CSV",
     b"\xd0\xcf\x11\xe0": "a workbook: save it as CSV",
     b"PAR1\x15": "in Parquet: export it as CSV or JSON Lines",
@@ -35,25 +30,24 @@ class Line(NamedTuple):
     number: int
     text: str | None
     """None if the line is too long."""
+    doubt: str = ""
+    """Why the encoding may be to blame, should the line prove unreadable."""
 
 
-def read_lines(stream: Stream) -> Iterator[Line]:
+def read_lines(stream: Stream, encoding: str | None = None) -> Iterator[Line]:
     """Each line as soon as it ends, or passes the limit. Raises InputError if it is not text."""
-    number, text, is_too_long, follows_return = 1, "", False, False
-    for piece in filter(None, _decoded(_chunks(stream))):
-        parts = _LINE_END.split(piece.removeprefix("\n") if follows_return else piece)
-        follows_return = piece.endswith("\r")
-        for remaining, part in zip(reversed(range(len(parts))), parts, strict=True):
-            if not is_too_long:
-                text += part
-                if is_too_long := len(text) > LONGEST_LINE:
-                    yield Line(number, None)
-            if remaining:
-                if not is_too_long:
-                    yield Line(number, _mended(text))
-                number, text, is_too_long = number + 1, "", False
-    if text and not is_too_long:
-        yield Line(number, _mended(text))
+    head = _head(stream)
+    for start, kind in _OTHER_FORMATS.items():
+        if head.startswith(start):
+            raise InputError(f"the file is {kind}")
+    encoding = encoding or _encoding_of(_telling_part(head, stream))
+    try:
+        reader = TextIOWrapper(_Rejoined(head, stream), encoding, errors="replace")
+        yield from _numbered(reader)
+    except LookupError:
+        raise OptionError(f"unknown encoding {quoted(encoding)}: try utf-8 or cp1252") from None
+    except UnicodeError as error:
+        raise InputError(f"cannot read the file as {encoding}: {error}") from None
 
 
 def count_lines(stream: Stream) -> int:
@@ -66,6 +60,57 @@ def count_lines(stream: Stream) -> int:
     return max(feeds, returns)
 
 
+def _numbered(reader: TextIOWrapper) -> Iterator[Line]:
+    for number in count(1):
+        if not (text := reader.readline(LONGEST_LINE + 1)):
+            return
+        if len(text) <= LONGEST_LINE or text.endswith("\n"):
+            # Files that were joined have a mark in the middle, and DOS ends a file with Ctrl-Z.
+            text = text.lstrip("\N{ZERO WIDTH NO-BREAK SPACE}").rstrip("\n\x1a")
+            yield Line(number, text, _doubt(text, reader.encoding))
+        else:
+            yield Line(number, None)
+            while text and not text.endswith("\n"):
+                text = reader.readline(LONGEST_LINE)
+
+
+def _doubt(text: str, encoding: str) -> str:
+    if "\N{REPLACEMENT CHARACTER}" in text or "\0" in text:
+        return f"the line's encoding is not {encoding}: name it with --encoding"
+    if encoding in _UNMARKED and not text.isascii():
+        return f"the line was read as {encoding}: name any other encoding with --encoding"
+    return ""
+
+
+def _encoding_of(sample: bytes) -> str:
+    # chardet expects some prose, and takes a few dots and digits for binary data.
+    prose = sample.translate(_AS_LETTERS) * (1 + 16 // (len(sample) or 1))
+    name = chardet.detect(prose, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
+    if name is None:
+        raise InputError("the file is not text, or its encoding needs naming with --encoding")
+    return "utf-8" if name == "ascii" else name
+
+
+def _head(stream: Stream) -> bytes:
+    """The first line, and whatever has arrived with it."""
+    head = b""
+    for chunk in _chunks(stream):
+        head += chunk
+        if b"\n" in chunk or b"\r" in chunk or len(head) >= _CHUNK_BYTES:
+            break
+    return head
+
+
+def _telling_part(head: bytes, stream: Stream) -> bytes:
+    """In a file, the first stretch that is more than ASCII. A pipe cannot be waited for."""
+    if not stream.seekable():
+        return head
+    start = stream.tell()
+    part = next((chunk for chunk in chain([head], _chunks(stream)) if not chunk.isascii()), head)
+    stream.seek(start)
+    return part
+
+
 def _chunks(stream: Stream) -> Iterator[bytes]:
     """Whatever has arrived, so that a line is answered before the next is written."""
     read = stream.read1 if isinstance(stream, BufferedIOBase) else stream.read
@@ -73,35 +118,16 @@ def _chunks(stream: Stream) -> Iterator[bytes]:
         yield chunk
 
 
-def _decoded(chunks: Iterator[bytes]) -> Iterable[str]:
-    head = b""
-    for chunk in chunks:
-        head += chunk
-        if len(head) >= 5 or head[1:].endswith(b"\n"):
-            break
-    encoding = _encoding_of(head)
-    errors = "surrogateescape" if encoding == "utf-8" else "replace"
-    return codecs.iterdecode(chain([head], chunks), encoding, errors)
+class _Rejoined(BufferedIOBase):
+    """A stream with its head put back. Unlike Python's buffers, it holds no lock while it waits."""
 
+    name: Any = None
 
-def _encoding_of(head: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if head.startswith(mark):
-            return encoding
-    for start, kind in _NOT_TEXT.items():
-        if head.startswith(start):
-            raise InputError(f"the file is {kind}")
-    # Without a mark, UTF-16 shows by the zero beside its first character.
-    if head[:2].count(0) == 1 and head[2:4] != b"\0\0":
-        return "utf-16-be" if head[0] == 0 else "utf-16-le"
-    if 0 in head[:4]:
-        raise InputError("the file is not text: save it as UTF-8")
-    return "utf-8"
+    def __init__(self, head: bytes, rest: Stream) -> None:
+        self._chunks = chain([head], _chunks(rest))
 
+    def readable(self) -> bool:
+        return True
 
-def _mended(text: str) -> str:
-    """What is not UTF-8 is read as Excel on Windows writes it, where one byte is an ellipsis."""
-    if _UNDECODED.search(text):
-        text = text.encode(errors="surrogateescape").decode("cp1252", "replace")
-    # Files that were joined have a mark in the middle, and DOS ends a file with Ctrl-Z.
-    return text.lstrip("\N{ZERO WIDTH NO-BREAK SPACE}").rstrip("\x1a")
+    def read1(self, _size: int = -1, /) -> bytes:
+        return next(self._chunks, b"")

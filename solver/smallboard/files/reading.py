@@ -13,24 +13,29 @@ from smallboard.files.delimited import (
     table_row,
 )
 from smallboard.files.json_lines import is_json, json_row
-from smallboard.files.lines import LONGEST_LINE, Line, Stream, read_lines
+from smallboard.files.lines import LONGEST_LINE, Stream, read_lines
 from smallboard.files.rows import SPREADSHEET_ERROR, BadRow, Row, cell_text, is_position
 
 MOST_TITLE_LINES = 20
 
 # The quote is a spreadsheet's, round a comment that holds the delimiter.
-_BLANK_OR_COMMENT = re.compile(rf'[\s,;|"]*$|\s*"?(?!{SPREADSHEET_ERROR.pattern})#')
+_BLANK_OR_COMMENT = re.compile(rf'[\s,;|">]*$|\s*"?(?!{SPREADSHEET_ERROR.pattern})#')
+_SLASHED_COMMENT = re.compile(r'\s*"?//(?P<tight>\S)?')
+_FENCE = re.compile(r"(?i)[\s>]*(?:(?:```+|~~~+)[a-z]*|\[/?code\])\s*$")
+# Either could be a square board without its side, but is more likely a row of one, or a rule.
+_DOUBTFUL_RUN = re.compile(r"[^\d\s/]{4}|[^\d\s/]{9}|([^.\d])\1+")
 _ROW_NUMBER = re.compile(r'\s*"?#[0-9]')
 _JSON_DOCUMENT = re.compile(r"\s*(?:[\[{]\s*$|\[\s*\{)")
 
 
-def read_rows(stream: Stream) -> Iterator[Row | BadRow]:
+def read_rows(stream: Stream, encoding: str | None = None) -> Iterator[Row | BadRow]:
     """Each row in order. Raises InputError for a fault that spoils the whole file."""
-    lines = Lines(read_lines(stream))
+    lines = Lines(read_lines(stream, encoding))
     header: Header | None = None
     # What cannot be read at the top is a title if a header follows, and otherwise an error.
     title: list[Row | BadRow] | None = []
-    for number, text in lines:
+    for line in lines:
+        number, text, doubt = line
         row: Row | BadRow
         if text is None:
             row = BadRow(number, f"the line is longer than {LONGEST_LINE:,} characters")
@@ -42,12 +47,14 @@ def read_rows(stream: Stream) -> Iterator[Row | BadRow]:
         elif header and _ROW_NUMBER.match(text) and holds_position(text, header):
             cause = "this may be a comment or a row: put a space after the #, or remove it"
             row = BadRow(number, cause)
-        elif _BLANK_OR_COMMENT.match(text):
+        elif _is_skipped(text, header):
             continue
         elif header and len(header.names) > 1:
-            row = table_row(Line(number, text), header, lines)
+            row = table_row(line, header, lines)
         else:
             row = _lone_row(number, text)
+        if doubt:
+            row = row.with_doubt(doubt)
         if title is not None:
             if text and len(title) < MOST_TITLE_LINES and not _is_data(text, row):
                 title.append(row)
@@ -56,6 +63,12 @@ def read_rows(stream: Stream) -> Iterator[Row | BadRow]:
             title = None
         yield row
     yield from title or ()
+
+
+def _is_skipped(text: str, header: Header | None) -> bool:
+    if slashes := _SLASHED_COMMENT.match(text):  # unless the row starts with a network path
+        return not (slashes["tight"] and header and holds_position(text, header))
+    return bool(_BLANK_OR_COMMENT.match(text) or _FENCE.match(text))
 
 
 def _lone_row(number: int, text: str) -> Row | BadRow:
@@ -68,6 +81,8 @@ def _lone_row(number: int, text: str) -> Row | BadRow:
     position = cell_text(text)
     if any(delimiter in position for delimiter in ",;|") and not is_position(position):
         return BadRow(number, "this is not one position: a table needs a column headed 'position'")
+    if _DOUBTFUL_RUN.fullmatch(position) and is_position(position):
+        return BadRow(number, "if this is a whole board, add the side to move or / between rows")
     return Row(number, {"position": position})
 
 

@@ -183,6 +183,12 @@ class Position:
     def __repr__(self) -> str:
         return f"{self.game!r}.position({str(self)!r})"
 
+    def _repr_svg_(self) -> str:
+        """The board as a picture, which notebooks show."""
+        from smallboard.games.picture import picture  # here, as few programs draw
+
+        return picture(self)
+
     @property
     def is_over(self) -> bool:
         return self.game._is_over(self)

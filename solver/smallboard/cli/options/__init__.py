@@ -1,7 +1,7 @@
 """The arguments and options that several commands share."""
 
 from smallboard.cli.options.cluster import cluster_option
-from smallboard.cli.options.output import json_option
+from smallboard.cli.options.output import Output, json_option, output_options
 from smallboard.cli.options.position import (
     FileOfPositions,
     game_arguments,
@@ -9,31 +9,35 @@ from smallboard.cli.options.position import (
     position_or_file_arguments,
     size_arguments,
 )
-from smallboard.cli.options.search import (
+from smallboard.cli.options.search import komi_option, search_options, time_each_option
+from smallboard.cli.options.solver import (
+    SolverSource,
     chosen_tables,
-    komi_option,
     memory_option,
-    search_options,
     solver_options,
+    solver_or_server_options,
     table_options,
     threads_option,
-    time_each_option,
     warn_of_unused_tables,
 )
 
 __all__ = [
     "FileOfPositions",
+    "Output",
+    "SolverSource",
     "chosen_tables",
     "cluster_option",
     "game_arguments",
     "json_option",
     "komi_option",
     "memory_option",
+    "output_options",
     "position_arguments",
     "position_or_file_arguments",
     "search_options",
     "size_arguments",
     "solver_options",
+    "solver_or_server_options",
     "table_options",
     "threads_option",
     "time_each_option",

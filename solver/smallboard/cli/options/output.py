@@ -1,5 +1,54 @@
 """The options that choose the form of the output."""
 
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
 import click
 
+from smallboard import OptionError
+from smallboard.cli.options.position import FileOfPositions
+from smallboard.cli.options.stacking import Callback, Decorator, stacked
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+
+
+@dataclass(frozen=True)
+class Output:
+    as_json: bool
+    as_csv: bool
+    svg: Path | None
+
+
+def _reading_output(callback: Callback) -> Callback:
+    @wraps(callback)
+    def with_output(
+        subject: object, as_json: bool, as_csv: bool, svg: Path | None, **others: Any
+    ) -> None:
+        is_file = isinstance(subject, FileOfPositions)
+        if as_json and as_csv:
+            raise OptionError("--json and --csv contradict each other: leave one out")
+        if as_csv and not is_file:
+            raise OptionError("--csv is for many positions: give them with --file")
+        if svg is not None and is_file:
+            raise OptionError("--svg is for one position: leave it out with --file")
+        callback(subject, output=Output(as_json, as_csv, svg), **others)
+
+    return with_output
+
+
+def output_options(csv_row: str) -> Decorator:
+    """For a command with `position_or_file_arguments`. It gets an `output`."""
+    return stacked(
+        json_option,
+        click.option(
+            "--csv", "as_csv", is_flag=True, help=f"With --file: print a row for each {csv_row}."
+        ),
+        click.option(
+            "--svg",
+            type=click.Path(dir_okay=False, path_type=Path),
+            help="Also draw the board in this file, with the scores that are known.",
+        ),
+        _reading_output,
+    )

@@ -67,19 +67,30 @@ class FileOfPositions(NamedTuple):
     game: str | None
     options: dict[str, int | str | None]
     moves: str
+    columns: list[str]
+    encoding: str | None
 
 
 def _reading_position_or_file(callback: Callback) -> Callback:
     @wraps(callback)
     def with_either(
-        game: str | None, position: str | None, file: str | None, moves: str, **others: Any
+        game: str | None,
+        position: str | None,
+        file: str | None,
+        moves: str,
+        columns: tuple[str, ...],
+        encoding: str | None,
+        **others: Any,
     ) -> None:
         ctx = click.get_current_context()
         if file is not None:
             if position is not None:
                 ctx.fail("POSITION and --file contradict each other: leave one out")
             rules = {name: others.pop(name) for name in _RULE_OPTIONS}
-            callback(FileOfPositions(file, game, rules, moves), **others)
+            names = " ".join(columns).lower().replace(",", " ").split()
+            callback(FileOfPositions(file, game, rules, moves, names, encoding), **others)
+        elif columns or encoding is not None:
+            ctx.fail(f"{'--columns' if columns else '--encoding'} is for a file: add --file FILE")
         elif game is None:
             ctx.fail(f"Missing argument 'GAME'. Choose from: {', '.join(GAMES)}")
         elif position is None:
@@ -137,8 +148,19 @@ position_or_file_arguments = stacked(
         "--file",
         type=click.Path(allow_dash=True, readable=False),
         metavar="FILE",
-        help="Solve many positions instead of POSITION: one a line, or CSV, TSV or JSON Lines "
+        help="Many positions instead of POSITION: one a line, or CSV, TSV or JSON Lines "
         "with a position column. - is standard input.",
+    ),
+    click.option(
+        "--columns",
+        multiple=True,
+        metavar="NAMES",
+        help="With --file: apply these columns of each row: moves, komi, or moves,komi.",
+    ),
+    click.option(
+        "--encoding",
+        metavar="NAME",
+        help="With --file: read it as this, as in cp1252. [default: what its bytes suggest]",
     ),
     _position_options(),
     _reading_position_or_file,
