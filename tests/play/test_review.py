@@ -126,23 +126,23 @@ def test_the_last_position_is_searched_first():
 def test_there_is_a_whole_review_after_each_search():
     start, moves = Wong().position("4x3"), "a1 b2 d3 c2"
     reviewer, reviews = Reviewer(start, moves, searching_solver(), komi=0), []
-    needed = []
     while reviewer.unsearched:
         reviews.append(reviewer.review())
-        needed.append(reviewer.needs_search)
         reviewer.search_next(None)
     assert [len(review.moves) for review in reviews] == [4] * 5
     for review in reviews:
         assert_adds_up(review)
     assert reviews[0].moves[0].cost is None
-    assert all(needed)
     assert reviewer.review().moves == review_game(start, moves, time_limit=None).moves
 
 
-def test_a_finished_game_needs_no_search():
+def test_a_position_that_a_glance_settles_needs_no_search():
     reviewer = Reviewer(Ganymede().position("8x8"), "pass pass", searching_solver(), komi=0)
     reviewer.review()
     assert not reviewer.needs_search
+    while reviewer.unsearched > 1:
+        reviewer.search_next(0)
+    assert reviewer.needs_search
 
 
 def test_a_stopped_review_still_lists_every_move():

@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from smallboard.answer import Answer, Outcome, Value
-from smallboard.errors import MoveError
 from smallboard.games.grid import Side
 from smallboard.games.move import Move
-from smallboard.games.notation import read_move, read_moves
 from smallboard.games.position import Position, check_position
+from smallboard.games.record import replay
 from smallboard.play.adviser import Adviser
 from smallboard.play.margins import Margins
 from smallboard.solver import Solver
@@ -89,7 +88,8 @@ class Reviewer:
     def __init__(
         self, start: Position, moves: str | Iterable[Move | str], solver: Adviser, komi: float
     ) -> None:
-        self._positions, self._moves = _replay(start, moves)
+        check_position(start)
+        self._positions, self._moves = replay(start, moves)
         self._forced = [len(position.moves()) == 1 for position in self._positions[:-1]]
         self._solver = solver
         self._komi = komi
@@ -153,22 +153,6 @@ class _Turn(NamedTuple):
     def secured(self) -> int:
         """The margin that the solver's move is proven to reach."""
         return Margins.of(self.answer, self.side).lower
-
-
-def _replay(
-    start: Position, moves: str | Iterable[Move | str]
-) -> tuple[list[Position], list[Move]]:
-    check_position(start)
-    if isinstance(moves, str):
-        moves = read_moves(moves, slides=start.game._has_slides)
-    positions, played = [start], []
-    for number, move in enumerate(moves, start=1):
-        try:
-            positions.append(positions[-1].play(move))
-        except MoveError as error:
-            raise MoveError(f"move {number}: {error}") from None
-        played.append(read_move(str(move)))
-    return positions, played
 
 
 def _reconciled(turns: list[_Turn], end: Value, komi: float) -> list[Value]:
