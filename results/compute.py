@@ -1,7 +1,7 @@
 """Builds the tables and finds the scores that this folder lacks, with the smallboard command.
 
-PATTERN is a regular expression that picks among the jobs, such as "solve wong [2-5]x" or "publish".
-To compute something again, delete its table, or its line of a .jsonl file.
+PATTERN is a regular expression that picks among the jobs, such as "solve wong [2-5]x", "publish"
+or "count". To compute something again, delete its table, or its line of a .jsonl file.
 """
 
 import json
@@ -14,17 +14,26 @@ from pathlib import Path
 
 import click
 
-from smallboard.games import GAMES
-from smallboard.games.ganymede import SLIDE_RULES
-
 FOLDER = Path(__file__).parent
 SCORES = FOLDER / "scores.jsonl"
 ESTIMATES = FOLDER / "estimates.jsonl"
+COUNTS = FOLDER / "counts.jsonl"
 
+GAMES = ("wong", "ganymede")
+SLIDE_RULES = ("required", "if-able", "optional")
 SIZES = [(width, height) for width in range(2, 7) for height in range(2, width + 1)]
 DROPS = {(4, 4): range(1, 9), (5, 5): range(1, 13)}
 # Bigger complete tables need gigabytes.
 MOST_CELLS_IN_A_TABLE = {"wong": 18, "ganymede": 25}
+COUNTED = [
+    *(f"wong {size}" for size in ("3x3", "4x4")),
+    *(
+        f"ganymede {size} --slide {slide}"
+        for size in ("3x3", "4x4", "5x4")
+        for slide in SLIDE_RULES
+    ),
+    "ganymede 5x5 --slide required",
+]
 
 # The scores to test for, by the side that each test is expected to favour.
 PROOFS = {
@@ -100,6 +109,14 @@ def by_table(rules: str) -> dict[str, object]:
     return {"command": info["command"], "checksum": info["checksum"], **answer}
 
 
+def counted(rules: str) -> dict[str, object]:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "table.npz")
+        smallboard(f"table build {rules} --output", path)
+        counts = smallboard("table stats", path)
+    return {name: value for name, value in counts.items() if name not in ("name", "path")}
+
+
 @click.command(help=__doc__)
 @click.argument("pattern", default="")
 @click.option("--time", "seconds", default=600, show_default=True, help="For each search.")
@@ -111,16 +128,19 @@ def main(pattern: str, seconds: int, threads: int | None) -> None:
         if re.search(pattern, f"publish {arguments}") and not path.exists():
             smallboard(f"table build {arguments} --output", path)
 
-    def is_wanted(job: str, file: Path) -> bool:
+    def is_wanted(job: str, file: Path, prefix: str = "") -> bool:
         file.touch()
         done = (json.loads(line)["command"] + " " for line in file.read_text().splitlines())
-        return bool(re.search(pattern, job)) and not any(f" {job} " in each for each in done)
+        return bool(re.search(pattern, prefix + job)) and not any(f" {job} " in c for c in done)
 
     for rules, fits in rule_sets():
         if is_wanted(f"solve {rules}", SCORES):
             append(SCORES, recorded(f"solve {rules} --no-tables {limits}"))
         if fits and is_wanted(f"table build {rules}", SCORES):
             append(SCORES, by_table(rules))
+    for rules in COUNTED:
+        if is_wanted(f"table build {rules}", COUNTS, "count "):
+            append(COUNTS, counted(rules))
     for question in OPEN_QUESTIONS:
         if is_wanted(f"estimate {question}", ESTIMATES):
             append(ESTIMATES, recorded(f"estimate {question} --samples 16 {limits}"))

@@ -3,25 +3,13 @@
 import json
 
 from compute import ESTIMATES, SIZES
-from scores import solver
+from scores import game_of, solver
+from wording import core_hours, score_range, signed
 
-from smallboard import Outcome, Position
-from smallboard.answer import outcome_of
-from smallboard.cli.estimate import duration
-from smallboard.cli.table_text import held_text
-from smallboard.cli.text import signed
-from smallboard.games import GAMES
-from smallboard.tables.entry import TableKey
-from smallboard.tables.table_set import TableSet
+from smallboard import Position
 
 PROVEN_HEADS = ["game", "board", "score", "outcome", "proof tables"]
-OPEN_HEADS = ["game", "board", "to prove", "estimated cost", "likely range"]
-_OUTCOMES = {
-    Outcome.BLACK: "Black wins",
-    Outcome.WHITE: "White wins",
-    Outcome.DRAW: "a draw",
-    Outcome.UNKNOWN: "open",
-}
+OPEN_HEADS = ["game", "board", "to prove", "estimated core-hours", "likely range"]
 
 
 def proven_rows() -> list[list[str]]:
@@ -37,19 +25,26 @@ def proven_rows() -> list[list[str]]:
 
 
 def _known(start: Position) -> tuple[str, str]:
-    held = TableSet(solver().tables, start).bounds(TableKey.of(start))
-    if held is None:
-        raise LookupError(f"the tables lack {start!r}")
-    return f"**{held_text(held, start.size)}**", _OUTCOMES[outcome_of(*held, 0)]
+    held = [bounds for table in solver().tables if (bounds := table.lookup(start))]
+    lower, upper = max(each.lower for each in held), min(each.upper for each in held)
+    if lower > upper:
+        raise ValueError(f"the tables disagree about {start!r}")
+    score = score_range(lower, upper)
+    if upper == start.size.area > lower:
+        score = f"at least {signed(lower)}"
+    elif lower == -start.size.area < upper:
+        score = f"at most {signed(upper)}"
+    outcomes = {"Black wins": lower > 0, "White wins": upper < 0, "a draw": lower == upper}
+    return f"**{score}**", next((name for name, holds in outcomes.items() if holds), "open")
 
 
 def open_rows() -> list[list[str]]:
     rows = []
     for record in map(json.loads, ESTIMATES.read_text().splitlines()):
-        start = GAMES[record["game"]]().position(record["position"])
+        start = game_of(record).position(record["position"])
         hours, factor = record["estimated_core_hours"], record["uncertainty"]
         goal = "the outcome" if "--outcome-only" in record["command"] else "the score"
         goal += f", if the score is {signed(record['assumed_score'])}"
-        span = f"{duration(hours / factor)} to {duration(hours * factor)}"
-        rows.append([start.game.title, str(start.size), goal, duration(hours), span])
+        span = f"{core_hours(hours / factor)} to {core_hours(hours * factor)}"
+        rows.append([start.game.title, str(start.size), goal, core_hours(hours), span])
     return rows

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable
 
-from compute import SIZES
+from compute import SIZES, SLIDE_RULES
 from scores import figure, first_move_scores
+from wording import signed
 
 from smallboard import Game, Ganymede, Position, Wong
-from smallboard.cli.text import signed
-from smallboard.games.ganymede import SLIDE_RULES
 
 
 def lessons() -> list[str]:

@@ -8,8 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from smallboard import Position, Solver, Table
-from smallboard.games import game_named
+from smallboard import Analysis, Game, Ganymede, Position, Solver, Table, Wong
 
 FOLDER = Path(__file__).parent
 # These only ever confirm a score. They are never its source.
@@ -47,16 +46,31 @@ def solver() -> Solver:
 
 
 def first_move_scores(start: Position) -> dict[str, int]:
+    return _move_scores(first_moves(start))
+
+
+@cache
+def first_moves(start: Position) -> Analysis:
     """By a search or an opening table, and checked against a complete table where there is one."""
     openings = [table for table in solver().tables if table.info.plies is not None]
     analysis = Solver(tables=openings).analyze(start, time_limit=10)
-    scores = {str(each.move): each.score for each in analysis.moves if each.score is not None}
     if analysis.timed_out or analysis.score != figure(start).lower:
         raise ValueError(f"the tables and scores.jsonl disagree about {start!r}")
     tabled = records()[start].get("table")
-    if tabled and scores != {each["move"]: each["score"] for each in tabled["moves"]}:
+    if tabled and _move_scores(analysis) != {
+        each["move"]: each["score"] for each in tabled["moves"]
+    }:
         raise ValueError(f"the search and the complete table disagree about {start!r}")
-    return scores
+    return analysis
+
+
+def _move_scores(analysis: Analysis) -> dict[str, int]:
+    return {str(each.move): each.score for each in analysis.moves if each.score is not None}
+
+
+def game_of(record: dict[str, Any]) -> Game:
+    """The rules that a command's JSON names."""
+    return Wong(int(record["drops"])) if record["game"] == Wong.name else Ganymede(record["slide"])
 
 
 @cache
@@ -65,8 +79,7 @@ def records() -> dict[Position, dict[str, Any]]:
     found: dict[Position, dict[str, Any]] = defaultdict(dict)
     for line in (FOLDER / "scores.jsonl").read_text().splitlines():
         record = json.loads(line)
-        game = game_named(record["game"], drops=record.get("drops"), slide=record.get("slide"))
-        found[game.position(record["position"])][record["source"]] = record
+        found[game_of(record).position(record["position"])][record["source"]] = record
     return found
 
 
@@ -76,6 +89,6 @@ def _outside_scores() -> dict[Position, int]:
     for name in OUTSIDE_FIGURES:
         for row in csv.DictReader((FOLDER.parent / name).read_text().splitlines(), delimiter="\t"):
             option, value = row["option"].split("=")
-            game = game_named(row["game"], **{option: int(value) if value.isdigit() else value})
+            game = game_of({"game": row["game"], option: value})
             scores[game.position(row["position"])] = int(row["score"])
     return scores

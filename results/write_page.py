@@ -1,4 +1,4 @@
-"""Writes README.md, the heat maps and SHA256SUMS from the data in this folder."""
+"""Writes README.md, the pictures and SHA256SUMS from the data in this folder."""
 
 import hashlib
 import sys
@@ -8,17 +8,14 @@ from functools import reduce
 from string import Template
 
 import click
-from compute import DROPS, ESTIMATES, SCORES, SIZES
+from census import HEADS, census_rows
+from compute import COUNTS, DROPS, ESTIMATES, SCORES, SIZES, SLIDE_RULES
 from frontier import OPEN_HEADS, PROVEN_HEADS, open_rows, proven_rows
-from heat_map import heat_map
 from lessons import lessons
-from scores import FOLDER, figure, first_move_scores, records, solver
+from scores import FOLDER, figure, first_moves, records, solver
+from wording import board_name, score_range, signed
 
-from smallboard import Ganymede, Position, Size, Wong
-from smallboard.cli.board import draw_board
-from smallboard.cli.text import rules_text, signed
-from smallboard.games.ganymede import SLIDE_RULES
-from smallboard.games.grid import cells
+from smallboard import Ganymede, Move, Position, Size, Wong
 
 GAMES = (Wong(), Ganymede())
 SQUARES = [Size(width, height) for width, height in SIZES if width == height]
@@ -26,27 +23,29 @@ SQUARES = [Size(width, height) for width, height in SIZES if width == height]
 
 def files() -> dict[str, str]:
     """The text of each file that follows from the data, by its path in this folder."""
-    maps = {}
-    for start in (game.position(str(size)) for game in GAMES for size in SQUARES):
-        scores = first_move_scores(start)
-        by_cell = {cell: scores[str(cell)] for cell in cells(start.size)}
-        maps[_map_path(start)] = heat_map(rules_text(start.game, start.size), start.size, by_cell)
+    starts = [game.position(str(size)) for game in GAMES for size in SQUARES]
+    games = {start: _perfect_game(start) for start in (game.position("6x6") for game in GAMES)}
+    pictures = {_picture_path("first-moves", s): first_moves(s)._repr_svg_() for s in starts}
+    for start, line in games.items():
+        end = solver().solve(reduce(Position.play, line, start))
+        pictures[_picture_path("perfect-games", start)] = end._repr_svg_()
     page = Template((FOLDER / "page.md.in").read_text()).substitute(
         scores=_scores(),
         drops=_drops(),
         proven=_grid(PROVEN_HEADS, proven_rows()),
         open=_grid(OPEN_HEADS, open_rows()),
         first_moves=_first_moves(),
-        games="\n\n".join(_perfect_game(game.position("6x6")) for game in GAMES),
+        games="\n\n".join(_game_text(start, line) for start, line in games.items()),
         lessons="\n".join(_wrapped(f"- {lesson}", "  ") for lesson in lessons()),
+        census=_grid(HEADS, census_rows()),
         tables=_tables(),
     )
-    data = [SCORES, ESTIMATES, *(table.path for table in solver().tables)]
+    data = [SCORES, ESTIMATES, COUNTS, *(table.path for table in solver().tables)]
     sums = "".join(
         f"{hashlib.sha256(path.read_bytes()).hexdigest()}  {path.relative_to(FOLDER)}\n"
         for path in data
     )
-    return {"README.md": page, "SHA256SUMS": sums, **maps}
+    return {"README.md": page, "SHA256SUMS": sums, **pictures}
 
 
 def _scores() -> str:
@@ -71,20 +70,23 @@ def _first_moves() -> str:
     rows = []
     for game in GAMES:
         starts = [game.position(str(size)) for size in SQUARES]
-        images = [f"![{rules_text(s.game, s.size)}]({_map_path(s)})" for s in starts]
+        images = [_image("first-moves", start) for start in starts]
         marks = [f"{s.size}: S" + ", T" * ("table" in records()[s]) for s in starts]
         rows.append(f"**{game.title}** ({'; '.join(marks)})\n\n" + "\n".join(images))
     return "\n\n".join(rows)
 
 
-def _perfect_game(start: Position) -> str:
-    answer = solver().solve(start, time_limit=0)
-    end = reduce(Position.play, answer.line, start)
-    if end.final_score != figure(start).lower:
+def _perfect_game(start: Position) -> list[Move]:
+    line = solver().solve(start, time_limit=0).line
+    if reduce(Position.play, line, start).final_score != figure(start).lower:
         raise ValueError(f"the tables have no perfect game of {start!r}")
-    heading = f"**{rules_text(start.game, start.size)}**, ending {signed(figure(start).lower)}:"
-    moves = _wrapped(" ".join(map(str, answer.line)))
-    return f"{heading}\n\n```\n{moves}\n\n{click.unstyle(draw_board(end))}\n```"
+    return line
+
+
+def _game_text(start: Position, line: list[Move]) -> str:
+    heading = f"**{board_name(start)}**, ending {signed(figure(start).lower)}:"
+    moves = _wrapped(" ".join(map(str, line)))
+    return f"{heading}\n\n```\n{moves}\n```\n\n{_image('perfect-games', start)}"
 
 
 def _tables() -> str:
@@ -102,12 +104,15 @@ def _tables() -> str:
 
 def _shown(start: Position) -> str:
     found = figure(start)
-    value = " to ".join(map(signed, sorted({found.lower, found.upper})))
-    return f"**{value}** <sub>{' '.join(found.marks)}</sub>"
+    return f"**{score_range(found.lower, found.upper)}** <sub>{' '.join(found.marks)}</sub>"
 
 
-def _map_path(start: Position) -> str:
-    return f"first-moves/{start.game.name}-{start.size}.svg"
+def _image(folder: str, start: Position) -> str:
+    return f"![{board_name(start)}]({_picture_path(folder, start)})"
+
+
+def _picture_path(folder: str, start: Position) -> str:
+    return f"{folder}/{start.game.name}-{start.size}.svg"
 
 
 def _grid(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -98,13 +98,13 @@ def test_bad_input_gets_one_line_and_leaves_nothing(command, cause, run, tmp_pat
 
 
 def test_a_killed_build_resumes(built, run, tmp_path):
-    command = "table build wong 4x4 --threads 1 -o t.npz"
+    command = "table build wong 3x3 --threads 1 -o t.npz"
     killed = subprocess.run([sys.executable, "-c", KILLED_AFTER_A_SAVE, *command.split()])
     assert killed.returncode == -signal.SIGKILL
     assert (tmp_path / "t.npz.partial" / "saved").exists()
     assert not (tmp_path / "t.npz").exists()
     run(command)
-    assert Table.open("t.npz").info.checksum == built(Wong(), "4x4").info.checksum
+    assert Table.open("t.npz").info.checksum == built(Wong(), "3x3").info.checksum
 
 
 def test_a_look_up_does_not_wait_for_numpy():

@@ -1,5 +1,7 @@
 """What results/ publishes."""
 
+import ast
+import json
 import shutil
 import subprocess
 import sys
@@ -7,8 +9,10 @@ from pathlib import Path
 
 import pytest
 
+import smallboard
 from smallboard import Ganymede, Solver, Source, Table, Wong
 from smallboard.building.verify import verify
+from smallboard.cli import main
 from support import play_out, vector_rows
 
 ROOT = Path(__file__).parents[2]
@@ -40,6 +44,28 @@ def test_the_check_fails_if_they_disagree(name, old, new, tmp_path):
     result = check_page(tmp_path)
     assert result.returncode == 1
     assert "disagree" in result.stderr
+
+
+def test_the_scripts_use_only_the_public_names():
+    for path in (ROOT / "results").glob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text())):
+            match node:
+                case ast.ImportFrom(module=module, names=names) if module.startswith("smallboard"):
+                    assert module == "smallboard", path
+                    assert {alias.name for alias in names} <= set(smallboard.__all__), path
+                case ast.Import(names=names):
+                    assert not any(alias.name.startswith("smallboard") for alias in names), path
+                case ast.Attribute(attr=name) if name.startswith("_"):
+                    assert name == "_repr_svg_", path
+
+
+@pytest.mark.parametrize("name", ["wong-4x4.npz", "ganymede-4x4-required.npz"])
+def test_the_published_counts_are_those_of_the_tables(name, capsys):
+    assert main(["table", "stats", name, "--json"]) == 0
+    fresh = json.loads(capsys.readouterr().out)
+    records = map(json.loads, (ROOT / "results/counts.jsonl").read_text().splitlines())
+    (published,) = (each for each in records if each["checksum"] == fresh["checksum"])
+    assert all(published[key] == fresh[key] for key in ("by_stones", "by_score", "zugzwangs"))
 
 
 def test_the_published_tables_are_installed_and_small():

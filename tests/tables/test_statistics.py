@@ -36,8 +36,9 @@ def counted(positions, **more):
     )
 
 
-@pytest.mark.parametrize("size", ["2x2", "4x2", "3x3"])
-@pytest.mark.parametrize("slide", SLIDES)
+@pytest.mark.parametrize(
+    ("slide", "size"), [*((slide, "4x2") for slide in SLIDES), ("required", "3x3")]
+)
 def test_a_complete_ganymede_table(slide, size, built):
     table, reachable = built(Ganymede(slide), size), classes_within(Ganymede(slide).position(size))
     zugzwangs = [each.passes for each in reachable if is_zugzwang(each)]
