@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from io import BufferedIOBase, RawIOBase, TextIOWrapper
 from itertools import chain, count
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import chardet
 
@@ -120,8 +120,6 @@ def _chunks(stream: Stream) -> Iterator[bytes]:
 
 class _Rejoined(BufferedIOBase):
     """A stream with its head put back. Unlike Python's buffers, it holds no lock while it waits."""
-
-    name: Any = None
 
     def __init__(self, head: bytes, rest: Stream) -> None:
         self._chunks = chain([head], _chunks(rest))

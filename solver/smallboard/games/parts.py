@@ -49,7 +49,7 @@ def checked_passes(passes: Any) -> int:
 
 
 def cells_named(move: Move) -> tuple[Cell, ...]:
-    """None for a pass, one for a placement, and three with a slide."""
+    """A pass names no cell, a placement one, and a placement with a slide three."""
     named = tuple(cell for cell in move if isinstance(cell, Cell))
     if len(named) == 2 or Move(*named) != move:
         raise MoveError("a move is a pass, a placement, or a placement with a whole slide")

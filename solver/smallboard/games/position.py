@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from functools import cache
+from inspect import getattr_static
 from typing import TYPE_CHECKING, ClassVar
 
 from smallboard import games
@@ -269,7 +270,9 @@ def _refuse_other_rules(kind: type[Game]) -> None:
 def _refuse_overrides(kind: type, original: type, names: Iterable[str]) -> None:
     for name in sorted(names):
         is_pythons = name.startswith(("__", "_abc_"))
-        if not is_pythons and getattr(kind, name, None) is not getattr(original, name):
+        if not is_pythons and getattr_static(kind, name, None) is not getattr_static(
+            original, name
+        ):
             raise PositionError(
                 f"{kind.__name__} changes {name}, but would be solved by the rules of "
                 f"{original.__name__}: other rules need a game with a name and an engine of its own"

@@ -29,7 +29,7 @@ _COMMENT_LINE = re.compile(r"(?m)^[ \t]*//[^\r\n]*(?:\r\n?|\n|\Z)")
 # Markdown's fence may name a language, but a line of marks after it is a row.
 _FENCED = re.compile(
     r"(?is)(?:(?:`{3,}+|~{3,}+)(?:(?![xobw]+\s)[a-z]+[ \t]*(?=[\r\n]))?|\[code\])"
-    r"(.*?)(?:```+|~~~+|\[/code\])"
+    r"(.*?)(?<![`~])(?:`{3,}+|~{3,}+|\[/code\])"
 )
 _QUOTES = {
     '""',
