@@ -66,9 +66,11 @@ def test_any_budget_gives_a_whole_answer_or_none():
 
 @pytest.mark.parametrize("game", [Wong(), Ganymede()], ids=repr)
 def test_a_costly_position_is_declined(game):
-    quick = quick_solver()
-    assert quick.answer(game.position("9x9")) is None
-    assert quick.analysis(game.position("9x9")) is None
+    quick, spent = quick_solver(), []
+    assert quick.answer(game.position("6x6"), work=500, on_decline=spent.append) is None
+    assert quick.analysis(game.position("6x6"), work=500, on_decline=spent.append) is None
+    assert quick.answer(game.position("9x9"), on_decline=spent.append) is None
+    assert [nodes > 0 for nodes in spent] == [True, True, False]
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from smallboard.errors import PositionError, quoted
 from smallboard.games.grid import Cell, Side, Size
 from smallboard.games.notation.sizes import supported
-from smallboard.games.position import Game, Position
+from smallboard.games.position import Game, Position, check_position
 from smallboard.tables.batch import Batch
 
 
@@ -25,6 +25,7 @@ def checked_batch(
         )
     count, height, width = cells.shape
     start = game.position(str(supported(Size(width, height))))
+    check_position(start)
     signs = _column("sides", sides, count)
     passes = _column("passes", 0 if passes is None else passes, count)
     _check_values(cells, (1, -1, 0), "a cell is 1 for Black, -1 for White or 0 for empty")
@@ -50,7 +51,9 @@ def position_at(start: Position, batch: Batch, row: int) -> Position:
         for side in Side
     )
     to_move = Side.BLACK if batch.sides[row] > 0 else Side.WHITE
-    return Position(start.game, start.size, black, white, to_move, int(batch.passes[row]))
+    return Position._unchecked(
+        start.game, start.size, black, white, to_move, int(batch.passes[row])
+    )
 
 
 def _numbers(name: str, values: ArrayLike) -> NDArray[np.number]:

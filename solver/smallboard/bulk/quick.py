@@ -6,7 +6,7 @@ general search then finds the work that was done here in the transposition table
 
 import math
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import lru_cache, partial
 from time import monotonic
@@ -18,6 +18,7 @@ from smallboard.bulk.quick_search import QuickSearch
 from smallboard.engine.transposition import TranspositionTable
 from smallboard.games.move import Move
 from smallboard.games.position import Position
+from smallboard.reach import is_plainly_too_big
 from smallboard.tables.entry import Entry, TableKey, for_side
 from smallboard.tables.table import Table
 from smallboard.tables.table_set import TableSet
@@ -28,7 +29,7 @@ _WORK_PER_SECOND_OF_A_LIMIT = 100_000
 
 _MOST_POOLS = 16
 _WHOLE_GAME = 1000  # plies
-_EXACT = (-100, 100)  # a window that holds every margin
+EXACT = (-100, 100)  # a window that holds every margin
 
 
 def quick_work(time_limit: float | None, stop: threading.Event | None = None) -> int:
@@ -64,11 +65,17 @@ class QuickSolver:
         outcome_only: bool = False,
         line: bool = True,
         work: int = QUICK_WORK,
+        on_decline: Callable[[int], object] = lambda _: None,
     ) -> Answer | None:
-        """As `Solver.solve`; None if that needs more than `work`. With 0, only tables answer."""
+        """As `Solver.solve`; None if that needs more than `work`. With 0, only tables answer.
+
+        `on_decline` hears the nodes that were searched for no answer.
+        """
         began, sign = monotonic(), position.to_move.sign
+        if work and is_plainly_too_big(position):
+            work = 0
         pool = self.pool_for(position.game, position.size)
-        window = _EXACT
+        window = EXACT
         if outcome_only:
             window = math.ceil(sign * komi) - 1, math.floor(sign * komi) + 1
         quick = pool.take()
@@ -78,6 +85,7 @@ class QuickSolver:
         nodes = quick.search.nodes - nodes_before
         pool.give_back(quick)
         if found is None:
+            on_decline(nodes)
             return None
         lower, upper, guess, play, source = found
         if sign < 0:
@@ -104,10 +112,12 @@ class QuickSolver:
         line: bool = True,
         lines: bool = False,
         work: int = QUICK_WORK,
+        on_decline: Callable[[int], object] = lambda _: None,
     ) -> Analysis | None:
         """As `answer`, for `Solver.analyze`. Every score is exact."""
         began = monotonic()
-        if (answer := self.answer(position, komi=komi, line=line, work=work)) is None:
+        answer = self.answer(position, komi=komi, line=line, work=work, on_decline=on_decline)
+        if answer is None:
             return None
         pool = self.pool_for(position.game, position.size)
         quick = pool.take()
@@ -118,6 +128,7 @@ class QuickSolver:
         nodes = answer.nodes + quick.search.nodes - nodes_before
         pool.give_back(quick)
         if replies is None:
+            on_decline(nodes)
             return None
         moves = []
         for move, reply in sorted(replies.items(), key=lambda each: (each[1].lower, str(each[0]))):
@@ -163,7 +174,7 @@ def _find_replies(
     for code, _, _ in search.children(node, 0):
         moves = search.game.moves(node, code)
         key = _after(quick, TableKey(*node, position.to_move), moves[0])
-        reply = _find(quick, tables, key, _EXACT, plies, max(work_limit - search.work, 0))
+        reply = _find(quick, tables, key, EXACT, plies, max(work_limit - search.work, 0))
         if reply is None:
             return None
         replies |= dict.fromkeys(moves, reply)
