@@ -1,6 +1,7 @@
 """``smallboard play``"""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 import click
 
@@ -8,13 +9,16 @@ from smallboard import Move, Opponent, Position, Side, Solver
 from smallboard.cli.options import (
     game_arguments,
     komi_option,
-    solver_options,
+    solver_or_server_options,
     time_each_option,
     warn_of_unused_tables,
 )
 from smallboard.cli.play_dialogue import Dialogue
 from smallboard.cli.play_text import welcome
 from smallboard.play.opponent import STRONGEST
+
+if TYPE_CHECKING:
+    from smallboard_service import Client
 
 _USUAL_STRENGTH = 2
 
@@ -45,7 +49,7 @@ _USUAL_STRENGTH = 2
 @click.option("--seed", type=int, metavar="N", help="Make the random choices repeat.")
 @time_each_option("How long a hint may take, and a move at strength 5.")
 @komi_option
-@solver_options
+@solver_or_server_options
 def play(
     start: Position,
     moves: list[Move],
@@ -55,7 +59,7 @@ def play(
     seed: int | None,
     time_limit: float,
     komi: float,
-    solver: Solver,
+    solver: "Solver | Client",
 ) -> None:
     """Play against the solver, typing a move or a command on each line.
 

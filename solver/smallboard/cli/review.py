@@ -1,6 +1,7 @@
 """``smallboard review``"""
 
 import json
+from typing import TYPE_CHECKING
 
 import click
 from tqdm import tqdm
@@ -10,7 +11,7 @@ from smallboard.cli.options import (
     game_arguments,
     json_option,
     komi_option,
-    solver_options,
+    solver_or_server_options,
     time_each_option,
     warn_of_unused_tables,
 )
@@ -19,19 +20,22 @@ from smallboard.cli.review_record import review_record
 from smallboard.cli.review_text import review_text
 from smallboard.cli.searching import stop_on_interrupt
 
+if TYPE_CHECKING:
+    from smallboard_service import Client
+
 
 @click.command(short_help="Show what each move of a game cost.")
 @game_arguments('The moves of the game, as in "c3 b2 pass". [required]')
 @time_each_option("How long to search each position; inf proves every cost.")
 @komi_option
-@solver_options
+@solver_or_server_options
 @json_option
 def review(
     start: Position,
     moves: list[Move],
     time_limit: float,
     komi: float,
-    solver: Solver,
+    solver: "Solver | Client",
     as_json: bool,
 ) -> None:
     """Show what each of --moves cost, a better move, and the move that lost the game.
