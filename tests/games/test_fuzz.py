@@ -83,6 +83,7 @@ def test_moves():
             else:
                 # Nothing that names a cell or a pass is dropped, added or moved.
                 names = r"pass|[a-z][0-9]+"
-                assert re.findall(names, clean) == re.findall(names, text.lower()), text
+                said = re.sub(r"(?m)^\s*//\s.*", "", text.lower())
+                assert re.findall(names, clean) == re.findall(names, said), text
                 outcomes.add("read")
     assert outcomes == {"read", "refused"}

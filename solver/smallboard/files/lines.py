@@ -121,6 +121,8 @@ def _chunks(stream: Stream) -> Iterator[bytes]:
 class _Rejoined(BufferedIOBase):
     """A stream with its head put back. Unlike Python's buffers, it holds no lock while it waits."""
 
+    name = "input"
+
     def __init__(self, head: bytes, rest: Stream) -> None:
         self._chunks = chain([head], _chunks(rest))
 

@@ -1,9 +1,8 @@
 """The options that choose the form of the output."""
 
-from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
@@ -14,8 +13,7 @@ from smallboard.cli.options.stacking import Callback, Decorator, stacked
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 
 
-@dataclass(frozen=True)
-class Output:
+class Output(NamedTuple):
     as_json: bool
     as_csv: bool
     svg: Path | None

@@ -25,7 +25,7 @@ _NO_RUN = re.compile(r"[0-9]\s*[0-9]+|0")
 _UNSEEN = re.compile("\x1b\\[[0-9;]*m|[\N{ZERO WIDTH NO-BREAK SPACE}\N{ZERO WIDTH SPACE}]")
 _QUOTING = re.compile(r"(?m)^[ \t>]+")
 _UNQUOTED_LINE = re.compile(r"(?m)^[ \t]*[^>\s]")
-_COMMENT_LINE = re.compile(r"(?m)^[ \t]*//[^\r\n]*(?:\r\n?|\n|\Z)")
+_COMMENT_LINE = re.compile(r"(?m)^[ \t]*//(?!\S)[^\r\n]*(?:\r\n?|\n|\Z)")
 # Markdown's fence may name a language, but a line of marks after it is a row.
 _FENCED = re.compile(
     r"(?is)(?:(?:`{3,}+|~{3,}+)(?:(?![xobw]+\s)[a-z]+[ \t]*(?=[\r\n]))?|\[code\])"
