@@ -141,8 +141,5 @@ def _making_solver(callback: Callback) -> Callback:
 
 local_options = stacked(threads_option, memory_option, table_options)
 
-solver_options = stacked(local_options, _making_solver)
-"""The command gets a `solver`."""
-
 solver_or_server_options = stacked(local_options, server_options, _making_solver)
 """The command gets a `solver`, which with --server is a `Client`."""
