@@ -13,10 +13,10 @@ ENDLESS = {"game": "GAME_WONG", "text": "9x9"}
 
 
 @contextmanager
-def listening(*arguments):
+def listening(*arguments, python=sys.executable):
     """Run Python with these arguments until it is a server; give its address and process id."""
     with subprocess.Popen(
-        [sys.executable, *arguments], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+        [python, *arguments], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
     ) as process:
         try:
             yield process.stdout.readline().split()[-1], process.pid
@@ -24,8 +24,8 @@ def listening(*arguments):
             process.kill()
 
 
-def serving(*flags):
-    return listening("-m", "smallboard", "serve", "--port", "0", *flags)
+def serving(*flags, python=sys.executable):
+    return listening("-m", "smallboard", "serve", "--port", "0", *flags, python=python)
 
 
 def own_channel(address):

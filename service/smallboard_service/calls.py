@@ -40,9 +40,10 @@ class Call:
         log.info(f"{line} {quoted(cause, 300)}" if cause else line)
 
 
-def charge(source: str, nodes: int = 0, timed_out: bool = False) -> None:
-    """Count an answer, and charge what it cost to the call in hand."""
-    metrics.ANSWERS[source].inc()
+def charge(source: str | None, nodes: int = 0, timed_out: bool = False) -> None:
+    """Count an answer, unless none was given, and charge what it cost to the call in hand."""
+    if source is not None:
+        metrics.ANSWERS[source].inc()
     if not (nodes or timed_out):
         return
     metrics.NODES.inc(nodes)

@@ -1,47 +1,48 @@
 """A client that can stand in for `smallboard.Solver`."""
 
+import math
 import re
-import ssl
 import threading
-import time
 from collections import deque
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from os import PathLike
-from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import grpc
+from google.protobuf.message import Message
 
-from smallboard import Analysis, Answer, InputError, OptionError, Position, Progress
+from smallboard import (
+    Analysis,
+    Answer,
+    InputError,
+    Move,
+    MoveError,
+    Opponent,
+    OptionError,
+    Position,
+    Progress,
+    Review,
+    TableInfo,
+)
 from smallboard.errors import quoted
+from smallboard.games.notation import read_move, read_moves
 from smallboard.games.position import check_position
 from smallboard.options import check_komi, check_time_limit
-from smallboard_service import messages
-from smallboard_service.access import TOKEN_VARIABLE, checked_token, read_file, read_token
+from smallboard.play.opponent import STRONGEST
+from smallboard_service import decoding, messages
+from smallboard_service.access import TOKEN_VARIABLE, checked_token, read_token
+from smallboard_service.channel import open_channel
 from smallboard_service.v1 import solver_pb2 as pb
 from smallboard_service.v1 import solver_pb2_grpc
+from smallboard_service.waiting import last_answer, last_reply, only_reply
 
-Result = TypeVar("Result", bound=Answer)
-
-_ADDRESS = re.compile(r"(\[[\w:.%]+\]|[\w.-]+):(?P<port>[0-9]{1,5})")
-_STOP_CHECK_SECONDS = 0.01
-_PROGRESS_SECONDS = 0.25
-# After a stop the proofs are kept but not the estimates, which choose among unproven moves.
-_MOVE_CHOICE_SECONDS = 0.05
 # How long past its time limit an answer is waited for.
 _LATENESS_SECONDS = 10
 # Beyond any server's maximum, and within what a deadline can say.
 _LONGEST_SECONDS = 1e7
-
-_OPTIONS = (
-    # Pings turn a server that has vanished into an error rather than a wait without end.
-    ("grpc.keepalive_time_ms", 10_000),
-    ("grpc.http2.ping_timeout_ms", 20_000),
-    ("grpc.http2.max_pings_without_data", 0),
-)
+_STATUSES = {status.value[0]: status for status in grpc.StatusCode}
 
 
 class ServiceError(OSError):
@@ -62,17 +63,10 @@ class Client:
     def __init__(
         self, address: str, *, tls_ca: str | PathLike[str] | None = None, token: str | None = None
     ) -> None:
-        if not (match := _ADDRESS.fullmatch(address)) or not 0 < int(match["port"]) < 2**16:
-            raise OptionError(
-                f"cannot read the address {quoted(address)}: write it like 127.0.0.1:50051"
-            )
         token = checked_token(token, "token") if token else read_token()
         self._address = address
         self._metadata = (("authorization", f"Bearer {token}"),) if token else ()
-        if tls_ca is None:
-            self._channel = grpc.insecure_channel(address, _OPTIONS)
-        else:
-            self._channel = grpc.secure_channel(address, _trusting(Path(tls_ca)), _OPTIONS)
+        self._channel = open_channel(address, tls_ca)
         self._stub = solver_pb2_grpc.SolverServiceStub(self._channel)  # type: ignore[no-untyped-call]
 
     def __enter__(self) -> Self:
@@ -98,15 +92,16 @@ class Client:
         """As `Solver.solve`, but within the server's default and maximum time limits."""
 
         def start(seconds: float | None) -> Any:
-            request = pb.EvaluateRequest(**_question(position, seconds, komi, outcome_only))
+            options = _options(seconds, komi, outcome_only=outcome_only, skip_line=not line)
+            request = pb.EvaluateRequest(position=_asked(position), options=options)
             return self._stub.Evaluate.future(request, _timeout(seconds), self._metadata)
 
         def read(call: Any) -> Iterator[Answer]:
-            answer = messages.read_answer(call.result().evaluation)
-            yield answer if line else replace(answer, line=[])
+            answer = decoding.read_answer(call.result().evaluation, position)
+            yield answer if line else replace(answer, line=[])  # an older server sends it anyway
 
         with self._translating_errors():
-            return _ask(start, read, time_limit, stop, on_progress)
+            return last_answer(start, read, time_limit, stop, on_progress)
 
     def analyze(
         self,
@@ -115,91 +110,200 @@ class Client:
         time_limit: float | None = None,
         komi: float = 0.0,
         outcome_only: bool = False,
+        line: bool = True,
+        lines: bool = False,
         stop: threading.Event | None = None,
         on_progress: Callable[[Progress], None] | None = None,
     ) -> Analysis:
         """As `Solver.analyze`, but within the server's default and maximum time limits."""
 
         def start(seconds: float | None) -> Any:
-            request = pb.AnalyzeRequest(**_question(position, seconds, komi, outcome_only))
+            options = _options(
+                seconds, komi, outcome_only=outcome_only, skip_line=not line, move_lines=lines
+            )
+            request = pb.AnalyzeRequest(position=_asked(position), options=options)
             return self._stub.Analyze(request, _timeout(seconds), self._metadata)
 
         def read(call: Any) -> Iterator[Analysis]:
-            return map(messages.read_analysis, call)
+            return (decoding.read_analysis(reply, position) for reply in call)
 
         with self._translating_errors():
-            return _ask(start, read, time_limit, stop, on_progress)
+            return last_answer(start, read, time_limit, stop, on_progress)
+
+    def solve_many(
+        self,
+        positions: Iterable[Position],
+        *,
+        time_limit: float | None = None,
+        komi: float = 0.0,
+        outcome_only: bool = False,
+        line: bool = True,
+    ) -> Generator[Answer]:
+        """`solve` each position, in order, on one stream. Another thread reads `positions` ahead.
+
+        A failure is raised after the answers before it. Closing the generator cancels the call.
+        """
+        options = _options(time_limit, komi, outcome_only=outcome_only, skip_line=not line)
+        pairs = self._stream(self._stub.EvaluateMany, pb.EvaluateManyRequest, positions, options)
+        return (decoding.read_answer(reply.evaluation, position) for position, reply in pairs)
+
+    def analyze_many(
+        self,
+        positions: Iterable[Position],
+        *,
+        time_limit: float | None = None,
+        komi: float = 0.0,
+        outcome_only: bool = False,
+        line: bool = True,
+        lines: bool = False,
+    ) -> Generator[Analysis]:
+        """As `solve_many`, with the score of every legal move as well."""
+        options = _options(
+            time_limit, komi, outcome_only=outcome_only, skip_line=not line, move_lines=lines
+        )
+        pairs = self._stream(self._stub.AnalyzeMany, pb.AnalyzeManyRequest, positions, options)
+        return (decoding.read_analysis(reply.analysis, position) for position, reply in pairs)
+
+    def best_move(
+        self,
+        position: Position,
+        *,
+        strength: int = STRONGEST,
+        slack: int | None = None,
+        seed: int | None = None,
+        komi: float = 0.0,
+        time_limit: float | None = None,
+        stop: threading.Event | None = None,
+    ) -> Move:
+        """The move that an `Opponent` would choose. Raises MoveError if the game is over."""
+        Opponent(strength, slack=slack, solver=self)  # which checks them
+        if seed is not None and (type(seed) is not int or not 0 <= seed < 2**64):
+            raise OptionError(f"seed must be a whole number of up to 64 bits, not {quoted(seed)}")
+        request = pb.BestMoveRequest(
+            position=_asked(position),
+            strength=strength,
+            slack=None if slack is None else min(slack, position.size.area * 2),
+            seed=seed,
+        )
+
+        def start(seconds: float | None) -> Any:
+            request.options.CopyFrom(_options(seconds, komi))
+            return self._stub.BestMove.future(request, _timeout(seconds), self._metadata)
+
+        with self._translating_errors():
+            reply = last_reply(start, only_reply, time_limit, stop)
+        if not reply.HasField("move"):
+            raise MoveError("the game is over: there is no move to choose")
+        return read_move(reply.move)
+
+    def review(
+        self,
+        start: Position,
+        moves: str | Iterable[Move | str],
+        *,
+        time_limit: float | None = 1.0,
+        komi: float = 0.0,
+        stop: threading.Event | None = None,
+        on_progress: Callable[[Review, int], object] | None = None,
+    ) -> Review:
+        """As `review_game`, but the whole review is within the server's maximum time limit.
+
+        `on_progress` is given the review so far, and how many positions are still to be searched.
+        """
+        game = _asked(start)
+        if isinstance(moves, str):
+            moves = read_moves(moves, slides=start.game._has_slides)
+        game.moves.extend(map(str, moves))
+
+        def begin(seconds: float | None) -> Any:
+            options = _options(math.inf if seconds is None else seconds, komi)
+            request = pb.ReviewRequest(position=game, options=options)
+            in_all = None if seconds is None else seconds * (len(game.moves) + 1)
+            return self._stub.Review(request, _timeout(in_all), self._metadata)
+
+        def report(reply: pb.ReviewResponse) -> None:
+            if on_progress:
+                on_progress(decoding.read_review(reply), reply.positions_left)
+
+        with self._translating_errors():
+            reply = last_reply(begin, iter, time_limit, stop, report if on_progress else None)
+        return decoding.read_review(reply)
+
+    def list_moves(self, position: Position) -> list[Move]:
+        """The legal moves, by the server's rules."""
+        request = pb.ListMovesRequest(position=_asked(position))
+        with self._translating_errors():
+            reply = self._stub.ListMoves(request, _timeout(0), self._metadata)
+        return list(map(read_move, reply.moves))
+
+    def list_tables(self) -> list[TableInfo]:
+        """The tables that the server answers from."""
+        with self._translating_errors():
+            reply = self._stub.ListTables(pb.ListTablesRequest(), _timeout(0), self._metadata)
+        return list(map(decoding.read_table, reply.tables))
+
+    def _stream(
+        self,
+        method: Any,
+        request_type: Callable[..., Message],
+        positions: Iterable[Position],
+        options: pb.SearchOptions,
+    ) -> Iterator[tuple[Position, Any]]:
+        """Each position with its reply."""
+        unanswered: deque[Position] = deque()
+        failures: list[Exception] = []
+
+        def requests() -> Iterator[Message]:
+            try:
+                for position in positions:
+                    request = request_type(position=_asked(position), options=options)
+                    unanswered.append(position)
+                    yield request
+            except Exception as error:  # grpcio would log it, and drop the replies that are owed
+                failures.append(error)
+
+        call = method(requests(), None, self._metadata)
+        try:
+            with self._translating_errors():
+                for reply in call:
+                    if reply.HasField("error"):
+                        raise self._error(_STATUSES[reply.error.code], reply.error.message)
+                    yield unanswered.popleft(), reply
+        finally:
+            call.cancel()
+        if failures:
+            raise failures[0]
 
     @contextmanager
     def _translating_errors(self) -> Iterator[None]:
         try:
             yield
         except grpc.RpcError as error:
-            code, cause = error.code(), " ".join((error.details() or "").split())
-            if code is grpc.StatusCode.INVALID_ARGUMENT:
-                raise InputError(cause) from None
-            if code is grpc.StatusCode.UNAUTHENTICATED:
-                cause = f"the token is missing or wrong: set {TOKEN_VARIABLE}"
-            # The end of grpcio's account of a failed connection is the part that helps.
-            cause = re.sub(r"^failed to connect to all addresses; .*?:[0-9]+: ", "", cause)
-            raise ServiceError(f"no answer from {self._address}: {cause}", code) from error
+            raise self._error(error.code(), " ".join((error.details() or "").split())) from error
+
+    def _error(self, code: grpc.StatusCode, cause: str) -> InputError | ServiceError:
+        if code is grpc.StatusCode.INVALID_ARGUMENT:
+            return InputError(cause)
+        if code is grpc.StatusCode.UNAUTHENTICATED:
+            cause = f"the token is missing or wrong: set {TOKEN_VARIABLE}"
+        # The end of grpcio's account of a failed connection is the part that helps.
+        cause = re.sub(r"^failed to connect to all addresses; .*?:[0-9]+: ", "", cause)
+        return ServiceError(f"no answer from {self._address}: {cause}", code)
 
 
-def _ask(
-    start: Callable[[float | None], Any],
-    read: Callable[[Any], Iterator[Result]],
-    time_limit: float | None,
-    stop: threading.Event | None,
-    on_progress: Callable[[Progress], None] | None,
-) -> Result:
-    """Start a call and return its last reply, heeding `stop` and reporting progress meanwhile."""
-    started = reported = time.monotonic()
-    latest: deque[Result] = deque(maxlen=1)
-
-    def so_far(seconds: float) -> Result:
-        # Evaluate is silent until it ends, but a second, brief call sees what it has proven.
-        answer = latest[0] if latest else next(read(start(seconds)))
-        return replace(answer, seconds=time.monotonic() - started)
-
-    with ThreadPoolExecutor(1) as reader:
-        call = start(time_limit)
-        try:
-            reading = reader.submit(latest.extend, read(call))
-            while wait([reading], _STOP_CHECK_SECONDS).not_done:
-                if stop is not None and stop.is_set():
-                    call.cancel()
-                    return so_far(_MOVE_CHOICE_SECONDS)
-                if on_progress is not None and time.monotonic() > reported + _PROGRESS_SECONDS:
-                    with suppress(grpc.RpcError):  # a server that is stopping still owes the answer
-                        on_progress(Progress(answer=so_far(0), proof_done=0.0))
-                    reported = time.monotonic()
-            reading.result()
-            return latest[0]
-        finally:
-            call.cancel()
-
-
-def _question(
-    position: Position, time_limit: float | None, komi: float, outcome_only: bool
-) -> dict[str, Any]:
+def _asked(position: Position) -> pb.Position:
     check_position(position)
+    return messages.position_message(position)
+
+
+def _options(time_limit: float | None, komi: float, **flags: Any) -> pb.SearchOptions:
     check_time_limit(time_limit)
     check_komi(komi)
-    options = pb.SearchOptions(komi=komi, outcome_only=outcome_only)
+    options = pb.SearchOptions(komi=komi, **flags)
     if time_limit is not None:
         options.time_limit.FromNanoseconds(round(min(time_limit, _LONGEST_SECONDS) * 1e9))
-    return {"position": messages.position_message(position), "options": options}
+    return options
 
 
 def _timeout(time_limit: float | None) -> float | None:
     return None if time_limit is None else min(time_limit + _LATENESS_SECONDS, _LONGEST_SECONDS)
-
-
-def _trusting(file: Path) -> grpc.ChannelCredentials:
-    certificates = read_file(file, "certificate")
-    try:
-        # grpcio would say only that it failed to connect.
-        ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(file)
-    except ssl.SSLError:
-        raise OptionError(f"{file} must hold certificates in PEM form") from None
-    return grpc.ssl_channel_credentials(certificates)

@@ -13,6 +13,7 @@ MAX_ID_LENGTH = 256
 # The longest game, Ganymede 9x9 with a pass between placements, has 164 moves.
 MAX_MOVES = 256
 WIDEST_MARGIN = 0.25
+_REVIEW_SECONDS = 1.0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,14 +27,23 @@ class Limits:
 
     def seconds_for(self, options: pb.SearchOptions, timeout: float | None) -> float:
         """How long a request may wait and search, if its caller gives up in `timeout` seconds."""
-        seconds = self.default_time
-        if options.HasField("time_limit"):
-            seconds = options.time_limit.seconds + options.time_limit.nanos / 1e9
-            with blaming("options.time_limit"):
-                check_time_limit(seconds)
-        if timeout is not None:
-            seconds = min(seconds, timeout - margin(timeout))
-        return min(seconds, self.max_time)
+        return min(_time_limit(options, self.default_time), self.most_seconds(timeout))
+
+    def seconds_to_review(self, options: pb.SearchOptions) -> float:
+        """How long each position of a review may wait and search, if the whole has the time."""
+        return _time_limit(options, min(self.default_time, _REVIEW_SECONDS))
+
+    def most_seconds(self, timeout: float | None) -> float:
+        return self.max_time if timeout is None else min(self.max_time, timeout - margin(timeout))
+
+
+def _time_limit(options: pb.SearchOptions, default: float) -> float:
+    if not options.HasField("time_limit"):
+        return default
+    seconds = options.time_limit.seconds + options.time_limit.nanos / 1e9
+    with blaming("options.time_limit"):
+        check_time_limit(seconds)
+    return seconds
 
 
 def margin(timeout: float) -> float:

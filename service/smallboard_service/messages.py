@@ -1,25 +1,24 @@
-"""Translates between the library's values and the messages of solver.proto."""
+"""The positions and enums of solver.proto, which both the server and the client translate."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from smallboard import (
-    Analysis,
-    Answer,
+    Game,
     InputError,
-    MoveValue,
     OptionError,
     Outcome,
     Position,
     PositionError,
     Side,
     Source,
-    TableInfo,
 )
-from smallboard.answer import Value
 from smallboard.games import game_named
+from smallboard.games.move import PASS
 from smallboard.games.notation import read_move
+from smallboard.games.record import Record, replay
 from smallboard_service.v1 import solver_pb2 as pb
 
 Key = TypeVar("Key")
@@ -30,9 +29,9 @@ _SLIDES = {
     "if-able": pb.SLIDE_IF_ABLE,
     "optional": pb.SLIDE_OPTIONAL,
 }
-_SIDES = {Side.BLACK: pb.SIDE_BLACK, Side.WHITE: pb.SIDE_WHITE}
-_SOURCES = {Source.TABLE: pb.SOURCE_TABLE, Source.SEARCH: pb.SOURCE_SEARCH}
-_OUTCOMES = {
+SIDES = {Side.BLACK: pb.SIDE_BLACK, Side.WHITE: pb.SIDE_WHITE}
+SOURCES = {Source.TABLE: pb.SOURCE_TABLE, Source.SEARCH: pb.SOURCE_SEARCH}
+OUTCOMES = {
     Outcome.BLACK: pb.OUTCOME_BLACK,
     Outcome.WHITE: pb.OUTCOME_WHITE,
     Outcome.DRAW: pb.OUTCOME_DRAW,
@@ -47,136 +46,65 @@ def position_message(position: Position) -> pb.Position:
     return pb.Position(game=_GAMES[position.game.name], text=str(position), **options)
 
 
-def evaluation_message(answer: Answer) -> pb.Evaluation:
-    return pb.Evaluation(
-        position=position_message(answer.position),
-        to_move=_SIDES[answer.position.to_move],
-        is_over=answer.best_move is None,
-        value=_value_message(answer),
-        best_move=None if answer.best_move is None else str(answer.best_move),
-        line=map(str, answer.line),
-        timed_out=answer.timed_out,
-        source=_SOURCES[answer.source],
-        nodes=answer.nodes,
-        seconds=answer.seconds,
-    )
-
-
-def analysis_message(analysis: Analysis) -> pb.AnalyzeResponse:
-    return pb.AnalyzeResponse(
-        evaluation=evaluation_message(analysis),
-        moves=(
-            pb.MoveValue(move=str(value.move), value=_value_message(value))
-            for value in analysis.moves
-        ),
-    )
-
-
-def best_move_message(answer: Answer) -> pb.BestMoveResponse:
-    position, move = answer.position, answer.best_move
-    after = position if move is None else position.play(move)
-    return pb.BestMoveResponse(
-        move=None if move is None else str(move),
-        proven=answer.score is not None or len(position.moves()) == 1,
-        value=_value_message(answer),
-        next_position=position_message(after),
-        is_over=after.is_over,
-    )
-
-
-def moves_message(position: Position) -> pb.ListMovesResponse:
-    return pb.ListMovesResponse(
-        position=position_message(position),
-        to_move=_SIDES[position.to_move],
-        is_over=position.is_over,
-        moves=map(str, position.moves()),
-    )
-
-
-def table_message(info: TableInfo) -> pb.Table:
-    return pb.Table(
-        name=info.name,
-        start=position_message(info.game.position(str(info.size))),
-        size=str(info.size),
-        plies=info.plies,
-        strategy=None if info.strategy is None else _SIDES[info.strategy],
-        positions=info.positions,
-        checksum=info.checksum,
-    )
-
-
 def read_position(message: pb.Position) -> Position:
     """The position after the message's moves. An InputError names the field at fault."""
-    with blaming("position.game"):
-        name = _decoded(_GAMES, message.game, "choose GAME_WONG or GAME_GANYMEDE")
-    with blaming("position.slide"):
-        mend = "choose SLIDE_REQUIRED, SLIDE_IF_ABLE or SLIDE_OPTIONAL"
-        slide = _decoded(_SLIDES, message.slide, mend) if message.slide else None
-        game_named(name, slide=slide)
-    with blaming("position.drops", OptionError):
-        drops = message.drops if message.HasField("drops") else None
-        game = game_named(name, slide=slide, drops=drops)
-        with blaming("position.text", PositionError):
-            position = game.position(message.text)
-    for index, move in enumerate(message.moves):
-        with blaming(f"position.moves[{index}]"):
-            position = position.play(move)
-    return position
+    return _played(_read_start(message), message)
 
 
-def read_answer(message: pb.Evaluation) -> Answer:
-    return Answer(**_answer_fields(message))
+def read_game(message: pb.Position) -> tuple[Position, list[str]]:
+    """The position before the message's moves, and the moves, which are legal."""
+    _played(start := _read_start(message), message)
+    return start, list(message.moves)
 
 
-def read_analysis(message: pb.AnalyzeResponse) -> Analysis:
-    moves = [
-        MoveValue(move=read_move(each.move), **_value_fields(each.value)) for each in message.moves
-    ]
-    return Analysis(moves=moves, **_answer_fields(message.evaluation))
+def read_record(request: pb.ListMovesRequest) -> Record:
+    """The request's record, played from its position."""
+    start = read_position(request.position)
+    with blaming("record"):
+        return replay(start, request.record)
 
 
 @contextmanager
-def blaming(field: str, kind: type[InputError] = InputError) -> Iterator[None]:
-    """Put the name of a request's field before the message of an error of this kind."""
+def blaming(field: str) -> Iterator[None]:
+    """Put the name of a request's field before the message of an InputError."""
     try:
         yield
-    except kind as error:
+    except InputError as error:
         raise type(error)(f"{field}: {error}") from None
 
 
-def _decoded(numbers: dict[Key, Any], number: int, mend: str = "upgrade smallboard") -> Key:
+def decoded(numbers: dict[Key, Any], number: int, mend: str = "upgrade smallboard") -> Key:
     for key, known in numbers.items():
         if known == number:
             return key
     raise InputError(f"{f'unknown value {number}' if number else 'not set'}: {mend}")
 
 
-def _value_message(value: Value) -> pb.Value:
-    return pb.Value(
-        lower=value.lower,
-        upper=value.upper,
-        score=value.score,
-        estimate=value.estimate,
-        outcome=_OUTCOMES[value.outcome],
-    )
+def _read_start(message: pb.Position) -> Position:
+    drops = message.drops if message.HasField("drops") else None
+    game = _read_rules(message.game, message.slide, drops)
+    try:
+        return game.position(message.text)
+    except (OptionError, PositionError) as error:
+        field = "drops" if isinstance(error, OptionError) else "text"
+        raise type(error)(f"position.{field}: {error}") from None
 
 
-def _value_fields(message: pb.Value) -> dict[str, Any]:
-    return {
-        "lower": message.lower,
-        "upper": message.upper,
-        "outcome": _decoded(_OUTCOMES, message.outcome),
-        "estimate": message.estimate if message.HasField("estimate") else None,
-    }
+@lru_cache
+def _read_rules(game: int, slide: int, drops: int | None) -> Game:
+    with blaming("position.game"):
+        name = decoded(_GAMES, game, "choose GAME_WONG or GAME_GANYMEDE")
+    with blaming("position.slide"):
+        mend = "choose SLIDE_REQUIRED, SLIDE_IF_ABLE or SLIDE_OPTIONAL"
+        rule = decoded(_SLIDES, slide, mend) if slide else None
+        game_named(name, slide=rule)
+    with blaming("position.drops"):
+        return game_named(name, slide=rule, drops=drops)
 
 
-def _answer_fields(message: pb.Evaluation) -> dict[str, Any]:
-    return _value_fields(message.value) | {
-        "position": read_position(message.position),
-        "best_move": read_move(message.best_move) if message.HasField("best_move") else None,
-        "line": [read_move(move) for move in message.line],
-        "timed_out": message.timed_out,
-        "source": _decoded(_SOURCES, message.source),
-        "nodes": message.nodes,
-        "seconds": message.seconds,
-    }
+def _played(position: Position, message: pb.Position) -> Position:
+    for index, move in enumerate(message.moves):
+        with blaming(f"position.moves[{index}]"):
+            if not (read_move(move) == PASS and position.is_over):  # as `replay` allows
+                position = position.play(move)
+    return position

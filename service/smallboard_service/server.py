@@ -5,7 +5,7 @@
 import asyncio
 import signal
 import ssl
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, nullcontext
 from typing import TypeVar
 
@@ -23,6 +23,7 @@ from smallboard_service.service import Service
 from smallboard_service.v1 import solver_pb2 as pb
 from smallboard_service.v1 import solver_pb2_grpc
 
+Request = TypeVar("Request")
 Reply = TypeVar("Reply")
 
 SERVICE_NAME = pb.DESCRIPTOR.services_by_name["SolverService"].full_name
@@ -41,7 +42,7 @@ _OPTIONS = (
 )
 
 
-class _Servicer(solver_pb2_grpc.SolverServiceServicer):
+class _Servicer:
     """The methods of SolverService, by the names that the generated code looks for."""
 
     def __init__(self, service: Service) -> None:
@@ -61,19 +62,34 @@ class _Servicer(solver_pb2_grpc.SolverServiceServicer):
     def EvaluateMany(
         self, requests: AsyncIterator[pb.EvaluateManyRequest], context: Context
     ) -> AsyncIterator[pb.EvaluateManyResponse]:
-        async def replies() -> AsyncIterator[pb.EvaluateManyResponse]:
-            async for request in requests:
-                if self._service.is_halted:
-                    raise RefusalError(Code.UNAVAILABLE, "the server is shutting down")
-                yield await self._service.evaluate_one_of_many(request, context.time_remaining())
+        return _running_ahead(self._each(self._service.evaluate_one_of_many, requests, context))
 
-        return _running_ahead(replies())
+    def AnalyzeMany(
+        self, requests: AsyncIterator[pb.AnalyzeManyRequest], context: Context
+    ) -> AsyncIterator[pb.AnalyzeManyResponse]:
+        return _running_ahead(self._each(self._service.analyze_one_of_many, requests, context))
+
+    def Review(
+        self, request: pb.ReviewRequest, context: Context
+    ) -> AsyncIterator[pb.ReviewResponse]:
+        return self._service.review(request, context.time_remaining())
 
     async def ListMoves(self, request: pb.ListMovesRequest, _: Context) -> pb.ListMovesResponse:
         return await self._service.list_moves(request)
 
     async def ListTables(self, _request: pb.ListTablesRequest, _: Context) -> pb.ListTablesResponse:
         return self._service.list_tables()
+
+    async def _each(
+        self,
+        answer: Callable[[Request, float | None], Awaitable[Reply]],
+        requests: AsyncIterator[Request],
+        context: Context,
+    ) -> AsyncIterator[Reply]:
+        async for request in requests:
+            if self._service.is_halted:
+                raise RefusalError(Code.UNAVAILABLE, "the server is shutting down")
+            yield await answer(request, context.time_remaining())
 
 
 async def _running_ahead(replies: AsyncIterator[Reply]) -> AsyncIterator[Reply]:

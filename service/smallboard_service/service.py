@@ -4,72 +4,29 @@ import asyncio
 import threading
 import time
 from collections import deque
-from collections.abc import AsyncGenerator, Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any, Generic, TypeVar
+from collections.abc import AsyncGenerator
 
-from google.protobuf.message import Message
-
-from smallboard import Answer, InputError, Progress, Solver, TableError
-from smallboard_service import messages
-from smallboard_service.errors import RefusalError, code_of, too_busy
+from smallboard import Answer, InputError, Solver
+from smallboard.play.review import Reviewer
+from smallboard_service import encoding, messages
+from smallboard_service.answering import Answerer, blaming_the_server
+from smallboard_service.calls import charge
+from smallboard_service.errors import RefusalError, code_of
 from smallboard_service.limits import (
     MAX_ID_LENGTH,
-    WIDEST_MARGIN,
     Limits,
     check_length,
     check_position_size,
     check_question,
-    margin,
 )
-from smallboard_service.recent import RecentReplies
-from smallboard_service.slots import SearchSlots
+from smallboard_service.questions import AnalyzeQuestion, BestMoveQuestion, EvaluateQuestion
 from smallboard_service.v1 import solver_pb2 as pb
 
-_RECENT_BYTES = 16 * 2**20
-_LINE_SECONDS = 0.02
-
-Reply = TypeVar("Reply", bound=Message)
-T = TypeVar("T")
-Request = pb.EvaluateRequest | pb.EvaluateManyRequest | pb.BestMoveRequest | pb.AnalyzeRequest
-
-
-@dataclass(frozen=True)
-class _Method(Generic[Reply]):
-    """A way to ask the solver, and to word what it says."""
-
-    ask: Callable[..., Answer]
-    encode: Callable[[Any], Reply]
-    reply_type: type[Reply]
-
-
-_EVALUATE = _Method(Solver.solve, messages.evaluation_message, pb.Evaluation)
-_ANALYZE = _Method(Solver.analyze, messages.analysis_message, pb.AnalyzeResponse)
-_BEST_MOVE = _Method(
-    partial(Solver.solve, line=False), messages.best_move_message, pb.BestMoveResponse
-)
-
-
-@dataclass(frozen=True)
-class _Result(Generic[Reply]):
-    reply: Reply
-    has_score: bool
-    repeat: bytes | None
-    """What to reply to the same question later, unless this answer was cut short."""
-
-    @staticmethod
-    def of(method: _Method[Reply], answer: Answer) -> "_Result[Reply]":
-        repeat = None
-        if not answer.timed_out:
-            repeat = method.encode(replace(answer, nodes=0, seconds=0.0)).SerializeToString()
-        return _Result(method.encode(answer), answer.score is not None, repeat)
+_REPORT_SECONDS = 0.25
 
 
 class Service:
-    """Answers requests on one event loop, which it never blocks.
+    """Answers requests on one event loop.
 
     `timeout` is the seconds until the caller gives up. Bad requests raise InputError, and those
     that cannot be served now RefusalError. Cancelling a call stops its search.
@@ -78,15 +35,13 @@ class Service:
     def __init__(self, solver: Solver, limits: Limits) -> None:
         self._solver = solver
         self._limits = limits
-        self._slots = SearchSlots(limits.max_searches, limits.max_waiting)
-        self._recent = RecentReplies(_RECENT_BYTES)
-        # For all that is not a search. It needs the GIL; two let short jobs pass a long one.
-        self._quick_threads = ThreadPoolExecutor(2, thread_name_prefix="quick")
+        self._answerer = Answerer(limits)
 
     async def evaluate(
         self, request: pb.EvaluateRequest, timeout: float | None = None
     ) -> pb.EvaluateResponse:
-        return pb.EvaluateResponse(evaluation=await self._reply(_EVALUATE, request, timeout))
+        question = EvaluateQuestion(self._solver, request)
+        return pb.EvaluateResponse(evaluation=await self._answerer.reply(question, timeout))
 
     async def evaluate_one_of_many(
         self, request: pb.EvaluateManyRequest, timeout: float | None = None
@@ -94,16 +49,15 @@ class Service:
         """Like `evaluate`, but a failure is part of the reply."""
         try:
             check_length("id", request.id, MAX_ID_LENGTH)
-            evaluation = await self._reply(_EVALUATE, request, timeout)
+            reply = await self._answerer.reply(EvaluateQuestion(self._solver, request), timeout)
         except (InputError, RefusalError) as error:
-            failure = pb.EvaluateManyResponse.Error(code=code_of(error), message=str(error))
-            return pb.EvaluateManyResponse(id=request.id, error=failure)
-        return pb.EvaluateManyResponse(id=request.id, evaluation=evaluation)
+            return pb.EvaluateManyResponse(id=request.id, error=_error_message(error))
+        return pb.EvaluateManyResponse(id=request.id, evaluation=reply)
 
     async def best_move(
         self, request: pb.BestMoveRequest, timeout: float | None = None
     ) -> pb.BestMoveResponse:
-        return await self._reply(_BEST_MOVE, request, timeout)
+        return await self._answerer.reply(BestMoveQuestion(self._solver, request), timeout)
 
     async def analyze(
         self, request: pb.AnalyzeRequest, timeout: float | None = None
@@ -117,7 +71,8 @@ class Service:
             unsent.append(reply)
             loop.call_soon_threadsafe(changed.set)
 
-        final = asyncio.create_task(self._reply(_ANALYZE, request, timeout, on_report))
+        question = AnalyzeQuestion(self._solver, request)
+        final = asyncio.create_task(self._answerer.reply(question, timeout, on_report))
         final.add_done_callback(lambda _: changed.set())
         try:
             while await changed.wait() and not final.done():
@@ -128,86 +83,74 @@ class Service:
         finally:
             final.cancel()
 
+    async def analyze_one_of_many(
+        self, request: pb.AnalyzeManyRequest, timeout: float | None = None
+    ) -> pb.AnalyzeManyResponse:
+        """The final analysis alone. A failure is part of the reply."""
+        try:
+            check_length("id", request.id, MAX_ID_LENGTH)
+            reply = await self._answerer.reply(AnalyzeQuestion(self._solver, request), timeout)
+        except (InputError, RefusalError) as error:
+            return pb.AnalyzeManyResponse(id=request.id, error=_error_message(error))
+        return pb.AnalyzeManyResponse(id=request.id, analysis=reply)
+
+    async def review(
+        self, request: pb.ReviewRequest, timeout: float | None = None
+    ) -> AsyncGenerator[pb.ReviewResponse]:
+        """Reports, then the final review. Each position takes its own turn in the queue."""
+        check_question(request.position, request.options)
+        seconds_each = self._limits.seconds_to_review(request.options)
+        end = time.monotonic() + self._limits.most_seconds(timeout)
+
+        def begin() -> Reviewer:
+            start, moves = messages.read_game(request.position)
+            return Reviewer(start, moves, self._solver, request.options.komi)
+
+        def report() -> pb.ReviewResponse:
+            return encoding.review_message(reviewer.review(), reviewer.unsearched)
+
+        quickly, next_report = self._answerer.quickly, 0.0
+        with blaming_the_server():
+            reviewer = await quickly(begin)
+            while reviewer.unsearched and time.monotonic() < end and not self.is_halted:
+                if time.monotonic() >= next_report:
+                    yield await quickly(report)
+                    next_report = time.monotonic() + _REPORT_SECONDS
+                # What the last positions leave of their shares goes to the earlier, harder ones.
+                share = (end - time.monotonic()) / reviewer.unsearched
+                await self._review_next(reviewer, min(seconds_each, share))
+            yield await quickly(report)
+
     async def list_moves(self, request: pb.ListMovesRequest) -> pb.ListMovesResponse:
         check_position_size(request.position)
-        return await self._quickly(
-            lambda: messages.moves_message(messages.read_position(request.position))
+        return await self._answerer.quickly(
+            lambda: encoding.moves_message(messages.read_record(request))
         )
 
     def list_tables(self) -> pb.ListTablesResponse:
         tables = self._solver.tables
-        return pb.ListTablesResponse(tables=(messages.table_message(each.info) for each in tables))
+        return pb.ListTablesResponse(tables=(encoding.table_message(each.info) for each in tables))
 
     @property
     def is_halted(self) -> bool:
-        return self._slots.halted
+        return self._answerer.slots.halted
 
     def halt(self) -> None:
         """Make every call, now and later, answer with what is known."""
-        self._slots.halt()
+        self._answerer.slots.halt()
 
-    async def _reply(
-        self,
-        method: _Method[Reply],
-        request: Request,
-        timeout: float | None,
-        on_report: Callable[[Reply], None] = lambda _: None,
-    ) -> Reply:
-        """Answer from a recent reply, or else from what the solver knows, or else by a search."""
-        now = time.monotonic()
-        end = now + self._limits.seconds_for(request.options, timeout)
-        key = _key(method, request)
-        if (remembered := self._recent.get(key)) is not None:
-            return method.reply_type.FromString(remembered)
-        check_question(request.position, request.options)
+    async def _review_next(self, reviewer: Reviewer, seconds: float) -> None:
+        end = time.monotonic() + seconds
 
-        result: _Result[Reply] | None = None
+        def search(stop: threading.Event) -> Answer:
+            return reviewer.search_next(max(end - time.monotonic(), 0), stop)
 
-        def on_progress(progress: Progress) -> None:
-            nonlocal result
-            result = _Result.of(method, progress.answer)
-            on_report(result.reply)
-
-        def ask(until: float, stop: threading.Event | None = None) -> _Result[Reply]:
-            try:
-                answer = method.ask(
-                    self._solver,
-                    messages.read_position(request.position),
-                    time_limit=max(until - time.monotonic(), 0),
-                    komi=request.options.komi,
-                    outcome_only=request.options.outcome_only,
-                    stop=stop,
-                    on_progress=on_progress,
-                )
-            except TableError as error:  # the server's fault, not the caller's
-                raise RuntimeError(str(error)) from error
-            return _Result.of(method, answer)
-
-        # A queue means a loaded server, whose replies are slow to leave.
-        wait_until = end if timeout is None else min(end, now + timeout - WIDEST_MARGIN)
-        # However slow the work proves, the caller gets what there is before it gives up.
-        backstop = None if timeout is None else timeout - 0.8 * margin(timeout)
-        with suppress(TimeoutError):
-            async with asyncio.timeout(backstop):
-                result = await self._quickly(ask, now)
-                if result.repeat is None and time.monotonic() < end:
-                    if method is _EVALUATE and result.has_score and self._slots.all_busy:
-                        # A known score does not queue for the sake of its line.
-                        result = await self._quickly(lambda: ask(time.monotonic() + _LINE_SECONDS))
-                    else:
-                        result = await self._slots.run(partial(ask, end), wait_until) or result
-        if result is None:
-            raise too_busy("too busy to answer before the deadline")
-        if result.repeat is not None:
-            self._recent.add(key, result.repeat)
-        return result.reply
-
-    async def _quickly(self, work: Callable[..., T], *arguments: object) -> T:
-        return await asyncio.wrap_future(self._quick_threads.submit(work, *arguments))
+        answer = None
+        if seconds > 0 and reviewer.needs_search:
+            answer = await self._answerer.slots.run(search, end)
+        answer = answer or await self._answerer.quickly(lambda: reviewer.search_next(0))
+        charge(answer.source, answer.nodes, seconds > 0 and answer.timed_out)
 
 
-def _key(method: _Method[Any], request: Request) -> bytes:
-    """All that a finished reply depends on, which the time limit is not."""
-    options = request.options
-    question = f"{method.reply_type.__name__} {options.komi} {options.outcome_only} "
-    return question.encode() + request.position.SerializeToString()
+def _error_message(error: InputError | RefusalError) -> pb.EvaluateManyResponse.Error:
+    return pb.EvaluateManyResponse.Error(code=code_of(error), message=str(error))

@@ -1,13 +1,24 @@
 """TLS, the token, and where the server will listen."""
 
+import ssl
+import subprocess
+import sys
+from contextlib import closing
+from datetime import datetime
+from http.client import HTTPSConnection
+
 import grpc
 import pytest
 import trustme
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec, ed448, ed25519
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
     ProtoReflectionDescriptorDatabase,
 )
 
+from servers import PATIENCE
 from smallboard import OptionError, Wong
 from smallboard.cli import main
 from smallboard_service import Client, ServiceError
@@ -34,7 +45,13 @@ def files(tmp_path, monkeypatch):
 
 @pytest.mark.usefixtures("files")
 def test_tls_and_a_token_from_a_file(start_server, monkeypatch, capsys):
-    with start_server("--tls-cert", "cert", "--tls-key", "key", "--token-file", "token") as server:
+    flags = ["--tls-cert", "cert", "--tls-key", "key", "--token-file", "token", "--metrics-port", 0]
+    with start_server(*flags) as server:
+        metrics, trust = server.announced("metrics"), ssl.create_default_context(cafile="ca")
+        for token, status in ((TOKEN, 200), ("wrong", 401)):
+            with closing(HTTPSConnection(metrics, context=trust)) as connection:
+                connection.request("GET", "/metrics", headers={"authorization": f"Bearer {token}"})
+                assert connection.getresponse().status == status
         with Client(server.address, tls_ca="ca", token=TOKEN) as client:
             assert client.solve(POSITION).score == client.analyze(POSITION).score == 3
         for authority, token, code in (
@@ -106,6 +123,7 @@ def test_loopback_needs_neither(host, address):
     ("flags", "cause"),
     [
         ("--host 0.0.0.0", "other machines can reach"),
+        ("--host 0.0.0.0 --metrics-port 0", "other machines can reach"),
         ("--tls-cert cert", "give both"),
         ("--tls-cert cert --tls-key other-key", "its unencrypted key"),
         ("--tls-cert token --tls-key key", "PEM"),
@@ -121,6 +139,33 @@ def test_bad_flags_are_refused(server, capsys, flags, cause):
     # The port is taken, so that a server which failed to refuse could not listen either.
     assert main(["serve", "--port", server.address.split(":")[1], *flags.split()]) == 2
     assert cause in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("key", "digest"),
+    [
+        (ed25519.Ed25519PrivateKey.generate(), None),
+        (ed448.Ed448PrivateKey.generate(), None),
+        (ec.generate_private_key(ec.SECP521R1()), hashes.SHA512()),
+    ],
+    ids=["Ed25519", "Ed448", "P-521"],
+)
+def test_a_key_that_grpc_cannot_use_is_refused(tmp_path, key, digest):
+    name = x509.Name.from_rfc4514_string("CN=localhost")
+    dates = datetime(2000, 1, 1), datetime(2100, 1, 1)
+    certificate = x509.CertificateBuilder(name, name, key.public_key(), 1, *dates).sign(key, digest)
+    pem, file = serialization.Encoding.PEM, tmp_path / "server.pem"
+    secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    file.write_bytes(secret + certificate.public_bytes(pem))
+    command = [sys.executable, "-m", "smallboard", "serve", "--port", "0"]
+    ended = subprocess.run(
+        [*command, "--tls-cert", file, "--tls-key", file],
+        capture_output=True,
+        text=True,
+        timeout=PATIENCE,
+    )
+    assert (ended.returncode, ended.stdout) == (2, "")
+    assert "use an RSA key, or an ECDSA key on P-256 or P-384" in ended.stderr
 
 
 def test_a_port_in_use_is_an_error(server, capsys):

@@ -44,6 +44,7 @@ def test_every_method_names_the_fault_in_a_position(server, position, start):
         lambda: stub.Evaluate(pb.EvaluateRequest(position=position)),
         lambda: stub.BestMove(pb.BestMoveRequest(position=position)),
         lambda: next(stub.Analyze(pb.AnalyzeRequest(position=position))),
+        lambda: next(stub.Review(pb.ReviewRequest(position=position))),
         lambda: stub.ListMoves(pb.ListMovesRequest(position=position)),
     ):
         code, details = refusal(call)
@@ -63,17 +64,37 @@ def test_a_bad_option_is_named_even_if_the_answer_is_known(server, options):
     assert details.startswith(f"options.{next(iter(options))}: ")
 
 
-def test_a_bad_request_does_not_end_a_stream(server):
+@pytest.mark.parametrize(
+    ("method", "fields", "start"),
+    [
+        ("BestMove", {"strength": 0}, "strength must be"),
+        ("BestMove", {"strength": 6}, "strength must be"),
+        ("BestMove", {"strength": 3, "slack": 1}, "slack is for strength 5"),
+        ("ListMoves", {"record": "a1 ?"}, "record: cannot read"),
+        ("ListMoves", {"record": "a1 a1"}, "record: move 2: a1 is illegal"),
+    ],
+)
+def test_a_methods_own_field_is_named(server, method, fields, start):
+    request = getattr(pb, f"{method}Request")(position=WONG, **fields)
+    code, details = refusal(lambda: getattr(server.stub, method)(request))
+    assert code is grpc.StatusCode.INVALID_ARGUMENT
+    assert details.startswith(start)
+
+
+@pytest.mark.parametrize("method", ["EvaluateMany", "AnalyzeMany"])
+def test_a_bad_request_does_not_end_a_stream(server, method):
+    request = getattr(pb, f"{method}Request")
     requests = [
-        pb.EvaluateManyRequest(id="bad", position=WONG | {"text": "?"}),
-        pb.EvaluateManyRequest(id="i" * 257, position=WONG),
-        pb.EvaluateManyRequest(id="good", position=WONG),
+        request(id="bad", position=WONG | {"text": "?"}),
+        request(id="i" * 257, position=WONG),
+        request(id="good", position=WONG),
     ]
-    bad, long, good = server.stub.EvaluateMany(iter(requests))
+    bad, long, good = getattr(server.stub, method)(iter(requests))
     assert (bad.id, bad.error.code, long.error.code) == ("bad", 3, 3)
     assert bad.error.message.startswith("position.text: ")
     assert long.error.message.startswith("id: at most 256")
-    assert (good.id, good.evaluation.value.score) == ("good", 3)
+    evaluation = good.evaluation if method == "EvaluateMany" else good.analysis.evaluation
+    assert (good.id, evaluation.value.score) == ("good", 3)
 
 
 def test_an_oversized_message_is_refused(server):

@@ -17,7 +17,7 @@ def test_the_python_example(server, capsys):
     (code,) = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
     assert code.count(ADDRESS) == 1
     exec(code.replace(ADDRESS, server.address), {})
-    assert re.fullmatch(r"1 [a-e][1-5]\n", capsys.readouterr().out)
+    assert re.fullmatch(r"1 [a-e][1-5]\n0\n", capsys.readouterr().out)
 
 
 def test_the_request_that_grpcurl_sends(server):

@@ -77,8 +77,17 @@ def test_a_remembered_reply_is_for_the_same_question_only(server):
         assert value("SLIDE_REQUIRED", komi=2.5).outcome == pb.OUTCOME_WHITE
 
 
+def test_the_line_is_skipped_only_for_those_who_ask(server):
+    for size in ("2x2", "6x4"):  # the first is answered without a search slot
+        for skip_line in (True, False, True):
+            position, options = {"game": "GAME_WONG", "text": size}, {"skip_line": skip_line}
+            reply = server.stub.Evaluate(pb.EvaluateRequest(position=position, options=options))
+            assert reply.evaluation.best_move
+            assert (not reply.evaluation.line, reply.evaluation.timed_out) == (skip_line, False)
+
+
 def test_a_repeated_question_costs_nothing(server):
-    request = pb.EvaluateRequest(position={"game": "GAME_WONG", "text": "4x5", "drops": 2})
+    request = pb.EvaluateRequest(position={"game": "GAME_WONG", "text": "4x6", "drops": 2})
     first, second = (server.stub.Evaluate(request).evaluation for _ in range(2))
     assert (first.nodes > 0, second.nodes) == (True, 0)
     assert (first.value, first.line) == (second.value, second.line)
@@ -106,6 +115,44 @@ def test_a_move_is_proven_only_if_solved_or_forced(server):
     rows = ["x.......x", *["........."] * 3, "...oo....", *["........."] * 4]
     forced = best({"game": "GAME_WONG", "text": "/".join(rows) + " x", "drops": 2})
     assert (forced.move, forced.proven) == ("pass", True)
+
+
+def test_a_chosen_move_is_proven_only_if_none_is_better(server):
+    position = Wong().position("3x3")
+    asked = {"position": position_message(position), "slack": 9}
+    replies = [server.stub.BestMove(pb.BestMoveRequest(**asked, seed=seed)) for seed in range(30)]
+    assert {reply.proven for reply in replies} == {True, False}
+    for reply in replies:
+        after = position.play(reply.move)
+        assert (reply.value.score, reply.next_position.text) == (3, str(after))
+        assert reply.proven == (minimax(after) == 3)
+
+
+def test_without_a_seed_the_choice_is_not_remembered(server):
+    request = pb.BestMoveRequest(position={"game": "GAME_WONG", "text": "4x3"}, slack=99)
+    assert len({server.stub.BestMove(request).move for _ in range(20)}) > 1
+
+
+def test_a_review_begins_with_every_move_and_ends_with_every_cost(server):
+    game = {"game": "GAME_WONG", "text": "3x3", "moves": ["a1", "b2"]}
+    options = {"time_limit": {"seconds": 60}}
+    first, *_, final = server.stub.Review(pb.ReviewRequest(position=game, options=options))
+    assert (len(first.moves), first.positions_left, final.positions_left) == (2, 3, 0)
+    start = Wong().position("3x3")
+    cost = minimax(start) - minimax(start.play("a1"))
+    assert [(each.side, each.cost) for each in final.moves] == [
+        (pb.SIDE_BLACK, cost),
+        (pb.SIDE_WHITE, 0),
+    ]
+    assert final.biggest_mistake == 1
+
+
+def test_list_moves_reads_a_record_and_counts_the_points(server):
+    start = {"game": "GAME_GANYMEDE", "text": "xx.x/..../..../...o o", "slide": "SLIDE_OPTIONAL"}
+    reply = server.stub.ListMoves(pb.ListMovesRequest(position=start, record="1. C1 pass"))
+    assert (reply.recorded, reply.black_points) == (["c1", "pass"], [])
+    reply = server.stub.ListMoves(pb.ListMovesRequest(position=start, record="c1; pass; pass"))
+    assert (reply.black_points, reply.white_points) == (["a4", "b4"], ["c1", "d1"])
 
 
 def test_analyze_scores_every_move_best_first(server):

@@ -1,11 +1,16 @@
 """The server answers from tables, and lists them."""
 
-import grpc
+import asyncio
+from unittest.mock import Mock
+
 import pytest
 
-from smallboard import Table
+from smallboard import Solver, Table, TableError
 from smallboard.cli import main
+from smallboard.tables.archive import Archive
+from smallboard_service.limits import Limits
 from smallboard_service.messages import read_position
+from smallboard_service.service import Service
 from smallboard_service.v1 import solver_pb2 as pb
 
 
@@ -37,12 +42,25 @@ def test_a_server_without_tables_lists_none_and_searches(server):
     assert server.stub.Evaluate(request).evaluation.source == pb.SOURCE_SEARCH
 
 
-def test_a_table_that_goes_bad_is_not_blamed_on_the_caller(start_server, tmp_path):
+def test_a_table_that_is_written_over_goes_on_answering(start_server, tmp_path):
     path = tmp_path / "mine.npz"
     assert main(["table", "build", "wong", "4x3", "--output", str(path)]) == 0
     with start_server("--table", path) as server:
         path.write_bytes(b"")
-        with pytest.raises(grpc.RpcError) as caught:
-            server.stub.Evaluate(pb.EvaluateRequest(position={"game": "GAME_WONG", "text": "4x3"}))
-        assert caught.value.code() is grpc.StatusCode.INTERNAL
-        server.await_log("mine.npz is truncated")
+        request = pb.EvaluateRequest(position={"game": "GAME_WONG", "text": "4x3"})
+        assert server.stub.Evaluate(request).evaluation.source == pb.SOURCE_TABLE
+
+
+def test_a_damaged_table_is_not_blamed_on_the_caller(monkeypatch):
+    monkeypatch.setattr(Archive, "block", Mock(side_effect=TableError("is damaged")))
+    (path,) = (table.path for table in Table.installed() if table.path.name == "wong-4x4.npz")
+    limits = Limits(default_time=10, max_time=10, max_searches=1, max_waiting=0)
+    service = Service(Solver(threads=1, tables=[Table(path)]), limits)
+    game = {"position": {"game": "GAME_WONG", "text": "4x4", "moves": ["a1"]}}
+    for call in (
+        lambda: service.evaluate_one_of_many(pb.EvaluateManyRequest(**game)),
+        lambda: anext(service.analyze(pb.AnalyzeRequest(**game))),
+        lambda: anext(service.review(pb.ReviewRequest(**game))),
+    ):
+        with pytest.raises(RuntimeError, match="is damaged"):
+            asyncio.run(asyncio.wait_for(call(), None))

@@ -1,12 +1,14 @@
 """Who may reach the web server, and what a browser is told to allow."""
 
 import http.client
+import signal
 import ssl
 from contextlib import closing
 
 import pytest
 import trustme
 
+from servers import PATIENCE, scrape
 from smallboard.cli import main
 
 
@@ -47,10 +49,51 @@ def test_the_host_header_is_checked(web, host, status):
         ("http://{}.other.example", 403),
         ("http://127.0.0.1:1", 403),
         ("null", 403),
+        ("https://games.example", 200),
+        ("http://games.example", 403),
+        ("https://games.example.other.example", 403),
     ],
 )
 def test_the_origin_header_is_checked(web, origin, status):
     assert web.call("ListTables", {}, {"origin": origin.format(web.address)})[0] == status
+
+
+def test_an_allowed_site_may_call_the_methods_and_see_why_it_is_refused(start_web):
+    site = {"origin": "http://localhost:3000"}
+    server = start_web("--allow-origin", site["origin"], token="right")
+
+    def preflight(origin):
+        asked = {"method": "POST", "headers": "authorization,content-type"}
+        headers = {f"access-control-request-{name}": value for name, value in asked.items()}
+        with closing(http.client.HTTPConnection(server.address)) as connection:
+            connection.request("OPTIONS", "/v1/Evaluate", headers=headers | {"origin": origin})
+            response = connection.getresponse()
+            return response.status, response.headers["access-control-allow-origin"]
+
+    assert preflight(site["origin"]) == (200, site["origin"])
+    assert preflight("http://localhost:3001") == (400, None)
+    for token, status in (("right", 200), ("wrong", 401)):
+        response = server.fetch("/v1/ListTables", {}, site | {"authorization": f"Bearer {token}"})
+        assert response.status == status
+        assert response.headers["access-control-allow-origin"] == site["origin"]
+    assert server.fetch("/metrics", headers=site | {"authorization": "Bearer right"}).status == 403
+
+
+def test_the_metrics_need_the_token_and_the_health_probe_does_not(start_web):
+    server, bearer = start_web(token="right"), {"authorization": "Bearer right"}
+    assert server.fetch("/healthz").text == "ok\n"
+    assert server.fetch("/metrics").status == 401
+    brief = {"position": {"game": "GAME_WONG", "text": "9x9"}, "options": {"timeLimit": "0.01s"}}
+    assert [server.call("Evaluate", brief, each)[0] for each in (bearer, None)] == [200, 401]
+    server.await_log("timed_out=1")
+    metrics = scrape(server.address, bearer)
+    assert metrics["smallboard_calls_total", "Evaluate", "OK"] == 1
+    assert metrics["smallboard_calls_total", "Evaluate", "UNAUTHENTICATED"] == 1
+    assert metrics["smallboard_timeouts_total"] == 1
+
+    server.process.send_signal(signal.SIGHUP)
+    assert server.process.wait(PATIENCE) == 0
+    assert "stopping on SIGHUP" in server.log()
 
 
 def test_a_token_guards_the_methods_but_not_the_page(start_web):
@@ -80,6 +123,9 @@ def test_tls(start_web, tmp_path):
     [
         ("--host 0.0.0.0", 2, "other machines can reach"),
         ("--allow-host board.example:80", 2, "a name alone"),
+        ("--allow-origin *", 2, "scheme and name"),
+        ("--allow-origin games.example", 2, "scheme and name"),
+        ("--allow-origin https://games.example/play", 2, "scheme and name"),
         ("", 1, "Address already in use"),
     ],
 )

@@ -319,7 +319,7 @@ class ListMovesResponse(_message.Message):
     def __init__(self, position: _Optional[_Union[Position, _Mapping]] = ..., to_move: _Optional[_Union[Side, str]] = ..., is_over: _Optional[bool] = ..., moves: _Optional[_Iterable[str]] = ..., recorded: _Optional[_Iterable[str]] = ..., black_points: _Optional[_Iterable[str]] = ..., white_points: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Table(_message.Message):
-    __slots__ = ("name", "start", "size", "plies", "strategy", "positions", "checksum")
+    __slots__ = ("name", "start", "size", "plies", "strategy", "positions", "checksum", "made_by", "command")
     NAME_FIELD_NUMBER: _ClassVar[int]
     START_FIELD_NUMBER: _ClassVar[int]
     SIZE_FIELD_NUMBER: _ClassVar[int]
@@ -327,6 +327,8 @@ class Table(_message.Message):
     STRATEGY_FIELD_NUMBER: _ClassVar[int]
     POSITIONS_FIELD_NUMBER: _ClassVar[int]
     CHECKSUM_FIELD_NUMBER: _ClassVar[int]
+    MADE_BY_FIELD_NUMBER: _ClassVar[int]
+    COMMAND_FIELD_NUMBER: _ClassVar[int]
     name: str
     start: Position
     size: str
@@ -334,7 +336,9 @@ class Table(_message.Message):
     strategy: Side
     positions: int
     checksum: str
-    def __init__(self, name: _Optional[str] = ..., start: _Optional[_Union[Position, _Mapping]] = ..., size: _Optional[str] = ..., plies: _Optional[int] = ..., strategy: _Optional[_Union[Side, str]] = ..., positions: _Optional[int] = ..., checksum: _Optional[str] = ...) -> None: ...
+    made_by: str
+    command: str
+    def __init__(self, name: _Optional[str] = ..., start: _Optional[_Union[Position, _Mapping]] = ..., size: _Optional[str] = ..., plies: _Optional[int] = ..., strategy: _Optional[_Union[Side, str]] = ..., positions: _Optional[int] = ..., checksum: _Optional[str] = ..., made_by: _Optional[str] = ..., command: _Optional[str] = ...) -> None: ...
 
 class ListTablesRequest(_message.Message):
     __slots__ = ()

@@ -46,6 +46,7 @@ def routes(service: Service) -> list[Route]:
         "Evaluate": _Method(pb.EvaluateRequest, _once(service.evaluate)),
         "BestMove": _Method(pb.BestMoveRequest, _once(service.best_move)),
         "Analyze": _Method(pb.AnalyzeRequest, service.analyze, "application/x-ndjson"),
+        "Review": _Method(pb.ReviewRequest, service.review, "application/x-ndjson"),
         "ListMoves": _Method(pb.ListMovesRequest, _once(service.list_moves)),
         "ListTables": _Method(pb.ListTablesRequest, _once(list_tables)),
     }

@@ -1,0 +1,149 @@
+"""Finds each answer by the cheapest means that will do, within the time allowed."""
+
+import asyncio
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Generic, TypeVar
+
+from smallboard import Answer, Progress, TableError
+from smallboard_service.calls import charge
+from smallboard_service.errors import too_busy
+from smallboard_service.limits import WIDEST_MARGIN, Limits, margin
+from smallboard_service.questions import EvaluateQuestion, Question, Reply
+from smallboard_service.recent import RecentReplies
+from smallboard_service.slots import SearchSlots
+
+T = TypeVar("T")
+
+_RECENT_BYTES = 16 * 2**20
+_LINE_SECONDS = 0.02
+# About a millisecond of search, which is what it costs to hand one to a slot.
+_CHEAP_WORK = 2000
+# With more, so little work is seldom enough, and takes several times as long.
+_CHEAP_EMPTY_CELLS = 20
+
+
+@dataclass(frozen=True)
+class _Result(Generic[Reply]):
+    answer: Answer
+    reply: Reply
+    repeat: bytes | None
+    """What to reply to the same question later, if that may be the same."""
+
+    @staticmethod
+    def of(question: Question[Reply], answer: Answer) -> "_Result[Reply]":
+        repeat = None
+        if question.is_repeatable and not answer.timed_out:
+            repeat = question.reply(replace(answer, nodes=0, seconds=0.0)).SerializeToString()
+        return _Result(answer, question.reply(answer), repeat)
+
+
+class Answerer:
+    """Belongs to one event loop, which it holds up for a millisecond or so at a time."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.slots = SearchSlots(limits.max_searches, limits.max_waiting)
+        self._limits = limits
+        self._recent = RecentReplies(_RECENT_BYTES)
+        # For all that is not a search. It needs the GIL; two let short jobs pass a long one.
+        self._quick_threads = ThreadPoolExecutor(2, thread_name_prefix="quick")
+
+    async def reply(
+        self,
+        question: Question[Reply],
+        timeout: float | None,
+        on_report: Callable[[Reply], None] = lambda _: None,
+    ) -> Reply:
+        """From a recent reply, or else from what the solver knows, or else by a search."""
+        seconds = self._limits.seconds_for(question.options, timeout) * question.may_search
+        key = question.key
+        if question.is_repeatable and (remembered := self._recent.get(key)) is not None:
+            charge("recent")
+            return question.reply_type.FromString(remembered)
+        with blaming_the_server():
+            if question.is_light and (answer := _cheaply(question, seconds)):
+                charge(answer.source, answer.nodes)
+                return question.reply(answer)
+            result = await self._on_threads(question, seconds, timeout, on_report)
+        if result.repeat is not None:
+            self._recent.add(key, result.repeat)
+        return result.reply
+
+    async def quickly(self, work: Callable[[], T]) -> T:
+        """Do work that is not a search, but would hold up the loop."""
+        return await asyncio.wrap_future(self._quick_threads.submit(work))
+
+    async def _on_threads(
+        self,
+        question: Question[Reply],
+        seconds: float,
+        timeout: float | None,
+        on_report: Callable[[Reply], None],
+    ) -> _Result[Reply]:
+        now = time.monotonic()
+        end = now + seconds
+        result: _Result[Reply] | None = None
+
+        def on_progress(progress: Progress) -> None:
+            nonlocal result
+            result = _Result.of(question, progress.answer)
+            on_report(result.reply)
+
+        def ask(until: float, stop: threading.Event | None = None) -> _Result[Reply]:
+            left = max(until - time.monotonic(), 0)
+            answer = question.ask(time_limit=left, stop=stop, on_progress=on_progress)
+            return _Result.of(question, answer)
+
+        def look_up() -> _Result[Reply]:
+            answer = None if question.is_light else _cheaply(question, seconds)
+            return _Result.of(question, answer) if answer else ask(now)
+
+        # A queue means a loaded server, whose replies are slow to leave.
+        wait_until = end if timeout is None else min(end, now + timeout - WIDEST_MARGIN)
+        # However slow the work proves, the caller gets what there is before it gives up.
+        backstop = None if timeout is None else timeout - 0.8 * margin(timeout)
+        try:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(backstop):
+                    result = await self.quickly(look_up)
+                    if result.answer.timed_out and time.monotonic() < end:
+                        if _lacks_only_its_line(question, result.answer) and self.slots.all_busy:
+                            result = await self.quickly(
+                                lambda: ask(time.monotonic() + _LINE_SECONDS)
+                            )
+                        else:
+                            result = await self.slots.run(partial(ask, end), wait_until) or result
+            if result is None:
+                raise too_busy("too busy to answer before the deadline")
+            timed_out = seconds > 0 and result.answer.timed_out
+        except asyncio.CancelledError:
+            if result is not None:  # the search has cost at least what it last reported
+                charge(None, result.answer.nodes)
+            raise
+        charge(result.answer.source, result.answer.nodes, timed_out)
+        return result
+
+
+@contextmanager
+def blaming_the_server() -> Iterator[None]:
+    """A damaged table is an InputError to the library, but is no fault of the caller's."""
+    try:
+        yield
+    except TableError as error:
+        raise RuntimeError(str(error)) from error
+
+
+def _cheaply(question: Question[Reply], seconds: float) -> Answer | None:
+    position = question.position
+    empty_cells = position.size.area - len(position.black) - len(position.white)
+    return question.ask_cheaply(_CHEAP_WORK if seconds and empty_cells <= _CHEAP_EMPTY_CELLS else 0)
+
+
+def _lacks_only_its_line(question: Question[Reply], answer: Answer) -> bool:
+    """If so, it does not queue for the sake of the line."""
+    return isinstance(question, EvaluateQuestion) and answer.score is not None
