@@ -20,11 +20,12 @@ from smallboard_service.messages import position_message
 from smallboard_service.v1 import solver_pb2 as pb
 from smallboard_service.v1 import solver_pb2_grpc
 
-POSITIONS = 1000
+POSITIONS = 1200
 # The contestants take turns, so that a change in the machine's speed affects them alike.
+# The first is not timed, as it connects, and loads the tables and the networks.
 TURN = 200
 IN_TABLES = {"Wong 4x4": (Wong(), "4x4", 8), "Ganymede 5x4": (Ganymede(), "5x4", 6)}
-LATE = {"Wong 6x6": (Wong(), "6x6", 22), "Ganymede 6x6": (Ganymede(), "6x6", 16)}
+LATE = {"Wong 6x6": (Wong(), "6x6", 22), "Ganymede 6x6": (Ganymede(), "6x6", 22)}
 
 
 class EmptyThreaded(solver_pb2_grpc.SolverServiceServicer):
@@ -93,11 +94,12 @@ def rates(title, contestants, positions):
         for name, run in contestants.items():
             started = time.perf_counter()
             replies = run(asked[turn])
-            seconds[name] += time.perf_counter() - started
+            if first:
+                seconds[name] += time.perf_counter() - started
             if not name.startswith("empty"):
                 values = [reply.evaluation.value for reply in replies]
                 assert [(v.lower, v.upper) for v in values] == [(s, s) for s in scores[turn]]
-    rate = {name: len(asked) / spent for name, spent in seconds.items()}
+    rate = {name: (len(asked) - TURN) / spent for name, spent in seconds.items()}
     print(title, *(f"  {name:<28}{value:>7,.0f}" for name, value in rate.items()), sep="\n")
     return rate
 

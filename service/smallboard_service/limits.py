@@ -52,8 +52,9 @@ def margin(timeout: float) -> float:
 
 
 def check_question(position: pb.Position, options: pb.SearchOptions) -> None:
-    with blaming("options.komi"):
-        check_komi(options.komi)
+    if options.komi:
+        with blaming("options.komi"):
+            check_komi(options.komi)
     check_position_size(position)
 
 

@@ -40,10 +40,7 @@ OUTCOMES = {
 
 
 def position_message(position: Position) -> pb.Position:
-    options: dict[str, Any] = position.game.options
-    if "slide" in options:
-        options["slide"] = _SLIDES[options["slide"]]
-    return pb.Position(game=_GAMES[position.game.name], text=str(position), **options)
+    return pb.Position(text=str(position), **_rules_fields(position.game))
 
 
 def read_position(message: pb.Position) -> Position:
@@ -78,6 +75,14 @@ def decoded(numbers: dict[Key, Any], number: int, mend: str = "upgrade smallboar
         if known == number:
             return key
     raise InputError(f"{f'unknown value {number}' if number else 'not set'}: {mend}")
+
+
+@lru_cache
+def _rules_fields(game: Game) -> dict[str, Any]:
+    options: dict[str, Any] = game.options
+    if "slide" in options:
+        options["slide"] = _SLIDES[options["slide"]]
+    return {"game": _GAMES[game.name], **options}
 
 
 def _read_start(message: pb.Position) -> Position:

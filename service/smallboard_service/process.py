@@ -12,6 +12,9 @@ log = logging.getLogger("smallboard_service")
 def prepare_to_serve() -> asyncio.Queue[signal.Signals]:
     """Call once the server is built. The queue that is returned gets each signal to stop."""
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+    # A line for every call, so leave out what it does not show.
+    logging._srcfile = None
+    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
     # The loop gives up the GIL at every read and write, and would wait 5 ms to have it back.
     sys.setswitchinterval(0.0002)
     # Or each full collection would pause every call while it walks the modules.
