@@ -142,7 +142,7 @@ class QuickSolver:
                 line=list(reply.play),
             )
             moves.append(value)
-        if moves and moves[0].score != answer.score:
+        if moves and moves[0].score != answer.score:  # a table is wrong
             return None
         is_held = all(reply.source is Source.TABLE for reply in replies.values())
         source = answer.source if is_held else Source.SEARCH
@@ -173,7 +173,9 @@ def _find_replies(
     node, work_limit = search.game.node(position), search.work + work
     for code, _, _ in search.children(node, 0):
         moves = search.game.moves(node, code)
-        key = _after(quick, TableKey(*node, position.to_move), moves[0])
+        child = quick.after(node, moves[:1])
+        assert child is not None, "the engine listed the move"
+        key = TableKey(*child, position.to_move.opponent)
         reply = _find(quick, tables, key, EXACT, plies, max(work_limit - search.work, 0))
         if reply is None:
             return None
@@ -189,39 +191,21 @@ def _held(
     window: tuple[int, int],
     plies: int,
 ) -> _Found | None:
-    lower, upper = for_side(key.side, entry.bounds)
-    if (end := quick.after(key[:3], entry.line)) is None:
+    node, (lower, upper) = key[:3], for_side(key.side, entry.bounds)
+    if not entry.line:  # a complete table stores no moves, but holds the children
+        sides = key.side, key.side.opponent
+
+        def is_best(ply: int, child: tuple[int, int, int]) -> bool:
+            return tables.bounds(TableKey(*child, sides[ply % 2])) == entry.bounds
+
+        play = quick.play_by(node, plies, is_best) if lower == upper else None
+        return None if play is None else _Found(lower, upper, lower, play, Source.TABLE)
+    if (end := quick.after(node, entry.line)) is None:
         return None
-    if lower < upper:
-        if not entry.line or (window[0] < upper and lower < window[1]):
+    if lower == upper:
+        if quick.final_margin(end) != (-lower if len(entry.line) % 2 else lower):
             return None
-        guess = quick.search.guess(key[:3], 1)
-        return _Found(lower, upper, guess, list(entry.line[:1]), Source.TABLE)
-    play: list[Move] | None = list(entry.line[:plies])
-    if not entry.line:
-        play = _play_by_children(quick, tables, key, lower, plies)
-    elif quick.final_margin(end) != (-lower if len(entry.line) % 2 else lower):
+        return _Found(lower, upper, lower, list(entry.line[:plies]), Source.TABLE)
+    if window[0] < upper and lower < window[1]:
         return None
-    return None if play is None else _Found(lower, upper, lower, play, Source.TABLE)
-
-
-def _play_by_children(
-    quick: QuickSearch, tables: TableSet, key: TableKey, margin: int, plies: int
-) -> list[Move] | None:
-    """Best play from a complete table, which stores no moves."""
-    search, play, score = quick.search, list[Move](), key.side.sign * margin
-    while len(play) < plies and (children := search.children(key[:3], 0)):
-        side = key.side.opponent
-        keeping = (n for _, n, _ in children if tables.bounds(TableKey(*n, side)) == (score, score))
-        if (best := next(keeping, None)) is None:
-            return None
-        codes = (code for code, child, _ in children if child == best)
-        play.append(min((m for code in codes for m in search.game.moves(key[:3], code)), key=str))
-        key = _after(quick, key, play[-1])
-    return play
-
-
-def _after(quick: QuickSearch, key: TableKey, move: Move) -> TableKey:
-    node = quick.after(key[:3], [move])
-    assert node is not None, "the engine listed the move"
-    return TableKey(*node, key.side.opponent)
+    return _Found(lower, upper, quick.search.guess(node, 1), [entry.line[0]], Source.TABLE)

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,5 +24,8 @@ class QuickSearch:
         next_row: NDArray[np.int64],
         work: int,
     ) -> None: ...
+    def play_by(
+        self, triple: _Node, plies: int, is_best: Callable[[int, _Node], bool]
+    ) -> list[Move] | None: ...
     def after(self, triple: _Node, moves: Sequence[Move]) -> _Node | None: ...
     def final_margin(self, triple: _Node) -> int | None: ...

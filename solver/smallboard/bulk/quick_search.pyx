@@ -121,6 +121,30 @@ cdef class QuickSearch:
                 upper[row] = question.upper if side > 0 else -question.lower
         self.search.check()
 
+    def play_by(self, tuple triple, int plies, is_best):
+        """Up to `plies` moves, each the most promising for whose child `is_best(ply, child)` holds.
+
+        None if there is no such move.
+        """
+        cdef Node node = node_from(self.game, triple)
+        cdef Frame* frame
+        cdef int i
+        moves = []
+        while len(moves) < plies:
+            frame = self.start(&node)
+            self.list_ranked_moves(frame, NO_TARGET)
+            if not frame.move_count:
+                break
+            for i in range(frame.move_count):
+                move_best_to(frame, i)
+                self.game.play(&frame.node, frame.moves[i].code, &node)
+                if is_best(len(moves) + 1, triple_of(&node)):
+                    break
+            else:
+                return None
+            moves.append(self.move_of(self.spelled(&frame.node, frame.moves[i].code)))
+        return moves
+
     def after(self, tuple triple, moves):
         """The node that `moves` lead to; None if one is illegal."""
         cdef Node node = node_from(self.game, triple)
