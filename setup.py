@@ -1,11 +1,13 @@
-"""Compiles the Cython modules and maps the three source roots. The rest is in pyproject.toml."""
+"""Compiles the Cython modules and the checker, and maps the source roots. See pyproject.toml."""
 
 import os
 import platform
+import shlex
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
+from setuptools.command.build_ext import build_ext
 
 KERNELS = Path("solver/smallboard/engine/kernels")
 
@@ -23,9 +25,53 @@ def extension(source: Path) -> Extension:
     )
 
 
+CHECKER = Extension(
+    "smallboard_check.smallboard-check",
+    ["solver/checker/check.c"],
+    depends=sorted(map(str, Path("solver/checker").glob("*.h"))),
+    extra_compile_args=["-O3", "-g0", *CPU_FLAGS],
+)
+
+
+class BuildWithChecker(build_ext):
+    """Builds the checker with the modules, and links it as a program that needs no Python."""
+
+    def get_ext_filename(self, fullname: str) -> str:
+        if self.ext_map.get(fullname) is CHECKER:
+            return fullname.replace(".", os.sep)
+        return super().get_ext_filename(fullname)
+
+    def build_extension(self, ext: Extension) -> None:
+        if ext is not CHECKER:
+            super().build_extension(ext)
+            return
+        objects = self.compiler.compile(
+            ext.sources, self.build_temp, extra_postargs=ext.extra_compile_args
+        )
+        self.compiler.link_executable(
+            objects,
+            self.get_ext_fullpath(ext.name),
+            extra_postargs=shlex.split(os.environ.get("LDFLAGS", "")),
+        )
+
+
+modules = cythonize(
+    [extension(source) for source in sorted(Path("solver").rglob("*.pyx"))],
+    build_dir="build/cython",
+    include_path=["solver"],
+    compiler_directives={
+        "auto_pickle": False,
+        "boundscheck": False,
+        "cdivision": True,
+        "language_level": 3,
+        "wraparound": False,
+    },
+)
+
 setup(
     package_dir={
         "smallboard": "solver/smallboard",
+        "smallboard_check": "solver/smallboard_check",
         "smallboard_service": "service/smallboard_service",
         "smallboard_tables": "results/tables",
     },
@@ -38,17 +84,7 @@ setup(
         "smallboard_tables": ["*.npz"],
     },
     include_package_data=False,
-    ext_modules=cythonize(
-        [extension(source) for source in sorted(Path("solver").rglob("*.pyx"))],
-        build_dir="build/cython",
-        include_path=["solver"],
-        compiler_directives={
-            "auto_pickle": False,
-            "boundscheck": False,
-            "cdivision": True,
-            "language_level": 3,
-            "wraparound": False,
-        },
-    ),
+    ext_modules=[*modules, CHECKER],
+    cmdclass={"build_ext": BuildWithChecker},
     options={"build_ext": {"parallel": os.cpu_count()}},
 )

@@ -1,0 +1,194 @@
+/* Ganymede: its moves, the guarantee and replies. */
+#pragma once
+
+#include <stdlib.h>
+
+#include "board.h"
+
+/* The cells between two on one line. For any other two it is every bit, so it is never free. */
+static Set between[MAX_CELLS][MAX_CELLS];
+static Set in_line_with[MAX_CELLS];
+
+static void set_up_lines(void) {
+    for (int from = 0; from < cells; from++)
+        for (int to = 0; to < cells; to++) {
+            int across = to % width - from % width, up = to / width - from / width;
+            between[from][to] = ~(Set)0;
+            if (from == to || (across && up && abs(across) != abs(up))) continue;
+            int step = (to - from) / abs(across ? across : up);
+            between[from][to] = 0;
+            for (int cell = from + step; cell != to; cell += step) between[from][to] |= only(cell);
+            in_line_with[from] |= only(to);
+        }
+}
+
+/* The cells of `targets` that a disk on `start` sees across `free` cells. */
+static Set seen_from(int start, Set targets, Set free) {
+    Set seen = 0;
+    for (Set rest = targets & in_line_with[start]; rest; rest = but_first(rest))
+        if (within(between[start][first(rest)], free)) seen |= rest & -rest;
+    return seen;
+}
+
+static Set with_edges(Set set) { return set | north(set) | south(set) | east(set) | west(set); }
+static Set room_of(Set disks) { return board & ~with_edges(disks); }
+static Set open_cells(Set own, Set enemy) { return room_of(enemy) & ~own; }
+
+static int largest_group(Set set) {
+    int largest = 0;
+    while (count(set) > largest) {
+        Set group = set & -set, grown;
+        while ((grown = with_edges(group) & set) != group) group = grown;
+        if (count(group) > largest) largest = count(group);
+        set &= ~group;
+    }
+    return largest;
+}
+
+/* Whether a disk may be placed on `cell`, which is open, with no slide. */
+static bool may_only_place(Set own, Set enemy, int cell) {
+    if (!own || slide == OPTIONAL) return true;
+    if (slide == REQUIRED) return false;
+    Set open = open_cells(own, enemy) & ~only(cell), free = board & ~(own | enemy | only(cell));
+    for (Set rest = own; rest; rest = but_first(rest))
+        if (seen_from(first(rest), open, free)) return false;
+    return true;
+}
+
+/* Whether a placement and a slide, to `open` cells and across `free` ones, turn `own` into `after`.
+ * By the lemma "each pair once", it is enough that the disk sees either new cell. */
+static bool slides_to(Set own, Set after, Set open, Set free) {
+    Set start = own & ~after, added = after & ~own;
+    return count(start) == 1 && count(added) == 2 && within(added, open) &&
+           seen_from(first(start), added, free);
+}
+
+/* Plays an item of a series on the prover's disks, if the opponent could never prevent it. */
+static bool play_safely(Set *disks, const uint8_t *item) {
+    if (item[0] >= cells || item[1] >= cells || item[2] >= cells || item[3]) return false;
+    Set before = *disks, room = room_of(before);
+    Set start = only(item[1]), added = only(item[0]) | only(item[2]);
+    *disks = (before & ~start) | added;
+    return slides_to(before, *disks, room_of(room), board & ~(before | room));
+}
+
+static int guarantee(Set disks, Set enemy) {
+    Set room = room_of(disks);
+    int most = largest_group(room);
+    if (slide == REQUIRED && most == count(room) && most >= 2 && enemy != room) most--;
+    return largest_group(slide == OPTIONAL ? room_of(room) : disks) - most;
+}
+
+static bool ganymede_bound(const Fact *fact, const uint8_t *series, int length) {
+    Set disks = fact->prover;
+    for (int i = 0; i < length; i++)
+        if (!play_safely(&disks, series + 4 * i)) return false;
+    bool guaranteed = fact->margin <= guarantee(disks, fact->opponent);
+    if (fact->passes == 0) return guaranteed;
+    bool at_present = fact->margin <= largest_group(fact->prover) - largest_group(fact->opponent);
+    if (fact->passes == 2) return at_present;
+    return fact->prover_moves ? guaranteed || at_present : guaranteed && at_present;
+}
+
+/* Whether `cited` covers the position after one of the prover's moves. */
+static bool ganymede_move(const Fact *fact, const Fact *cited) {
+    if (!has_state(cited, false, 0)) {
+        Fact passed = after_pass(*fact);
+        return covers(cited, &passed);
+    }
+    Set own = fact->prover, open = open_cells(own, fact->opponent);
+    for (int symmetry = 0; symmetry < symmetries; symmetry++) {
+        if (image(symmetry, cited->opponent) != fact->opponent) continue;
+        Set after = image(symmetry, cited->prover), change = after ^ own;
+        if (slides_to(own, after, open, empty_cells(fact))) return true;
+        if (count(change) == 1 && within(change, open) &&
+            may_only_place(own, fact->opponent, first(change)))
+            return true;
+    }
+    return false;
+}
+
+/* The opponent's moves that no cited fact has dealt with yet. A slide from `start` is listed under
+ * one of its two new cells, `seen[start]`, and the other is in `partners[start][that cell]`. */
+typedef struct {
+    bool pass;
+    Set placements, starts, seen[MAX_CELLS], partners[MAX_CELLS][MAX_CELLS];
+} Moves;
+
+static void keep_partners(Moves *moves, int start, int cell, Set kept) {
+    if (moves->partners[start][cell] &= kept) return;
+    if (!(moves->seen[start] &= ~only(cell))) moves->starts &= ~only(start);
+}
+
+static void list_moves(Moves *moves, const Fact *fact) {
+    Set own = fact->opponent, open = open_cells(own, fact->prover);
+    moves->pass = true;
+    moves->placements = moves->starts = 0;
+    for (Set rest = open; rest; rest = but_first(rest))
+        if (may_only_place(own, fact->prover, first(rest))) moves->placements |= rest & -rest;
+    for (Set disks = own; disks; disks = but_first(disks)) {
+        int start = first(disks);
+        Set others = open;
+        moves->seen[start] = 0;
+        for (Set rest = seen_from(start, open, empty_cells(fact)); rest; rest = but_first(rest)) {
+            if (!(others &= ~(rest & -rest))) break;
+            moves->partners[start][first(rest)] = others;
+            moves->seen[start] |= rest & -rest;
+            moves->starts |= disks & -disks;
+        }
+    }
+}
+
+/* Strikes off the move, if there is one, that turns the opponent's disks `own` into `after`. */
+static void strike_move(Moves *moves, Set own, Set after) {
+    Set start = own & ~after, added = after & ~own;
+    if (!start && count(added) == 1) moves->placements &= ~added;
+    if (count(start) != 1 || count(added) != 2) return;
+    for (Set rest = added & moves->seen[first(start)]; rest; rest = but_first(rest))
+        keep_partners(moves, first(start), first(rest), ~added);
+}
+
+/* Strikes off every placement and slide that leaves the opponent no disk on `needed`. */
+static void strike_moves_outside(Moves *moves, Set own, Set needed) {
+    Set in_the_way = own & needed;
+    if (!in_the_way) moves->placements &= needed;
+    for (Set starts = moves->starts; starts; starts = but_first(starts)) {
+        if (!within(in_the_way, starts & -starts)) continue;
+        for (Set rest = moves->seen[first(starts)] & ~needed; rest; rest = but_first(rest))
+            keep_partners(moves, first(starts), first(rest), needed);
+    }
+}
+
+/* Strikes off the moves after which the prover can slide to the disks `reply`. */
+static void strike_answered(Moves *moves, const Fact *fact, Set reply) {
+    Set start = fact->prover & ~reply, added = reply & ~fact->prover;
+    if (count(start) != 1 || count(added) != 2) return;
+    /* Where the reply is legal the opponent is inside its room, so a count tells if it is full. */
+    int vacant = count(room_of(reply)) - count(fact->opponent);
+    for (Set ends = seen_from(first(start), added, board & ~fact->prover); ends;
+         ends = but_first(ends)) {
+        Set needed = with_edges(added) | between[first(start)][first(ends)];
+        if (vacant > 0 && fact->passes == 0 && !(fact->opponent & needed)) moves->pass = false;
+        if (vacant > 1) strike_moves_outside(moves, fact->opponent, needed);
+    }
+}
+
+static bool any_left(const Moves *moves) {
+    return moves->pass || moves->placements || moves->starts;
+}
+
+/* Whether the cited facts cover or answer the position after each of the opponent's moves. */
+static bool ganymede_all_moves(const Fact *fact, const Fact *cited, int citations) {
+    static Moves moves;
+    list_moves(&moves, fact);
+    Fact passed = after_pass(*fact);
+    for (int i = 0; i < citations; i++) {
+        if (cited[i].is_reply) strike_answered(&moves, fact, cited[i].prover);
+        if (covers(&cited[i], &passed)) moves.pass = false;
+    }
+    for (int symmetry = 0; symmetry < symmetries && any_left(&moves); symmetry++)
+        for (int i = 0; i < citations; i++)
+            if (has_state(&cited[i], true, 0) && image(symmetry, cited[i].prover) == fact->prover)
+                strike_move(&moves, fact->opponent, image(symmetry, cited[i].opponent));
+    return !any_left(&moves);
+}

@@ -1,0 +1,141 @@
+/* Wong's Game: its moves, bounds and futures. */
+#pragma once
+
+#include "board.h"
+
+/* The cells that touch one of `set`, along a row, a column or a diagonal; and `set` itself. */
+static Set around(Set set) {
+    Set row = set | east(set) | west(set);
+    return row | north(row) | south(row);
+}
+
+/* The cells that touch two or more of `stones`. */
+static Set touching_two(Set stones) {
+    Set left = east(stones), right = west(stones);
+    Set one_of_three = left | stones | right;
+    Set two_of_three = (left & right) | (stones & (left | right));
+    Set above = south(one_of_three), below = north(one_of_three);
+    return (left & right) | north(two_of_three) | south(two_of_three) | (above & below) |
+           ((left | right) & (above | below));
+}
+
+static Set wong_moves(Set stones, Set empty) {
+    return count(stones) < drops ? empty : empty & touching_two(stones);
+}
+
+/* The cells that `stones` gain by growing within `allowed`, which are empty. */
+static Set fill(Set stones, Set allowed) {
+    Set gained = 0, more;
+    while ((more = touching_two(stones | gained) & allowed) != gained) gained = more;
+    return gained;
+}
+
+static bool in_growth(const Fact *fact) {
+    return count(fact->prover) >= drops && count(fact->opponent) >= drops;
+}
+
+/* Play accepts an unfinished placement only if it is in step. Here Black is the prover. */
+static bool wong_accepts(const Fact *fact) {
+    return in_growth(fact) || count(fact->prover) - count(fact->opponent) == !fact->prover_moves;
+}
+
+static bool by_reach(const Fact *fact) {
+    if (!in_growth(fact)) return false;
+    Set empty = empty_cells(fact), their_reach = fill(fact->opponent, empty);
+    /* A cell of their reach is shared as soon as the prover can play it. */
+    Set safe = fill(fact->prover, empty & ~their_reach);
+    int taken = (count(touching_two(fact->prover) & their_reach) + fact->prover_moves) / 2;
+    return fact->margin <=
+           count(fact->prover | safe) - count(fact->opponent | their_reach) + 2 * taken;
+}
+
+static bool by_drops(const Fact *fact) {
+    int mover = count(fact->prover_moves ? fact->prover : fact->opponent);
+    int other = count(fact->prover_moves ? fact->opponent : fact->prover);
+    return mover < drops && (other == mover || other == mover + 1) &&
+           fact->margin <= 2 * drops - cells;
+}
+
+static bool by_mirror(const Fact *fact) {
+    if (fact->prover_moves || fact->margin > 0) return false;
+    for (int symmetry = 0; symmetry < symmetries; symmetry++)
+        if (is_mirror[symmetry] && image(symmetry, fact->prover) == fact->opponent) return true;
+    return false;
+}
+
+static bool wong_bound(const Fact *fact) {
+    return by_reach(fact) || by_drops(fact) || by_mirror(fact);
+}
+
+/* Whether `cited` covers the position after one of the prover's moves. */
+static bool wong_move(const Fact *fact, const Fact *cited) {
+    Set moves = wong_moves(fact->prover, empty_cells(fact));
+    if (!moves) {
+        Fact passed = after_pass(*fact);
+        return covers(cited, &passed);
+    }
+    if (!has_state(cited, false, 0)) return false;
+    for (int symmetry = 0; symmetry < symmetries; symmetry++) {
+        Set change = image(symmetry, cited->prover) ^ fact->prover;
+        if (count(change) == 1 && within(change, moves) &&
+            stands_for(image(symmetry, cited->opponent), fact->opponent))
+            return true;
+    }
+    return false;
+}
+
+/* Whether the cited facts cover the position after each of the opponent's moves. */
+static bool wong_all_moves(const Fact *fact, const Fact *cited, int citations) {
+    Set moves = wong_moves(fact->opponent, empty_cells(fact));
+    if (!moves) {
+        Fact passed = after_pass(*fact);
+        for (int i = 0; i < citations; i++)
+            if (covers(&cited[i], &passed)) return true;
+        return false;
+    }
+    bool extra_stones_allowed = count(fact->opponent) + 1 >= drops;
+    for (int symmetry = 0; symmetry < symmetries && moves; symmetry++)
+        for (int i = 0; i < citations; i++) {
+            if (!has_state(&cited[i], true, 0)) continue;
+            if (image(symmetry, cited[i].prover) != fact->prover) continue;
+            Set stones = image(symmetry, cited[i].opponent), added = stones & ~fact->opponent;
+            if (within(fact->opponent, stones) && (extra_stones_allowed || count(added) == 1))
+                moves &= ~added;
+        }
+    return !moves;
+}
+
+/* All that the rest of a game in growth depends on, and the prover's lead so far. */
+typedef struct {
+    Set live, borders[2];
+    int lead;
+} Future;
+
+static Set needed_cells(Set stones, Set reach, Set shared) {
+    Set unplayable = ~touching_two(stones), needed = shared, more;
+    while ((more = around(needed & unplayable) & reach & ~needed)) needed |= more;
+    return needed;
+}
+
+static Future future_of(const Fact *fact) {
+    Set empty = empty_cells(fact), stones[2] = {fact->prover, fact->opponent};
+    Set reach[2] = {fill(stones[0], empty), fill(stones[1], empty)};
+    Future future = {0};
+    for (int player = 0; player < 2; player++) {
+        Set needed = needed_cells(stones[player], reach[player], reach[0] & reach[1]);
+        Set idle = fill(stones[player], reach[player] & ~needed), live = reach[player] & ~idle;
+        stones[player] |= idle;
+        future.live |= live;
+        future.borders[player] = stones[player] & around(live);
+    }
+    future.lead = count(stones[0]) - count(stones[1]);
+    return future;
+}
+
+static bool wong_same_future(const Fact *fact, const Fact *cited) {
+    if (!in_growth(fact) || !in_growth(cited) || !has_state(cited, fact->prover_moves, 0))
+        return false;
+    Future new = future_of(fact), old = future_of(cited);
+    return new.live == old.live && new.borders[0] == old.borders[0] &&
+           new.borders[1] == old.borders[1] && fact->margin - new.lead <= cited->margin - old.lead;
+}
