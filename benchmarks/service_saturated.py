@@ -12,7 +12,7 @@ import grpc
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from service_support import ENDLESS, connect, late_positions, own_channel, report, serving
 
-from smallboard import Ganymede, Wong
+from smallboard import Wong
 from smallboard_service.messages import position_message
 from smallboard_service.v1 import solver_pb2 as pb
 
@@ -56,9 +56,10 @@ def deadlines(name, call, callers, calls):
 def cancelling(stub):
     """With the other slots busy, a new search can end only after the cancelled one has."""
     slowest = 0
-    for size, slide in product(("4x3", "3x4"), ("required", "if-able", "optional")):
+    # Soon solved, but with too many empty cells to be tried without a slot.
+    for size, drops in product(("7x3", "8x3"), (1, 2, 3)):
         call = occupy_slot(stub)
-        position = position_message(Ganymede(slide).position(size))
+        position = position_message(Wong(drops).position(size))
         waiting = stub.Evaluate.future(pb.EvaluateRequest(position=position))
         time.sleep(0.05)
         assert not waiting.done()
@@ -70,16 +71,14 @@ def cancelling(stub):
 
 
 def main():
-    positions = map(position_message, late_positions([Wong().position("5x5")], SAMPLES, 12))
-    known = [pb.EvaluateRequest(position=position) for position in positions]
-    # Another komi makes another request, which only the solver's table can answer.
-    at_once = {"komi": 1, "time_limit": {}}
-    reworded = [pb.EvaluateRequest(position=each.position, options=at_once) for each in known]
+    def requests(size, empty_cells):
+        positions = late_positions([Wong().position(size)], SAMPLES, empty_cells)
+        return [pb.EvaluateRequest(position=position_message(each)) for each in positions]
+
+    in_table, endgames = requests("4x4", 12), requests("5x5", 12)
     with serving("--max-searches", str(SLOTS)) as (address, _):
         stub = connect(address)
         health = health_pb2_grpc.HealthStub(own_channel(address))
-        for request in known:
-            stub.Evaluate(request)
         endless = partial(stub.Evaluate, pb.EvaluateRequest(position=ENDLESS))
 
         def widest(timeout):
@@ -87,8 +86,8 @@ def main():
 
         busy = [occupy_slot(stub) for _ in range(SLOTS)]
         results = [
-            latency("known, first asked so", stub.Evaluate, reworded),
-            latency("known", stub.Evaluate, known),
+            latency("in a table", stub.Evaluate, in_table),
+            latency("an endgame", stub.Evaluate, endgames),
             latency("health", health.Check, [health_pb2.HealthCheckRequest()] * SAMPLES),
             deadlines("waiting", endless, callers=100, calls=2000),
         ]

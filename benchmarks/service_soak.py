@@ -32,8 +32,10 @@ class Caller:
 
     def run_round(self):
         weights = {
-            self.evaluate: 35,
-            self.best_move: 15,
+            self.evaluate: 30,
+            self.best_move: 10,
+            self.move_with_slack: 5,
+            self.review: 5,
             self.evaluate_many: 10,
             self.analyze: 10,
             self.list_moves: 10,
@@ -60,6 +62,19 @@ class Caller:
         request = pb.BestMoveRequest(position=position_message(position))
         reply = self._stub.BestMove(request, HANG_SECONDS)
         assert reply.value.score == self._score(position) == self._score(position.play(reply.move))
+
+    def move_with_slack(self, position):
+        request = pb.BestMoveRequest(position=position_message(position), slack=1)
+        reply = self._stub.BestMove(request, HANG_SECONDS)
+        assert abs(self._score(position.play(reply.move)) - self._score(position)) <= 1
+
+    def review(self, position):
+        move = self._rng.choice(position.moves())
+        options = {"time_limit": {"seconds": HANG_SECONDS}}
+        request = pb.ReviewRequest(position=position_message(position), options=options)
+        request.position.moves.append(str(move))
+        *_, final = self._stub.Review(request, HANG_SECONDS)
+        assert final.moves[0].cost == abs(self._score(position.play(move)) - self._score(position))
 
     def evaluate_many(self, position):
         positions = [position, self._rng.choice(self._positions)]

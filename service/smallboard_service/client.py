@@ -226,7 +226,9 @@ class Client:
                 on_progress(decoding.read_review(reply), reply.positions_left)
 
         with self._translating_errors():
-            reply = last_reply(begin, iter, time_limit, stop, report if on_progress else None)
+            reply = last_reply(
+                begin, iter, time_limit, stop, report if on_progress else None, may_be_silent=False
+            )
         return decoding.read_review(reply)
 
     def list_moves(self, position: Position) -> list[Move]:

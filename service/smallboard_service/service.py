@@ -1,28 +1,22 @@
 """What each method of solver.proto does, whatever transport carries it."""
 
 import asyncio
-import threading
-import time
 from collections import deque
 from collections.abc import AsyncGenerator
 
-from smallboard import Answer, InputError, Solver
-from smallboard.play.review import Reviewer
+from smallboard import InputError, Solver
 from smallboard_service import encoding, messages
-from smallboard_service.answering import Answerer, blaming_the_server
-from smallboard_service.calls import charge
+from smallboard_service.answering import Answerer
 from smallboard_service.errors import RefusalError, code_of
 from smallboard_service.limits import (
     MAX_ID_LENGTH,
     Limits,
     check_length,
     check_position_size,
-    check_question,
 )
 from smallboard_service.questions import AnalyzeQuestion, BestMoveQuestion, EvaluateQuestion
+from smallboard_service.reviewing import Reviews
 from smallboard_service.v1 import solver_pb2 as pb
-
-_REPORT_SECONDS = 0.25
 
 
 class Service:
@@ -34,8 +28,8 @@ class Service:
 
     def __init__(self, solver: Solver, limits: Limits) -> None:
         self._solver = solver
-        self._limits = limits
         self._answerer = Answerer(limits)
+        self._reviews = Reviews(solver, limits, self._answerer.slots)
 
     async def evaluate(
         self, request: pb.EvaluateRequest, timeout: float | None = None
@@ -94,32 +88,11 @@ class Service:
             return pb.AnalyzeManyResponse(id=request.id, error=_error_message(error))
         return pb.AnalyzeManyResponse(id=request.id, analysis=reply)
 
-    async def review(
+    def review(
         self, request: pb.ReviewRequest, timeout: float | None = None
     ) -> AsyncGenerator[pb.ReviewResponse]:
-        """Reports, then the final review. Each position takes its own turn in the queue."""
-        check_question(request.position, request.options)
-        seconds_each = self._limits.seconds_to_review(request.options)
-        end = time.monotonic() + self._limits.most_seconds(timeout)
-
-        def begin() -> Reviewer:
-            start, moves = messages.read_game(request.position)
-            return Reviewer(start, moves, self._solver, request.options.komi)
-
-        def report() -> pb.ReviewResponse:
-            return encoding.review_message(reviewer.review(), reviewer.unsearched)
-
-        quickly, next_report = self._answerer.quickly, 0.0
-        with blaming_the_server():
-            reviewer = await quickly(begin)
-            while reviewer.unsearched and time.monotonic() < end and not self.is_halted:
-                if time.monotonic() >= next_report:
-                    yield await quickly(report)
-                    next_report = time.monotonic() + _REPORT_SECONDS
-                # What the last positions leave of their shares goes to the earlier, harder ones.
-                share = (end - time.monotonic()) / reviewer.unsearched
-                await self._review_next(reviewer, min(seconds_each, share))
-            yield await quickly(report)
+        """Reports, then the final review."""
+        return self._reviews.run(request, timeout)
 
     async def list_moves(self, request: pb.ListMovesRequest) -> pb.ListMovesResponse:
         check_position_size(request.position)
@@ -138,18 +111,6 @@ class Service:
     def halt(self) -> None:
         """Make every call, now and later, answer with what is known."""
         self._answerer.slots.halt()
-
-    async def _review_next(self, reviewer: Reviewer, seconds: float) -> None:
-        end = time.monotonic() + seconds
-
-        def search(stop: threading.Event) -> Answer:
-            return reviewer.search_next(max(end - time.monotonic(), 0), stop)
-
-        answer = None
-        if seconds > 0 and reviewer.needs_search:
-            answer = await self._answerer.slots.run(search, end)
-        answer = answer or await self._answerer.quickly(lambda: reviewer.search_next(0))
-        charge(answer.source, answer.nodes, seconds > 0 and answer.timed_out)
 
 
 def _error_message(error: InputError | RefusalError) -> pb.EvaluateManyResponse.Error:

@@ -30,8 +30,13 @@ def last_reply(
     time_limit: float | None,
     stop: threading.Event | None,
     report: Callable[[Reply], None] | None = None,
+    *,
+    may_be_silent: bool = True,
 ) -> Reply:
-    """Start a call, and return the last of what `read` makes of it, or the latest on `stop`."""
+    """Start a call, and return the last of what `read` makes of it, or the latest on `stop`.
+
+    Unless the call `may_be_silent`, the first report waits for its first reply.
+    """
     reported = time.monotonic()
     latest: deque[Reply] = deque(maxlen=1)
 
@@ -49,7 +54,8 @@ def last_reply(
                 if stop is not None and stop.is_set():
                     call.cancel()
                     return so_far(_MOVE_CHOICE_SECONDS)
-                if report is not None and time.monotonic() > reported + _PROGRESS_SECONDS:
+                is_due = time.monotonic() > reported + _PROGRESS_SECONDS
+                if report is not None and is_due and (latest or may_be_silent):
                     with suppress(grpc.RpcError):  # a server that is stopping still owes the answer
                         report(so_far(0))
                     reported = time.monotonic()

@@ -39,5 +39,4 @@ def test_every_answer_is_counted_once_with_its_cost(start_server):
 
     names = {key if isinstance(key, str) else key[0] for key in metrics}
     ours = {re.sub("_(bucket|count|sum)$", "", name) for name in names if "smallboard" in name}
-    ours = {name for name in ours if not name.endswith("_created")}
     assert ours == set(re.findall(r"^\| `(smallboard_\w+)`", PAGE, re.MULTILINE))
