@@ -66,6 +66,16 @@ def children(position):
     return [position.game._after(position, move) for move in position.moves()]
 
 
+def descendants(position):
+    found, seen = [position], {position}
+    for parent in found:
+        for child in children(parent):
+            if child not in seen:
+                seen.add(child)
+                found.append(child)
+    return found
+
+
 def images(position):
     """The position under each symmetry of its board."""
     return [

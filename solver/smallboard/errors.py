@@ -33,6 +33,10 @@ class ContradictionError(RuntimeError):
     """Two proofs disagree: a fault in the engine, or in a table or checkpoint that it was given."""
 
 
+class CertificateError(RuntimeError):
+    """The checker did not accept the proof of an answer, so no answer is given."""
+
+
 def quoted(text: object, limit: int = 40) -> str:
     """Show a caller's text in a message: on one line, and short."""
     shown = ascii(text) if not str(text).isprintable() else repr(text)

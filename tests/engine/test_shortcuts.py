@@ -9,8 +9,8 @@ import pytest
 from smallboard import Ganymede, Side, Wong, engine
 from smallboard.engine.search import Search
 from smallboard.engine.transposition import TranspositionTable
-from smallboard.games.grid import cells
-from support import SLIDES, children, images, margin, minimax
+from smallboard.games.grid import cells, symmetries
+from support import SLIDES, children, descendants, margin, minimax
 
 NO_LIMIT = 1 << 60
 
@@ -24,16 +24,6 @@ def by_rules(positions):
         return repr(position.game), position.size
 
     return [list(group) for _, group in itertools.groupby(sorted(positions, key=rules), rules)]
-
-
-def descendants(position):
-    found, seen = [position], {position}
-    for parent in found:
-        for child in children(parent):
-            if child not in seen:
-                seen.add(child)
-                found.append(child)
-    return found
 
 
 def assert_known_is_true(search, position):
@@ -149,9 +139,9 @@ def test_wong_mirrors(size):
     start = Wong(drops=3).position(size)
     search, capped = new_search(start), 0
     for stones in itertools.chain(*(itertools.combinations(cells(start.size), n) for n in (1, 2))):
-        for image in images(replace(start, black=frozenset(stones))):
-            if image.black.isdisjoint(stones):
-                position = replace(start, black=frozenset(stones), white=image.black)
+        for turn in symmetries(start.size):
+            if (image := frozenset(map(turn.get, stones))).isdisjoint(stones):
+                position = replace(start, black=frozenset(stones), white=image)
                 assert position.to_move is Side.BLACK
                 upper = search.known(search.game.node(position), 1)[1]
                 assert upper >= minimax(position)

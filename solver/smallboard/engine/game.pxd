@@ -33,6 +33,7 @@ cdef struct Frame:
     int lower, upper  # bounds on the margin that need no search
     Key key
     int banked  # the margin is this much more than the value stored under `key`
+    bint has_smaller_key  # one that more positions share than the node's images
     bint transposes  # the children are worth looking up, under `key_of`, before any is searched
     Move* moves  # those not yet tried
     int move_count
@@ -40,6 +41,9 @@ cdef struct Frame:
     # short of the target [0] or reaches it [1]; and notes to work that out from.
     u128 lesson[2]
     u128 notes[2]
+    # Only for a certificate: the node before `assess`, and where its children's facts begin.
+    Node given
+    int first_cited
 
 
 cdef class Game:
@@ -67,6 +71,11 @@ cdef class Game:
     cdef void play(self, const Node* node, uint32_t code, Node* child) noexcept nogil
     cdef int spell(self, const Node* node, uint32_t code, uint32_t* spellings) noexcept nogil
     cdef void learn(self, Frame* frame, const Frame* child, uint32_t code, bint won) noexcept nogil
+    # And these, which tell a certificate what the shortcuts rest on.
+    cdef int prepare_to_certify(self) except -1
+    cdef u128 gift(self, const Frame* frame, bint reached) noexcept nogil
+    cdef int series(self, uint32_t* codes) noexcept nogil
+    cdef bint has_reply(self, const Frame* frame) noexcept nogil
 
     cdef void rate(self, const Node* parent, Move* moves, int size, int target) noexcept nogil
     cdef void key_of(self, const Node* node, Key* key) noexcept nogil

@@ -87,6 +87,21 @@ cdef class Game:
     cdef void learn(self, Frame* frame, const Frame* child, uint32_t code, bint won) noexcept nogil:
         """Hear whether a move reached the target. If not, drop moves proven to be no better."""
 
+    cdef int prepare_to_certify(self) except -1:
+        return 0
+
+    cdef u128 gift(self, const Frame* frame, bint reached) noexcept nogil:
+        """The cells that the loser of a decided node could have as well."""
+        return 0
+
+    cdef int series(self, uint32_t* codes) noexcept nogil:
+        """Give the moves behind the bound by which `assess` has just decided a node."""
+        return 0
+
+    cdef bint has_reply(self, const Frame* frame) noexcept nogil:
+        """Whether the move that won this node may refute the node's siblings too."""
+        return False
+
     cdef void rate(self, const Node* parent, Move* moves, int size, int target) noexcept nogil:
         """Rank up to BATCH moves by a network: by ease, or with NO_TARGET by margin."""
         cdef int i

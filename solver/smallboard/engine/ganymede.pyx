@@ -119,7 +119,7 @@ cdef class Ganymede(Game):
 
     cdef void assess(self, Frame* frame, int target) noexcept nogil:
         cdef Node* node = &frame.node
-        frame.lesson[0] = frame.lesson[1] = 0
+        frame.lesson[0] = frame.lesson[1] = self.guarantee.last_series = 0
         frame.lower, frame.upper = -self.grid.cells, self.grid.cells
         if node.passes:
             frame.lower = self.lead(node)  # by passing too
@@ -132,7 +132,7 @@ cdef class Ganymede(Game):
             frame.lesson[0] = not node.passes
             return
         frame.lower = max(frame.lower, self.guarantee.margin(node.mover, node.other, target))
-        frame.banked = 0
+        frame.banked, frame.has_smaller_key = 0, False
         frame.transposes = True
         self.key_of(node, &frame.key)
 
@@ -160,6 +160,15 @@ cdef class Ganymede(Game):
                 _drop_refuted(self, frame, frame.node.mover, <uint32_t>child.lesson[1])
             else:
                 _drop_refuted(self, frame, <u64>frame.node.mover, <uint32_t>child.lesson[1])
+
+    cdef int prepare_to_certify(self) except -1:
+        return self.guarantee.keep_series()
+
+    cdef int series(self, uint32_t* codes) noexcept nogil:
+        return self.guarantee.series(codes)
+
+    cdef bint has_reply(self, const Frame* frame) noexcept nogil:
+        return frame.lesson[1] != 0
 
     cdef int lead(self, const Node* node) noexcept nogil:
         """The mover's margin if the game ended now."""

@@ -4,7 +4,8 @@ from smallboard.engine.bits cimport u64
 from smallboard.engine.game cimport Frame
 from smallboard.engine.journal cimport Entry, Journal
 from smallboard.engine.ordering cimport Ordering
-from smallboard.engine.transposition cimport Format, TranspositionTable
+from smallboard.engine.scribe cimport Scribe
+from smallboard.engine.transposition cimport Bounds, Format, Key, TranspositionTable
 from smallboard.engine.walk cimport Walk
 
 
@@ -14,6 +15,7 @@ cdef class Search(Walk):
     cdef readonly Ordering ordering
     cdef TranspositionTable table
     cdef Format format
+    cdef Scribe scribe  # or None
     cdef u64 work_limit
     cdef Frame* halted  # where the search was cut short, if it was
     cdef int unreported_stores
@@ -23,7 +25,9 @@ cdef class Search(Walk):
     cdef void look_up(self, Frame* frame, int target) noexcept nogil
     cdef int check(self) except -1
 
+    cdef bint probe(self, const Key* key, int target, Bounds* bounds) noexcept nogil
     cdef int order_moves(self, Frame* frame, int target) noexcept nogil
     cdef int drop_known_moves(self, Frame* frame, int target) noexcept nogil
     cdef void remember(self, Frame* frame, int target, int bound, u64 work) noexcept nogil
     cdef void take_in(self, const Entry* entry) noexcept nogil
+    cdef int certify(self, const Entry* entry) except -1

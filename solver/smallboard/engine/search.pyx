@@ -3,6 +3,7 @@
 cimport cython
 from libc.stdint cimport uint8_t, uint32_t
 
+from smallboard.engine.facts cimport FactTable
 from smallboard.engine.game cimport (
     BEYOND,
     NO_TARGET,
@@ -18,7 +19,6 @@ from smallboard.engine.journal cimport entries_in, read_entry
 from smallboard.engine.lookahead cimport guess, refine_ranks
 from smallboard.engine.network cimport POINT
 from smallboard.engine.ordering cimport CARE
-from smallboard.engine.transposition cimport Bounds, Key
 from smallboard.engine.walk cimport descend, is_stopped, list_moves, visit
 
 from smallboard.errors import ContradictionError
@@ -34,9 +34,14 @@ cdef enum:
 
 @cython.final
 cdef class Search(Walk):
-    """One thread's search of one game. Margins and targets are from the mover's side."""
+    """One thread's search of one game. Margins and targets are from the mover's side.
 
-    def __init__(self, Game game not None, TranspositionTable table not None):
+    With `facts` it writes a certificate, and takes no bound from `table`. It then gives out only
+    bounds that the certificate proves.
+    """
+
+    def __init__(self, Game game not None, TranspositionTable table not None, FactTable facts=None):
+        self.scribe = None if facts is None else Scribe(game, facts)
         self.table = table
         self.ordering = Ordering(game)
         self.format = table.format_for(game.rules, 2 * game.grid.cells + 2)
@@ -51,6 +56,8 @@ cdef class Search(Walk):
         self.work_limit, self.halted = self.work + budget, NULL
         with nogil:
             bound = self.prove(frame, target)
+        if self.scribe is not None and not self.halted:
+            self.scribe.pin(frame, target, bound)
         self.check()
         return None if self.halted else bound
 
@@ -81,6 +88,8 @@ cdef class Search(Walk):
         """Bounds on the margin that need no search, with those near `target` in mind."""
         cdef Frame* frame = self.start(triple)
         self.look_up(frame, target)
+        if self.scribe is not None:
+            self.scribe.pin_deciding_bound(frame, target)
         self.check()
         return frame.lower, frame.upper
 
@@ -99,15 +108,36 @@ cdef class Search(Walk):
                 self.check()
                 self.game.symmetry.fold(&found.mover, &found.other)
                 return triple_of(&found)
+        self.check()
         return None
 
     def record(self, tuple triple, int target, int bound, u64 work):
         """Keep the result of a test that was proven piece by piece."""
         cdef Entry entry = Entry(self.start(triple).node, bound, bound >= target, work)
-        self.take_in(&entry)
+        if self.scribe is None:
+            self.take_in(&entry)
+        else:
+            self.certify(&entry)
         self.check()
         if self.journal is not None:
             self.journal.note(&entry)
+
+    def adopt(self, tuple triple, int target, int bound, uint32_t slot):
+        """Take in the result of a test from the checker's record, where it fills `slot`."""
+        cdef Frame* frame = self.start(triple)
+        assert self.scribe is not None
+        self.game.assess(frame, target)
+        if frame.lower < target <= frame.upper:
+            self.scribe.adopt(frame, target, bound, slot)
+
+    def slot_for(self, tuple triple, bint mover_proves, int margin):
+        """The slot of the fact that a side is sure of `margin`, which earlier results must show."""
+        cdef int bound = margin if mover_proves else -margin
+        cdef Entry entry = Entry(self.start(triple).node, bound, mover_proves, 0)
+        assert self.scribe is not None
+        self.certify(&entry)
+        self.check()
+        return self.scribe.pinned(entry.node, mover_proves)[1]
 
     def guess(self, tuple triple, int depth):
         """The likely margin, by looking `depth` moves ahead."""
@@ -181,16 +211,29 @@ cdef class Search(Walk):
     cdef inline void look_up(self, Frame* frame, int target) noexcept nogil:
         """Bound the margin by the game's shortcuts and, if they fall short, by the table."""
         cdef Bounds bounds
+        if self.scribe is not None:
+            self.scribe.begin(frame)
         self.game.assess(frame, target)
         if not frame.lower < target <= frame.upper:
-            return
-        if self.table.probe(self.format, &frame.key, &bounds):
+            if self.scribe is not None:
+                self.scribe.explain(frame, target)
+        elif self.probe(&frame.key, target - frame.banked, &bounds):
             frame.lower = max(frame.lower, bounds.lower + frame.banked)
             frame.upper = min(frame.upper, bounds.upper + frame.banked)
             if frame.lower > frame.upper:
                 self.table.condemn()
+            if self.scribe is not None:
+                self.scribe.recall(frame, target)
+
+    cdef inline bint probe(self, const Key* key, int target, Bounds* bounds) noexcept nogil:
+        if self.scribe is not None:
+            return self.scribe.probe(key, target, bounds)
+        return self.table.probe(self.format, key, bounds)
 
     cdef int check(self) except -1:
+        if self.scribe is not None:
+            self.scribe.clear()
+            self.scribe.facts.stream.check()
         if self.table.is_condemned():
             raise ContradictionError("two proofs disagree: no answer of this solver can be trusted")
         return 0
@@ -220,9 +263,12 @@ cdef class Search(Walk):
             for i in range(size):
                 self.game.play(&frame.node, frame.moves[first + i].code, &child)
                 self.game.key_of(&child, &keys[i])
-                __builtin_prefetch(self.table.bucket(self.format, &keys[i]))
+                if self.scribe is None:
+                    __builtin_prefetch(self.table.bucket(self.format, &keys[i]))
+                else:
+                    self.scribe.facts.prefetch(&keys[i])
             for i in range(size):
-                if self.table.probe(self.format, &keys[i], &bounds):
+                if self.probe(&keys[i], 1 - target, &bounds):
                     if -bounds.upper >= target:
                         return -bounds.upper
                     if -bounds.lower < target:
@@ -239,6 +285,9 @@ cdef class Search(Walk):
             frame.lower = bound
         else:
             frame.upper = bound
+        if self.scribe is not None:
+            self.scribe.conclude(frame, target, work)
+            return
         cdef Bounds bounds = Bounds(frame.lower - frame.banked, frame.upper - frame.banked)
         self.table.store(self.format, &frame.key, bounds, work)
         self.unreported_stores += 1
@@ -256,6 +305,19 @@ cdef class Search(Walk):
             self.remember(frame, target, entry.bound, entry.work)
         elif (frame.lower >= target) != entry.is_lower:
             self.table.condemn()
+
+    cdef int certify(self, const Entry* entry) except -1:
+        """Write the step for a bound that follows from results already given out."""
+        cdef Frame* frame = self.frames
+        cdef int target = entry.bound + (not entry.is_lower)
+        if self.scribe.has_pinned(entry.node, target, entry.bound):
+            return 0
+        self.look_up(frame, target)
+        if frame.lower < target <= frame.upper:
+            return self.scribe.join(frame, target, entry.bound, entry.work)
+        if (frame.lower >= target) != entry.is_lower:
+            self.table.condemn()
+        return self.scribe.pin_deciding_bound(frame, target)
 
 
 cdef dict _ranks_by_code(const Frame* frame):

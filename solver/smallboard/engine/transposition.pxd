@@ -3,6 +3,17 @@ from libc.stdint cimport uint32_t
 from smallboard.engine.bits cimport u64
 
 
+cdef extern from * nogil:
+    """
+    #include <sys/mman.h>
+    static inline void ask_for_huge_pages(void *start, size_t bytes) {
+    #ifdef MADV_HUGEPAGE
+        madvise(start, bytes, MADV_HUGEPAGE);
+    #endif
+    }
+    """
+    void ask_for_huge_pages(void* start, size_t bytes)
+
 # A position, identified exactly: its bits, least significant word first.
 cdef struct Key:
     u64 words[4]

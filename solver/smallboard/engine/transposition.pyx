@@ -23,12 +23,6 @@ import threading
 
 cdef extern from * nogil:
     """
-    #include <sys/mman.h>
-    static void ask_for_huge_pages(void *start, size_t bytes) {
-    #ifdef MADV_HUGEPAGE
-        madvise(start, bytes, MADV_HUGEPAGE);
-    #endif
-    }
     #define load(place) __atomic_load_n(place, __ATOMIC_RELAXED)
     #define load_acquire(place) __atomic_load_n(place, __ATOMIC_ACQUIRE)
     #define save(place, value) __atomic_store_n(place, value, __ATOMIC_RELAXED)
@@ -38,7 +32,6 @@ cdef extern from * nogil:
     #define begin_writing() __atomic_thread_fence(__ATOMIC_RELEASE)
     #define finish_reading() __atomic_thread_fence(__ATOMIC_ACQUIRE)
     """
-    void ask_for_huge_pages(void* start, size_t bytes)
     u64 load(void* place)
     u64 load_acquire(void* place)
     void save(void* place, u64 value)

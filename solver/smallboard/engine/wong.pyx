@@ -123,6 +123,9 @@ cdef class Wong(Game):
         else:
             _give_to_mover(&self.grid, frame, <u64>frame.node.mover)
 
+    cdef u128 gift(self, const Frame* frame, bint reached) noexcept nogil:
+        return frame.lesson[reached]
+
     cdef inline int drops_left(self, const Node* node) noexcept nogil:
         return max(self.drops - count(node.mover), 0) + max(self.drops - count(node.other), 0)
 
@@ -133,7 +136,7 @@ cdef class Wong(Game):
         frame.lower = -frame.upper
         if left % 2 == 0 and self.can_be_mirrored(&frame.node):
             frame.upper = 0
-        frame.banked = 0
+        frame.banked, frame.has_smaller_key = 0, False
         frame.transposes = left > 1
         self.key_of(&frame.node, &frame.key)
 
@@ -244,7 +247,7 @@ cdef inline void _assess_growth(
 
     # Only the cells still in play, marked on both boards, and the stones beside them matter.
     cdef Word in_play = (my_reach | their_reach) & ~(my_idle | their_idle)
-    frame.banked = count(mover) - count(other)
+    frame.banked, frame.has_smaller_key = count(mover) - count(other), True
     frame.transposes = False  # and must stay so: the mover's gift needs every move to be heard of
     pack_key(
         grid,
