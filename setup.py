@@ -78,7 +78,7 @@ setup(
     packages=[*find_packages("solver"), *find_packages("service"), "smallboard_tables"],
     package_data={
         "": ["py.typed", "*.pyi", "weights/*.json"],
-        # The workers of a cluster compare these sources: see cluster/engine_id.py.
+        # The workers of a cluster compare these sources: see engine/identity.py.
         "smallboard.engine": ["*.pyx", "*.pxd", "kernels/*.h"],
         "smallboard_service.web": ["static/*"],
         "smallboard_tables": ["*.npz"],

@@ -1,200 +1,218 @@
-"""A SIMULATION of large clusters: the real coordinator replays the recorded costs of one solve.
+"""A SIMULATION of many workers, from a proof that is recorded on one thread.
 
 \b
-python benchmarks/cluster_simulation.py ganymede 6x6
-python benchmarks/cluster_simulation.py wong 7x5 --workers 4
+python benchmarks/cluster_simulation.py ganymede 7x6 --at-least 1 --recording 7x6.pickle
 
-The recording is of one thread, with a cluster's budgets for its tasks. It has one transposition
-table, so the simulation leaves out the work that real workers repeat, and flatters them.
+The recording has the result and the CPU time of every test, with jobs of the size that --workers
+would get. They are replayed through the real coordinator on a simulated clock. A test that the
+recorded proof never ran takes a whole job and goes against the prover. The work that separate
+transposition tables repeat is left out, so a real cluster is slower.
 """
 
-import math
+import copy
+import heapq
+import itertools
+import pickle
 import time
 from collections.abc import Iterable
 from concurrent.futures import Future
-from dataclasses import dataclass, field, replace
-from typing import Any
-from unittest.mock import patch
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import click
 
-from smallboard import Position, Solver
-from smallboard.cluster.crew import ClusterCrew, budget_factor_after
+from smallboard import Position, engine
+from smallboard.engine.search import Search
+from smallboard.engine.transposition import TranspositionTable
+from smallboard.executors.dask.executor import least_seconds_for
 from smallboard.games import game_named
-from smallboard.search import task
-from smallboard.search.branch import Branch
-from smallboard.search.coordinator import Coordinator
-from smallboard.search.crew import LocalCrew
-from smallboard.search.split import Split
-from smallboard.search.task import Report, Result, Task
-from smallboard.search.watch import Watch
-
-_UNLIMITED = 1_000_000
-
-
-@dataclass(eq=False)
-class Test:
-    """Stands in for a node. With neither a bound nor branches, the recording never needed it."""
-
-    work: int = 0
-    bound: int | None = None
-    branches: list[Branch] | None = None
+from smallboard.options import memory_bytes
+from smallboard.proof import job as jobs
+from smallboard.proof.branch import Branch, bounds_of, branches_to_prove
+from smallboard.proof.coordinator import Coordinator
+from smallboard.proof.frontier import Frontier
+from smallboard.proof.graph import UNBOUNDED, Graph, Node, Test
+from smallboard.proof.job import Job, Report, Result
 
 
 @dataclass
 class Recording:
-    proofs: list[tuple[list[Branch], int]] = field(default_factory=list)
-    tests: int = 0
+    node: Node
+    branches: list[Branch]
+    target: int
+    is_reached: bool = False
+    results: dict[Test, Result] = field(default_factory=dict)
     work: int = 0
     seconds: float = 0.0
+    costs: dict[Test, float] = field(default_factory=dict)
 
 
-def record(position: Position) -> Recording:
-    recording, tests, spent, proofs = Recording(), {}, [], set()
-    run, hand_out, take_in = task.run, Coordinator._hand_out, Coordinator._take_in
-
-    def copied(branches: list[Branch]) -> list[Branch]:
-        tests.update((branch, Test()) for branch in branches)
-        return [replace(branch, node=tests[branch]) for branch in branches]
-
-    def running(search: Any, **arguments: Any) -> Report:
-        work, began = search.work, time.thread_time()
-        report = run(search, **arguments)
-        spent.append(search.work - work)
-        recording.tests += len(report.results) + (report.branches is not None)
-        recording.work += spent[-1]
-        recording.seconds += time.thread_time() - began
-        return report
-
-    def handing_out(coordinator: Coordinator, proof: Split) -> None:
-        if proof not in proofs:
-            proofs.add(proof)
-            recording.proofs.append((copied(proof.branches), proof.target))
-        hand_out(coordinator, proof)
-
-    def taking_in(coordinator: Coordinator, future: Future[Any], report: Report) -> None:
-        sent = [tests[branch] for branch in coordinator._jobs[future].branches]
-        take_in(coordinator, future, report)
-        for test, result in zip(sent, report.results, strict=False):
-            test.bound, test.work = result
-        if report.branches is not None:
-            too_big = sent[len(report.results)]
-            too_big.work = spent[-1] - sum(result.work for result in report.results)
-            too_big.branches = copied(report.branches)
-
-    growing = property(lambda _: budget_factor_after(len(spent)))
-    with (
-        patch.object(task, "run", running),
-        patch.multiple(Coordinator, _hand_out=handing_out, _take_in=taking_in),
-        patch.object(LocalCrew, "budget_factor", growing),
-    ):
-        Solver(threads=1, memory="2G", tables=[]).solve(position, line=False)
-    return recording
+class Simulated(NamedTuple):
+    seconds: float
+    jobs: int
+    busy_seconds: float
+    """Of all the workers together."""
 
 
-class NoSearch:
-    """The coordinator's own search, whose effects are in the recording already."""
+class _Executor:
+    """What recording and replaying have in common."""
 
-    work = 0
+    nodes = 0
 
-    def test(self, *_: object) -> None: ...
+    def __init__(self, workers: int) -> None:
+        self.count, self.least_seconds = workers, least_seconds_for(workers)
 
-    def record(self, *_: object) -> None: ...
+    def stop(self, future: Future[Report]) -> None:
+        pass
 
-    def known(self, *_: object) -> tuple[float, float]:
-        return -math.inf, math.inf
+    def collect(self, future: Future[Report]) -> Report:
+        return future.result()
 
 
-@dataclass
-class SimulatedCrew:
-    count: int
-    seconds_per_work: float
-    mean_work: int
-    round_trip: float
-    handling: float
-    now: float = 0.0
-    running: dict[Future[Any], tuple[float, Report]] = field(default_factory=dict)
-    started: int = 0
-    least_share = ClusterCrew.least_share
+class _Recorder(_Executor):
+    def __init__(self, workers: int, search: Search, recording: Recording) -> None:
+        super().__init__(workers)
+        self.has_room = True
+        self._search, self._recording = search, recording
 
-    @property
-    def budget_factor(self) -> int:
-        return budget_factor_after(self.started)
+    def start(self, job: Job, near: str | None) -> Future[Report]:
+        began, recording = time.thread_time(), self._recording
+        report = jobs.run(self._search, job)._replace(seconds=time.thread_time() - began)
+        work = sum(result.work for result in report.results)
+        for node, result in zip(job.nodes, report.results, strict=False):
+            test = (node, job.target)
+            recording.results[test] = copy.deepcopy(result)
+            cost = report.seconds * result.work / work
+            recording.costs[test] = recording.costs.get(test, 0) + cost
+        recording.work += work
+        recording.seconds += report.seconds
+        self.has_room, future = False, Future[Report]()
+        future.set_result(report)
+        return future
+
+    def finished(self, futures: Iterable[Future[Any]], patience: float) -> Iterable[Future[Any]]:
+        self.has_room = True
+        return list(futures)
+
+
+class _Replayer(_Executor):
+    def __init__(self, workers: int, recording: Recording, transit: float, handling: float) -> None:
+        super().__init__(workers)
+        self.clock = self.busy_seconds = 0.0
+        self.jobs = 0
+        self._recording, self._transit, self._handling = recording, transit, handling
+        self._running: list[tuple[float, int, Future[Report]]] = []
+        self._order = itertools.count()
 
     @property
     def has_room(self) -> bool:
-        return len(self.running) < self.count
+        return len(self._running) < self.count
 
-    def start(self, work: Task, near: object) -> Future[Any]:
-        results, branches, spent = [], None, 0
-        for test in work.nodes:
-            if test.branches is not None:
-                branches, spent = [replace(b) for b in test.branches], spent + test.work
+    def start(self, job: Job, near: str | None) -> Future[Report]:
+        results, seconds = [], 0.0
+        for node in job.nodes:
+            result, cost = self._result((node, job.target), job.budget)
+            results.append(result)
+            seconds += cost
+            is_spent = sum(each.work for each in results) >= job.budget
+            if result.bound is None or result.bound < job.target or is_spent:
                 break
-            # A test that the proof never needed takes the mean of those that it did, and fails.
-            unneeded = Result(work.target - 1, self.mean_work)
-            results.append(unneeded if test.bound is None else Result(test.bound, test.work))
-            spent += results[-1].work
-            if results[-1].bound >= work.target or spent >= work.budget:
-                break
-        self.now += self.handling
-        self.started += 1
-        end = self.now + self.round_trip + spent * self.seconds_per_work
-        self.running[future := Future()] = end, Report(results, branches, [])
+        self.clock += self._handling / 2
+        self.jobs += 1
+        self.busy_seconds += seconds
+        future = Future[Report]()
+        future.set_result(Report(results, seconds))
+        end = self.clock + self._transit + seconds
+        heapq.heappush(self._running, (end, next(self._order), future))
         return future
 
-    def stop(self, future: Future[Any]) -> None:
-        self.running[future] = self.now, Report([], None, [])
+    def finished(self, futures: Iterable[Future[Any]], patience: float) -> Iterable[Future[Any]]:
+        end, _, future = heapq.heappop(self._running)
+        self.clock = max(self.clock, end) + self._handling / 2
+        return [future]
 
-    def finished(self, futures: Iterable[Future[Any]], patience: float) -> list[Future[Any]]:
-        self.now = max(self.now, min(end for end, _ in self.running.values()))
-        return [future for future in futures if self.running[future][0] <= self.now]
+    def _result(self, test: Test, budget: int) -> tuple[Result, float]:
+        recording = self._recording
+        if result := recording.results.get(test):
+            return copy.deepcopy(result), recording.costs[test]
+        target = test[1]
+        succeeds = (target == recording.target) != recording.is_reached
+        return Result(target - (not succeeds), budget), budget * recording.seconds / recording.work
 
-    def collect(self, future: Future[Any]) -> Report:
-        return self.running.pop(future)[1]
 
-    def share(self) -> None: ...
+class _NoSearch:
+    """A replay knows only what was recorded."""
+
+    work = 0
+
+    def test(self, *_: object) -> None:
+        return None
+
+    def known(self, *_: object) -> tuple[int, int]:
+        return -UNBOUNDED, UNBOUNDED
+
+    def record(self, *_: object) -> None:
+        pass
 
 
-def simulate(recording: Recording, workers: int, round_trip: float, handling: float) -> float:
-    """The seconds that the solve would take."""
-    rate, mean_work = recording.seconds / recording.work, recording.work // recording.tests
-    crew = SimulatedCrew(workers, rate, mean_work, round_trip, handling)
-    coordinator = Coordinator(NoSearch, 1, Watch(None, None), None, lambda *_: crew)
-    for branches, target in recording.proofs:
-        coordinator.test([replace(branch) for branch in branches], target)
-    return crew.now
+def record(position: Position, score: int, workers: int) -> Recording:
+    """The test of whether the score is at least `score`, with Black to move."""
+    search = Search(engine.game_for(position), TranspositionTable(memory_bytes(None)))
+    node = search.game.node(position)
+    recording = Recording(node, branches_to_prove(search, node, score, 30_000), score)
+    recording.is_reached = _decide(recording, search, _Recorder(workers, search, recording))
+    return recording
+
+
+def simulate(recording: Recording, workers: int, transit: float, handling: float) -> Simulated:
+    """`transit` is the seconds that a job's messages take, and `handling` the coordinator's."""
+    replayer = _Replayer(workers, recording, transit, handling)
+    if _decide(recording, _NoSearch(), replayer) != recording.is_reached:
+        raise click.ClickException("the replay does not prove what the recording did")
+    return Simulated(replayer.clock, replayer.jobs, replayer.busy_seconds)
+
+
+def _decide(recording: Recording, search: Any, executor: Any) -> bool:
+    branches = copy.deepcopy(recording.branches)
+    coordinator = Coordinator(search, Frontier(Graph(), search), executor, None)
+    coordinator.test(recording.node, branches, recording.target)
+    return bounds_of(branches)[0] >= recording.target
 
 
 @click.command(help=__doc__)
 @click.argument("game")
 @click.argument("size")
-@click.option("--workers", "counts", multiple=True, default=(2, 16, 256), show_default=True)
-@click.option("--round-trip", default=0.01, show_default=True, help="Seconds a task is in transit.")
-@click.option("--handling", default=0.004, show_default=True, help="Coordinator's seconds a task.")
-def main(game: str, size: str, counts: tuple[int, ...], round_trip: float, handling: float) -> None:
-    recording = record(game_named(game).position(size))
-    if not recording.proofs:
-        raise click.ClickException("this solve is too small to need a task")
-    whole, chain = recording.seconds, simulate(recording, _UNLIMITED, 0, 0)
-    click.echo(f"Recorded: {whole:.1f} CPU s of tasks. All that follows is a SIMULATION.")
-    click.echo(f"unlimited workers, free messages: {chain:.1f} s, x{whole / chain:.1f}")
-    for count in counts:
-        seconds, free = (
-            simulate(recording, count, round_trip, handling),
-            simulate(recording, count, 0, 0),
-        )
-        parts = {
-            "the chain of tests that wait for one another": chain,
-            "too few workers": max(free - chain, 0),
-            "messages and the coordinator": seconds - free,
-        }
+@click.option("--at-least", "score", type=int, required=True, help="The score to test for.")
+@click.option("--workers", default=64, show_default=True)
+@click.option("--transit", default=0.015, show_default=True, help="Seconds, for each job.")
+@click.option("--handling", default=0.003, show_default=True, help="Seconds, for each job.")
+@click.option(
+    "--recording", "file", type=click.Path(path_type=Path), help="Replay this, or else write it."
+)
+def main(
+    game: str,
+    size: str,
+    score: int,
+    workers: int,
+    transit: float,
+    handling: float,
+    file: Path | None,
+) -> None:
+    if file and file.exists():
+        recording = pickle.loads(file.read_bytes())
+    else:
+        recording = record(game_named(game).position(size), score, workers)
+        if file:
+            file.write_bytes(pickle.dumps(recording))
+    click.echo(f"recorded: {recording.seconds:.0f} CPU s, {len(recording.results):,} tests")
+    for count in (1, workers // 4, workers, 4 * workers):
+        run = simulate(recording, count, transit, handling)
+        speed_up = recording.seconds / run.seconds
         click.echo(
-            f"{count} workers: {seconds:.1f} s, x{whole / seconds:.1f}; "
-            f"limited most by {max(parts, key=parts.__getitem__)}"
+            f"SIMULATED, {count} workers: {run.seconds:.1f} s, {speed_up:.1f} times as fast, "
+            f"efficiency {speed_up / count:.0%}; {run.jobs:,} jobs, {run.busy_seconds:.0f} busy s"
         )
-        for cause, part in parts.items():
-            click.echo(f"  {part:6.1f} s  {cause}")
 
 
 if __name__ == "__main__":

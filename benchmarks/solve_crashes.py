@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any
 
 import click
+from smallboard.search import watch
 
 from smallboard import Position, Progress, Solver
 from smallboard.games import game_named
-from smallboard.search import watch
 
 KILLS = 10
 

@@ -3,12 +3,12 @@
 from contextlib import closing
 
 from smallboard import Ganymede, Wong, engine
+from smallboard.analysis.forecast import deepening
 from smallboard.engine.search import Search
 from smallboard.engine.transposition import TranspositionTable
-from smallboard.search.branch import branches_of, favourite_of
-from smallboard.search.forecast import refine_estimates
-from smallboard.search.watch import Watch
-from smallboard.search.workers import Workers
+from smallboard.executors.threads import SearchThreads
+from smallboard.proof.branch import branches_of, favourite_of
+from smallboard.proof.deadline import Deadline
 
 FULL_SIZE = {"wong": Wong().position("9x9"), "ganymede": Ganymede().position("8x8")}
 
@@ -26,7 +26,7 @@ def opening(start, rng):
 
 def estimated_move(position, seconds=0.0, threads=1):
     """The move by estimates alone. With no time, that is the best rated of all: one move ahead."""
-    watch, table = Watch(seconds, None), TranspositionTable(1 << 10)
+    deadline, table = Deadline(seconds, None), TranspositionTable(1 << 10)
 
     def new_search():
         return Search(engine.game_for(position), table)
@@ -34,6 +34,6 @@ def estimated_move(position, seconds=0.0, threads=1):
     search = new_search()
     node = search.game.node(position)
     branches = branches_of(search, node, effort=0)
-    with closing(Workers(threads, new_search)) as workers, watch.allowing(seconds):
-        refine_estimates(branches, workers, watch, every_move=False)
+    with closing(SearchThreads(threads, new_search)) as workers, deadline.allowing(seconds):
+        list(deepening(branches, workers, deadline, every_move=False))
     return search.game.moves(node, favourite_of(branches).codes[0])[0]

@@ -3,6 +3,9 @@ import random
 import pytest
 
 from smallboard import Ganymede, Wong
+from smallboard.analysis import driver
+from smallboard.bulk.quick import QuickSolver
+from smallboard.proof import coordinator, frontier, job
 from support import SLIDES, late_positions
 
 STARTS = [
@@ -16,6 +19,28 @@ STARTS = [
         for size in ("3x3", "4x3", "4x4", "5x4", "2x7", "5x5", "6x6", "9x8")
     ),
 ]
+
+
+def shrink_jobs(monkeypatch, quick_work, budget):
+    """Makes even small proofs grow a graph, many levels deep."""
+    for method in ("answer", "analysis"):
+        monkeypatch.setattr(QuickSolver, method, lambda *_, **__: None)
+    monkeypatch.setattr(coordinator, "QUICK_WORK", quick_work)
+    monkeypatch.setattr(coordinator, "LEAST_BUDGET", budget)
+    monkeypatch.setattr(coordinator, "MOST_BUDGET", budget)
+    monkeypatch.setattr(driver, "WORK_BEFORE_BOUNDS", 20 * budget)
+    monkeypatch.setattr(frontier, "LEAST_WORK_OF_A_VERTEX", 2)
+    monkeypatch.setattr(job, "_LEAST_WORK_TO_NAME_A_MOVE", 2)
+
+
+@pytest.fixture
+def tiny_jobs(monkeypatch):
+    shrink_jobs(monkeypatch, quick_work=2, budget=12)
+
+
+@pytest.fixture
+def small_jobs(monkeypatch):
+    shrink_jobs(monkeypatch, quick_work=20, budget=1500)
 
 
 @pytest.fixture(scope="session")

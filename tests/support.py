@@ -2,11 +2,14 @@
 
 import csv
 import math
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
 from smallboard import Ganymede, Side, Solver, Wong
+from smallboard.engine.journal import entries
 from smallboard.games.grid import symmetries
+from smallboard.proof.store import Store
 
 VECTORS = Path(__file__).parent / "vectors"
 SLIDES = ("required", "if-able", "optional")
@@ -102,6 +105,22 @@ def late_positions(start, rng, budget):
 def searching_solver(**options):
     """A solver that uses no tables."""
     return Solver(tables=[], **{"threads": 1, "memory": "64M", **options})
+
+
+def stored(path):
+    """The graph and the pages of a checkpoint, which is left as it is."""
+    with closing(Store(path, None)) as store:
+        return store.read()
+
+
+def stored_bounds(path, position):
+    """(node, lower, upper) for every vertex and transposition entry of a checkpoint."""
+    graph, pages = stored(path)
+    return [(node, vertex.lower, vertex.upper) for node, vertex in graph.vertices.items()] + [
+        (node, bound, 100) if is_lower else (node, -100, bound)
+        for page in pages
+        for node, bound, is_lower in entries(page.entries, position.size.area)
+    ]
 
 
 def assert_sound(answer, score):

@@ -1,39 +1,57 @@
-"""Imports point one way."""
+"""Imports point one way: in Python and Cython, and also those that are only for types."""
 
-import ast
+import re
 from pathlib import Path
 
 import smallboard
 
-PACKAGE = Path(smallboard.__file__).parent
+ROOT = Path(__file__).parents[1]
 # From the bottom up. Each part may import only those before it.
 LAYERS = [
-    "errors", "extras", "options", "saving", "games", "reach", "answer", "engine", "tables",
-    "search", "cluster", "solver", "building", "bench", "files", "play", "openspiel", "cli",
+    "errors", "extras", "options", "saving", "games", "answer", "engine", "certificates", "tables",
+    "bulk", "proof", "executors", "analysis", "solver", "building", "sampling", "bench", "files",
+    "play", "openspiel", "service", "cli",
 ]  # fmt: skip
+IMPORT = re.compile(
+    r"^\s*(?:from (smallboard[\w.]*) c?import (\([^)]*\)|.*)|c?import (smallboard[\w.]*))",
+    re.MULTILINE,
+)
 
 
-def imported_names(node):
-    """What is imported when the code runs, and not only for its annotations."""
-    match node:
-        case ast.If(test=ast.Name(id="TYPE_CHECKING")):
-            return
-        case ast.Import(names=names):
-            yield from (alias.name for alias in names)
-        case ast.ImportFrom(module=module, names=names):
-            yield from (f"{module}.{alias.name}" for alias in names)
-    for child in ast.iter_child_nodes(node):
-        yield from imported_names(child)
+def imported_names(path):
+    for module, names, whole in IMPORT.findall(path.read_text("utf-8")):
+        yield from [whole] if whole else (f"{module}.{name}" for name in re.findall(r"\w+", names))
+
+
+def part_of(name):
+    """A public name belongs to the part that defines it. None for the package itself."""
+    package, _, inner = name.partition(".")
+    part = inner.partition(".")[0]
+    if package == "smallboard_service":
+        return "service"
+    if part in smallboard.__all__:
+        return part_of(getattr(smallboard, part).__module__)
+    return None if part in ("", "__init__", "__main__", "__version__") else part
 
 
 def test_no_part_imports_a_higher_one():
-    pairs = set()
-    for path in PACKAGE.rglob("*.py"):
-        part = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
-        for name in imported_names(ast.parse(path.read_text("utf-8"))):
-            package, _, inner = name.partition(".")
-            if package == "smallboard" and (other := inner.partition(".")[0]) in LAYERS:
-                pairs.add((part, other))
-    pairs = {(part, other) for part, other in pairs if not part.startswith("__")}
-    assert ("search", "engine") in pairs
-    assert not {(part, other) for part, other in pairs if LAYERS.index(other) > LAYERS.index(part)}
+    pairs = {
+        (part_of(".".join(path.relative_to(folder).with_suffix("").parts)), part_of(name), path)
+        for folder in (ROOT / "solver", ROOT / "service")
+        for path in folder.glob("smallboard*/**/*")
+        if path.suffix in (".py", ".pyi", ".pyx", ".pxd")
+        for name in imported_names(path)
+    }
+    seen = {(part, other, path.suffix) for part, other, path in pairs}
+    assert {("engine", "games", ".pyx"), ("service", "solver", ".py")} <= seen
+    assert not {
+        (str(path), other)
+        for part, other, path in pairs
+        if part and other and LAYERS.index(other) > LAYERS.index(part)
+    }
+
+
+def test_the_results_use_only_the_public_api():
+    names = {name for path in ROOT.glob("results/*.py") for name in imported_names(path)}
+    assert names
+    assert names <= {"smallboard", *(f"smallboard.{name}" for name in smallboard.__all__)}

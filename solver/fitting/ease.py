@@ -9,7 +9,7 @@ from samples import Group, good_move, placements, rivals
 from smallboard.engine.game import Game
 from smallboard.engine.search import Search
 from smallboard.engine.transposition import TranspositionTable
-from smallboard.search.branch import Node
+from smallboard.proof.graph import Node
 
 BUDGETS = (3_000, 3_000, 3_000, 10_000)
 

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from samples import Group, good_move, placements, rivals
 
 from smallboard.engine.search import Search
-from smallboard.search.branch import Branch, Node
+from smallboard.proof.branch import Branch
+from smallboard.proof.graph import Node
 
 BUDGETS = (1_000, 1_000, 1_000, 4_000, 16_000)
 LOOKAHEAD_DEPTH = 3

@@ -4,7 +4,8 @@ import random
 from typing import NamedTuple
 
 from smallboard.engine.search import Search
-from smallboard.search.branch import Branch, Node, branches_of
+from smallboard.proof.branch import Branch, branches_of
+from smallboard.proof.graph import Node
 
 GROUP_SIZE = 6
 

@@ -3,6 +3,7 @@
 The names exported here are the public API; the modules beneath are free to change.
 """
 
+from smallboard.analysis.cost_estimate import CostEstimate
 from smallboard.answer import Analysis, Answer, MoveValue, Outcome, Progress, Source, Value
 from smallboard.errors import (
     CheckpointError,
@@ -20,7 +21,6 @@ from smallboard.games.position import Game, Position
 from smallboard.games.wong import Wong
 from smallboard.play.opponent import Opponent
 from smallboard.play.review import Review, ReviewedMove, review_game
-from smallboard.search.cost_estimate import CostEstimate
 from smallboard.solver import Solver
 from smallboard.tables.batch import Batch
 from smallboard.tables.entry import Bounds

@@ -97,3 +97,5 @@ class Progress:
     """What would be returned if the search stopped now: an `Analysis` when analysing."""
     proof_done: float
     """Roughly how much of the proof in hand is done, from 0 to 1. A search needs several proofs."""
+    seconds_left: tuple[float, float] | None = None
+    """The likely least and most time until the answer is proven. None until it can be judged."""

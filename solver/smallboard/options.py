@@ -46,17 +46,23 @@ def memory_bytes(memory: int | str | None) -> int:
     available = machine_memory()
     if memory is None:
         return available // 4
-    match = _AMOUNT.fullmatch(str(memory).strip())
-    if match is None:
-        raise OptionError(f"cannot read the memory size {quoted(memory)}: write it like 512M or 4G")
-    amount = int(float(match[1]) * (1 << 10 * " KMGT".index((match[2] or " ").upper())))
-    if amount < LEAST_MEMORY:
-        raise OptionError(f"memory {memory} is under 1K: give it a unit, as in 512M")
+    amount = byte_count(memory, "memory")
     if amount > available:
         raise OptionError(
             f"memory {memory} is more than this machine's {memory_text(available)}, "
             "counting any limit on this process: ask for less"
         )
+    return amount
+
+
+def byte_count(size: int | str, name: str) -> int:
+    """A size such as ``"512M"`` in bytes. An error calls it `name`."""
+    match = _AMOUNT.fullmatch(str(size).strip())
+    if match is None:
+        raise OptionError(f"cannot read the {name} size {quoted(size)}: write it like 512M or 4G")
+    amount = int(float(match[1]) * (1 << 10 * " KMGT".index((match[2] or " ").upper())))
+    if amount < LEAST_MEMORY:
+        raise OptionError(f"{name} {size} is under 1K: give it a unit, as in 512M")
     return amount
 
 

@@ -2,31 +2,29 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from smallboard import engine, options
+from smallboard.analysis.cost_estimate import CostEstimate, estimate_cost
+from smallboard.analysis.query import Query, Question
+from smallboard.analysis.session import NewExecutor, Session, open_session
 from smallboard.answer import Analysis, Answer, Progress
+from smallboard.bulk.quick import QuickSolver, quick_work
 from smallboard.engine.search import Search
 from smallboard.engine.transposition import TranspositionTable
-from smallboard.errors import ContradictionError, OptionError, quoted
+from smallboard.errors import OptionError, quoted
 from smallboard.extras import needing_extra
-from smallboard.games.position import Position, check_position
-from smallboard.search.checkpoint import Checkpoint
-from smallboard.search.coordinator import Coordinator
-from smallboard.search.cost_estimate import CostEstimate, estimate_cost
-from smallboard.search.crew import Crew
-from smallboard.search.query import Query
-from smallboard.search.watch import TimeUp, Watch
+from smallboard.games.position import Game, Position, check_position
+from smallboard.proof.deadline import Deadline
+from smallboard.tables.batch import Batch
 from smallboard.tables.table import Table
-from smallboard.tables.table_set import TableSet
 
 if TYPE_CHECKING:
     import distributed
-
-A = TypeVar("A", bound=Answer)
+    from numpy.typing import ArrayLike
 
 
 class Solver:
@@ -53,7 +51,8 @@ class Solver:
         self._memory = options.memory_bytes(memory)
         self._transpositions = TranspositionTable(self._memory)
         self._tables = _checked(Table.installed() if tables is None else tables)
-        self._new_crew = None if cluster is None else _crews_of(cluster)
+        self._quick = QuickSolver(self._transpositions, self._tables)
+        self._new_executor = None if cluster is None else _executors_on(cluster)
 
     @property
     def tables(self) -> tuple[Table, ...]:
@@ -83,11 +82,48 @@ class Solver:
             on_progress: Called on this thread a few times a second.
             checkpoint: A file that keeps finished work, and that a later call resumes from.
         """
-        steps = (Query.solve, Query.find_line) if line else (Query.solve,)
-        return self._ask(
-            position, steps, Query.answer,
-            time_limit, komi, outcome_only, stop, on_progress, checkpoint,
-        )  # fmt: skip
+        _check_question(position, time_limit, komi)
+        deadline, tried = Deadline(time_limit, stop), list[int]()
+        if checkpoint is None and self._new_executor is None:
+            work = quick_work(time_limit, stop)
+            if answer := self._quick.answer(
+                position,
+                komi=komi,
+                outcome_only=outcome_only,
+                line=line,
+                work=work,
+                on_decline=tried.append,
+            ):
+                return answer
+        question = Question(position, komi, komi if outcome_only else None, on_progress)
+        with self._session(position, checkpoint, deadline) as session:
+            return Query(session, question, deadline, sum(tried)).solve(line)
+
+    def solve_at_least(
+        self,
+        position: Position,
+        score: int,
+        *,
+        time_limit: float | None = None,
+        stop: threading.Event | None = None,
+        on_progress: Callable[[Progress], None] | None = None,
+        checkpoint: str | os.PathLike[str] | None = None,
+    ) -> Answer:
+        """Prove or refute that the score is at least `score`. It takes one null-window search.
+
+        Unless it is `timed_out`, the answer has ``lower >= score`` or ``upper < score``.
+        """
+        _check_question(position, time_limit, komi=0)
+        if type(score) is not int or abs(score) > 1000:
+            raise OptionError(
+                f"the score must be a whole number from -1000 to 1000, not {quoted(score)}"
+            )
+        deadline, question = (
+            Deadline(time_limit, stop),
+            Question.at_least(position, score, on_progress),
+        )
+        with self._session(position, checkpoint, deadline) as session:
+            return Query(session, question, deadline).solve(line=False)
 
     def analyze(
         self,
@@ -103,11 +139,40 @@ class Solver:
         checkpoint: str | os.PathLike[str] | None = None,
     ) -> Analysis:
         """As `solve`, with the score of every legal move and, with `lines`, best play after it."""
-        steps = [Query.spell_moves, Query.solve, *[Query.find_line] * line, Query.solve_each_move]
-        steps += [Query.find_move_lines] * lines
-        return self._ask(
-            position, steps, Query.analysis,
-            time_limit, komi, outcome_only, stop, on_progress, checkpoint,
+        _check_question(position, time_limit, komi)
+        deadline, tried = Deadline(time_limit, stop), list[int]()
+        if checkpoint is None and self._new_executor is None:
+            work = quick_work(time_limit, stop)
+            if analysis := self._quick.analysis(
+                position, komi=komi, line=line, lines=lines, work=work, on_decline=tried.append
+            ):
+                return analysis
+        question = Question(position, komi, komi if outcome_only else None, on_progress)
+        with self._session(position, checkpoint, deadline) as session:
+            return Query(session, question, deadline, sum(tried)).analyze(line, lines)
+
+    def solve_batch(
+        self,
+        game: Game,
+        boards: "ArrayLike",
+        sides: "ArrayLike",
+        *,
+        passes: "ArrayLike | None" = None,
+        time_limit: float | None = None,
+        stop: threading.Event | None = None,
+    ) -> Batch:
+        """The scores of many positions of one size, given and returned as in `Batch`.
+
+        Args:
+            time_limit: For the whole call. The bounds of a row that it cuts short do not meet.
+            stop: Set this from any thread to end the search as a time limit would.
+        """
+        from smallboard.bulk.batch import solve_batch  # here, as it loads NumPy
+
+        options.check_time_limit(time_limit)
+        return solve_batch(
+            game, boards, sides, passes, time_limit=time_limit, stop=stop,
+            threads=self._threads, quick=self._quick, solve=self.solve,
         )  # fmt: skip
 
     def estimate_cost(
@@ -132,61 +197,28 @@ class Solver:
         _check_question(position, time_limit, komi)
         return estimate_cost(
             position, score=score, komi=komi, outcome_only=outcome_only, samples=samples, seed=seed,
-            threads=self._threads, memory=self._memory, watch=Watch(time_limit, stop),
+            threads=self._threads, memory=self._memory, deadline=Deadline(time_limit, stop),
         )  # fmt: skip
 
-    def _ask(
-        self,
-        position: Position,
-        steps: Sequence[Callable[[Query], None]],
-        result: Callable[[Query, bool], A],
-        time_limit: float | None,
-        komi: float,
-        outcome_only: bool,
-        stop: threading.Event | None,
-        on_progress: Callable[[Progress], None] | None,
-        checkpoint_path: str | os.PathLike[str] | None,
-    ) -> A:
-        _check_question(position, time_limit, komi)
-        watch = Watch(time_limit, stop)
-
-        def new_search() -> Search:
-            return Search(engine.game_for(position), self._transpositions)
-
-        def report() -> None:
-            if on_progress:
-                share = coordinator.proof.share_done if coordinator.proof else 0.0
-                on_progress(Progress(answer=result(query, True), proof_done=share))
-
-        with ExitStack() as stack:
-            checkpoint = None
-            if checkpoint_path is not None:
-                checkpoint = stack.enter_context(closing(Checkpoint(checkpoint_path, position)))
-            new_crew = partial(self._new_crew, position) if self._new_crew else None
-            coordinator = Coordinator(new_search, self._threads, watch, checkpoint, new_crew)
-            stack.callback(coordinator.close)
-            table_set = TableSet(self._tables, position)
-            try:
-                query = Query(position, komi, outcome_only, coordinator, table_set)
-                watch.on_report = report
-                for step in steps:
-                    step(query)
-            except TimeUp:
-                return result(query, True)
-            except ContradictionError as error:
-                if table_set.has_answered:
-                    raise table_set.doubt() from error
-                raise
-            finally:
-                watch.on_report = None  # a cycle here would keep the searches' caches alive
-            return result(query, False)
+    def _session(
+        self, position: Position, checkpoint: str | os.PathLike[str] | None, deadline: Deadline
+    ) -> AbstractContextManager[Session]:
+        return open_session(
+            position,
+            lambda: Search(engine.game_for(position), self._transpositions),
+            thread_count=self._threads,
+            tables=self._tables,
+            checkpoint_path=checkpoint,
+            new_executor=self._new_executor,
+            deadline=deadline,
+        )
 
 
-def _crews_of(cluster: "str | distributed.Client") -> Callable[[Position, Search, bool], Crew]:
+def _executors_on(cluster: "str | distributed.Client") -> NewExecutor:
     with needing_extra("cluster", "solving on a cluster"):
-        from smallboard.cluster.crew import ClusterCrew
-        from smallboard.cluster.link import Link
-    return partial(ClusterCrew, Link(cluster))
+        from smallboard.executors.dask.executor import DaskExecutor
+        from smallboard.executors.dask.link import Link
+    return partial(DaskExecutor, Link(cluster))
 
 
 def _check_question(position: Position, time_limit: float | None, komi: float) -> None:

@@ -105,7 +105,7 @@ def test_a_terminal_gets_colour_unless_it_asks_for_none_and_no_bar_for_a_short_s
 
 def test_a_long_search_shows_a_bar_even_on_an_ascii_terminal():
     written = on_a_terminal("solve wong 9x9 --threads 1 --time 2", PYTHONIOENCODING="ascii")
-    bar = r"score \S+ to \S+, best [a-i][1-9], this proof +\d+%\|.*\| [\d.]+[kM] nodes/s"
+    bar = r"score \S+ to \S+, best [a-i][1-9], this proof +\d+%\|.*\| .*[\d.]+[kM] nodes/s"
     assert re.search(bar, written.decode("ascii"))
 
 

@@ -7,8 +7,6 @@ sys.path.append(str(Path(__file__).parents[2] / "benchmarks"))
 
 from cluster_support import Cluster
 
-from smallboard.search import coordinator
-
 
 @pytest.fixture(scope="package")
 def shared_cluster():
@@ -22,10 +20,3 @@ def cluster(shared_cluster):
     shared_cluster.add_workers(2 - len(shared_cluster.workers))
     shared_cluster.forget()
     return shared_cluster
-
-
-@pytest.fixture
-def small_tasks(monkeypatch):
-    monkeypatch.setattr(coordinator, "QUICK_WORK", 2)
-    monkeypatch.setattr(coordinator, "TASK_WORK", 1000)
-    monkeypatch.setattr(coordinator, "ORDERING_WORK", 200)

@@ -9,10 +9,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from cluster_crashes import crash_and_resume
 from cluster_support import wait_until
+from distributed import Client, LocalCluster
 
 from smallboard import ClusterError, Ganymede, Table, Wong
-from smallboard.search import coordinator
-from smallboard.search.split import Split
+from smallboard.proof import coordinator
 from support import assert_sound, minimax, searching_solver
 
 START = Wong().position("5x5")
@@ -26,9 +26,8 @@ def searches_running(cluster):
     return sum(cluster.client.run(count).values())
 
 
-def test_every_game_and_option_agrees_with_minimax(cluster, late, monkeypatch):
+def test_every_game_and_option_agrees_with_minimax(cluster, late, tiny_jobs, monkeypatch):
     monkeypatch.setattr(coordinator, "QUICK_WORK", 0)
-    monkeypatch.setattr(coordinator, "TASK_WORK", 4)
     solver = searching_solver(cluster=cluster.client)
     positions = list({(p.game, p.size): p for p in late}.values())[::2]
     with ThreadPoolExecutor(4) as callers:
@@ -36,7 +35,7 @@ def test_every_game_and_option_agrees_with_minimax(cluster, late, monkeypatch):
     assert [answer.score for answer in answers] == list(map(minimax, positions))
 
 
-def test_every_move_has_the_score_that_threads_give(cluster, small_tasks):
+def test_every_move_has_the_score_that_threads_give(cluster, small_jobs):
     position = Ganymede().position("4x4")
     remote = searching_solver(cluster=cluster.address).analyze(position)
     local = searching_solver().analyze(position)
@@ -51,30 +50,58 @@ def test_workers_do_the_search_and_keep_their_tables(cluster):
     assert first.nodes > 100_000 > 3 * again.nodes
 
 
-@pytest.mark.parametrize("cause", ["moot", "stop"])
-def test_a_needless_test_stops_on_its_worker(cluster, monkeypatch, cause):
-    """With this budget, each test of the 9x9 start would run for many seconds."""
-    monkeypatch.setattr(coordinator, "TASK_WORK", 10**7)
-    stop, collect = threading.Event(), coordinator.Coordinator._collect
-
-    def collecting(self, futures):
-        if not stop.is_set() and searches_running(cluster) == 2:
-            stop.set()
-            if cause == "moot":
-                with monkeypatch.context() as patch:
-                    patch.setattr(Split, "is_moot", True)
-                    collect(self, [])
-                wait_until(lambda: searches_running(cluster) == 0, seconds=2)
-        collect(self, futures)
-
-    monkeypatch.setattr(coordinator.Coordinator, "_collect", collecting)
-    solver = searching_solver(cluster=cluster.client)
-    answer = solver.solve(Ganymede().position("9x9"), stop=stop)
+def test_a_stopped_solve_stops_its_searches_on_the_workers(cluster, monkeypatch):
+    """With this budget, a test of the 9x9 start would run for hours."""
+    monkeypatch.setattr(coordinator, "LEAST_BUDGET", 10**11)
+    monkeypatch.setattr(coordinator, "MOST_BUDGET", 10**11)
+    monkeypatch.setattr("smallboard.analysis.driver.Driver.prepare", lambda _: None)
+    monkeypatch.setattr("smallboard.analysis.driver.WORK_BEFORE_BOUNDS", 10**12)
+    stop = threading.Event()
+    answer = searching_solver(cluster=cluster.client).solve(
+        Ganymede().position("9x9"),
+        stop=stop,
+        on_progress=lambda _: searches_running(cluster) and stop.set(),
+    )
     assert (answer.timed_out, answer.outcome) == (True, "unknown")
-    wait_until(lambda: searches_running(cluster) == 0, seconds=2)
+    wait_until(lambda: searches_running(cluster) == 0)
 
 
-def test_stopped_tasks_leave_only_true_bounds(cluster, small_tasks):
+def test_jobs_leave_nothing_on_the_scheduler(cluster, small_jobs):
+    def held(dask_scheduler):
+        spans = dask_scheduler.extensions["spans"].spans.values()
+        records = sum(
+            1 + len(span.groups) + len((span.metadata or {}).get("collections", ()))
+            for span in spans
+        )
+        return len(dask_scheduler.tasks), records, dask_scheduler.n_tasks
+
+    _, records, jobs = cluster.client.run_on_scheduler(held)
+    searching_solver(cluster=cluster.client).solve(START, line=False)
+    wait_until(lambda: cluster.client.run_on_scheduler(held)[0] == 0)
+    _, records_after, jobs_after = cluster.client.run_on_scheduler(held)
+    assert jobs_after - jobs > 40
+    assert records_after - records <= 3
+
+
+def test_a_cluster_that_starts_workers_on_demand_gets_work_and_grows(monkeypatch):
+    monkeypatch.setattr("smallboard.executors.dask.executor._SECONDS_BEFORE_GROWING", 0)
+    options = {"processes": False, "dashboard_address": None, "memory_limit": 0}
+    with (
+        LocalCluster(n_workers=0, threads_per_worker=1, host="127.0.0.1", **options) as local,
+        Client(local, set_as_default=False) as client,
+    ):
+        local.adapt(minimum=0, maximum=2, interval="50ms")
+        stop = threading.Event()
+        answer = searching_solver(cluster=client).solve(
+            Wong().position("7x7"),
+            stop=stop,
+            on_progress=lambda _: len(client.nthreads()) == 2 and stop.set(),
+        )
+        assert answer.timed_out
+        wait_until(lambda: not client.nthreads())
+
+
+def test_stopped_jobs_leave_only_true_bounds(cluster, small_jobs):
     solver = searching_solver(cluster=cluster.client)
     for hundredths in range(2, 14):
         assert_sound(solver.solve(START, time_limit=hundredths / 100), 1)
@@ -111,7 +138,7 @@ def test_a_table_is_built_there(options, bounds, cluster, tmp_path):
     assert any(cluster.client.run(lambda dask_worker: "smallboard" in dask_worker.plugins).values())
 
 
-def test_killing_a_worker_and_then_the_coordinator_loses_no_finished_test(cluster):
-    audit = crash_and_resume(cluster, Ganymede().position("5x5"), nodes=15_000, task_work=2000)
+def test_killing_a_worker_and_then_the_coordinator_loses_no_saved_test(cluster):
+    audit = crash_and_resume(cluster, Ganymede().position("5x5"), nodes=15_000, budget=3000)
     assert (audit.score, audit.run_again) == (2, 0)
-    assert 20 < audit.finished_before_kill < audit.finished - 20
+    assert 20 < audit.saved_before_kill < audit.saved - 20

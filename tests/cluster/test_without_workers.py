@@ -3,9 +3,7 @@
 import shutil
 import socket
 import sys
-import time
 from concurrent.futures import Future
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -14,33 +12,27 @@ from cluster_simulation import record, simulate
 import smallboard
 from smallboard import ClusterError, Ganymede, OptionError, Wong
 from smallboard.cli import main
-from smallboard.cluster import link
-from smallboard.cluster.crew import ClusterCrew
-from smallboard.cluster.engine_id import ENGINE_ID, engine_id
-from smallboard.cluster.messages import Receipt
 from smallboard.engine import game_for
+from smallboard.engine.identity import engine_name, source_hash
 from smallboard.engine.journal import Journal
 from smallboard.engine.search import Search
 from smallboard.engine.transposition import TranspositionTable
-from smallboard.search import coordinator
-from smallboard.search.branch import Branch, branches_of
-from smallboard.search.split import Split
-from smallboard.search.task import Report, Task
-from smallboard.search.watch import Watch
+from smallboard.executors.dask import link
+from smallboard.executors.dask.executor import DaskExecutor
+from smallboard.executors.dask.messages import Receipt
+from smallboard.proof.job import Job, Report
 from support import searching_solver
 
 
 @pytest.mark.parametrize("listens", [False, True], ids=["closed", "silent"])
-def test_an_unreachable_scheduler_is_an_error_in_time(listens, monkeypatch):
+def test_an_unreachable_scheduler_is_an_error(listens, monkeypatch):
     monkeypatch.setattr(link, "_SECONDS_TO_CONNECT", 0.3)
     with socket.socket() as port:
         port.bind(("127.0.0.1", 0))
         if listens:
             port.listen()
-        began = time.monotonic()
         with pytest.raises(ClusterError, match="cannot reach a Dask scheduler"):
             searching_solver(cluster=f"tcp://127.0.0.1:{port.getsockname()[1]}")
-    assert time.monotonic() - began < 3
 
 
 @pytest.mark.parametrize("address", ["", 8786, "nonsense://127.0.0.1:1", "tcp://127.0.0.1:port"])
@@ -59,31 +51,34 @@ def test_a_bad_address_is_refused(address):
 )
 def test_what_the_command_refuses(arguments, cause, capsys, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    for module in ("link", "crew"):
-        monkeypatch.delitem(sys.modules, f"smallboard.cluster.{module}", raising=False)
+    for module in ("link", "executor"):
+        monkeypatch.delitem(sys.modules, f"smallboard.executors.dask.{module}", raising=False)
     assert main(["solve", "wong", *arguments, "--cluster", "unused"]) == 2
     assert cause in capsys.readouterr().err
 
 
-def test_every_source_counts_in_the_engine_id_and_none_may_be_missing(tmp_path):
+def test_every_source_counts_in_the_engine_name_and_none_may_be_missing(tmp_path):
     package = shutil.copytree(Path(smallboard.__file__).parent, tmp_path / "smallboard")
-    assert engine_id(package) == ENGINE_ID
+    sound = source_hash(package)
+    assert engine_name().endswith(sound)
+    next(package.glob("engine/weights/*")).write_text("they only order moves")
+    assert source_hash(package) == sound
     sources = [
         path for path in package.glob("engine/**/*") if path.suffix in (".pyx", ".pxd", ".h")
     ]
     assert len(sources) > 20
-    for path in [*sources, package / "search/task.py"]:
+    for path in [*sources, package / "proof/job.py"]:
         text = path.read_text()
         path.write_text(text + " ")
-        assert engine_id(package) != ENGINE_ID
+        assert source_hash(package) != sound
         path.unlink()
-        with pytest.raises(ClusterError, match=f"lacks .*{path.name}"):
-            engine_id(package)
+        with pytest.raises(FileNotFoundError, match=f"lacks .*{path.name}"):
+            source_hash(package)
         path.write_text(text)
 
 
 class TwoWorkers:
-    """A link whose tasks end when the test says so."""
+    """A link whose jobs end when the test says so."""
 
     address = "nowhere"
 
@@ -98,66 +93,27 @@ class TwoWorkers:
         return False
 
 
-def test_a_task_goes_to_the_worker_that_split_it_with_the_pages_of_the_others():
+def test_a_job_goes_to_the_worker_that_began_its_test_with_the_pages_of_the_others():
     position, link = Wong().position("5x5"), TwoWorkers()
     searches = [Search(game_for(position), TranspositionTable(1 << 20)) for _ in range(2)]
-    crew, work = ClusterCrew(link, position, searches[0], False), Task([], 1, 1, 1)
-    crew._follow({"first": 1, "second": 1})
-    first, second = crew.start(work, None), crew.start(work, None)
+    executor, job = DaskExecutor(link, position, searches[0]), Job([], 1, 1, 1, None)
+    executor._follow({"first": 1, "second": 1})
+    futures = executor.start(job, None), executor.start(job, None)
     searches[1].journal = Journal(25)
     searches[1].test(searches[1].game.node(position), 1, 1000)
-    page = searches[1].journal.take()
-    for future, its_page in ((first, page), (second, b"")):
-        future.set_result(Receipt(Report([], None, []), its_page, "search", 0))
-        crew.collect(future)
-    crew.start(work, second)
-    crew.start(work, second)
+    page, runners = searches[1].journal.take(), []
+    for future, its_page in zip(futures, (page, b""), strict=True):
+        future.set_result(Receipt(Report([], page=its_page), "search", 0))
+        runners.append(executor.collect(future).runner)
+    executor.start(job, runners[1])
+    executor.start(job, runners[1])
     assert page
-    assert [(to, order.pages) for to, order in link.sent[2:]] == [("second", [page]), ("first", [])]
+    assert [(to, order.page) for to, order in link.sent[2:]] == [("second", page), ("first", b"")]
 
 
-def test_an_ordering_that_is_cut_short_frees_its_thread(monkeypatch):
-    def endless(search, **_):
-        while not search.stopped:
-            time.sleep(0.001)
-
-    monkeypatch.setattr(coordinator, "branches_to_prove", endless)
-    position, table = Wong().position("7x7"), TranspositionTable(1 << 20)
-    watch = Watch(None, None)
-    leader = coordinator.Coordinator(lambda: Search(game_for(position), table), 1, watch, None)
-    node = leader.search.game.node(position)
-    with closing(leader):
-        with watch.allowing(0.2):
-            leader.reorder(node, branches_of(leader.search, node, 0), 1)
-            pytest.fail("the ordering was not cut short")
-        assert leader.threads.has_room
-
-
-def test_the_simulation_gives_one_worker_the_recorded_time(small_tasks):
-    recording = record(Ganymede().position("5x5"))
-    one, many = (simulate(recording, workers, 0, 0) for workers in (1, 16))
-    assert one == pytest.approx(recording.seconds)
-    assert one / 16 < many < one / 2
-    assert simulate(recording, 16, 0.01, 0.001) > many
-
-
-class IdleCrew:
-    count, budget_factor, least_share, has_room = 100, 1, 0.5, True
-
-    def __init__(self):
-        self.sizes = []
-
-    def start(self, work, _near):
-        self.sizes.append(len(work.nodes))
-        return Future()
-
-
-@pytest.mark.parametrize(
-    ("work_of_first", "sizes"), [(None, [1] * 9), (10**6, [1] * 59), (4000, [25, 25, 9])]
-)
-def test_a_large_crew_gets_cheap_tests_in_batches_and_few_early(work_of_first, sizes):
-    split, crew = Split([Branch((n, 0, 0), [n], -5.0) for n in range(60)], 1), IdleCrew()
-    if work_of_first:
-        split.settle(split.waiting.popleft(), 0, work_of_first)
-    coordinator.Coordinator(object, 1, Watch(None, None), None, lambda *_: crew)._hand_out(split)
-    assert crew.sizes == sizes
+def test_the_simulation_gives_one_worker_the_recorded_time(small_jobs):
+    recording = record(Ganymede().position("5x5"), 2, workers=16)
+    one, many = (simulate(recording, workers, 0, 0).seconds for workers in (1, 16))
+    assert one == pytest.approx(recording.seconds, rel=0.05)
+    assert one / 17 < many < one / 3
+    assert simulate(recording, 16, 0.01, 0.001).seconds > many

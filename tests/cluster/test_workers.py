@@ -15,7 +15,7 @@ from cluster_support import Cluster, wait_until
 
 import smallboard
 from smallboard import ClusterError, Wong
-from smallboard.cluster import link
+from smallboard.executors.dask import link
 from support import searching_solver
 
 START = Wong().position("5x5")
@@ -79,11 +79,11 @@ def test_missing_tls_settings_are_named(secure):
         searching_solver(cluster=secure.address)
 
 
-def test_foreign_workers_are_refused_and_others_come_and_go(secure, tmp_path, small_tasks, caplog):
+def test_foreign_workers_are_refused_and_others_come_and_go(secure, tmp_path, small_jobs, caplog):
     # An engine that calls every test a success.
     foreign = shutil.copytree(Path(smallboard.__file__).parent, tmp_path / "smallboard")
-    source = foreign / "search/task.py"
-    source.write_text(source.read_text().replace("Result(-reply_bound,", "Result(task.target,"))
+    source = foreign / "proof/job.py"
+    source.write_text(source.read_text().replace("Result(bound,", "Result(job.target,"))
     (stranger,) = secure.add_workers(PYTHONPATH=str(tmp_path))
     with pytest.raises(ClusterError, match=r"every worker .* was refused"):
         searching_solver(cluster=secure.client).solve(START)

@@ -1,13 +1,14 @@
 import pytest
 
-from smallboard import Ganymede, OptionError, Side, Solver, Source, Table, Wong
+from smallboard import Ganymede, OptionError, Side, Size, Solver, Source, Table, Wong
 from smallboard.building import opening as building
 from smallboard.building.opening import build_opening
 from smallboard.building.verify import verify
+from smallboard.building.workspace import Workspace
 from smallboard.tables.canonical import canonicalise
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.entry import TableKey
-from support import play_out
+from support import play_out, searching_solver, stored
 
 BOARDS = [(Wong(), "4x4"), (Ganymede(), "4x3"), (Ganymede(slide="optional"), "3x3")]
 
@@ -79,7 +80,7 @@ def test_a_strategy_picks_best_moves_that_make_it_smaller(
         return Table.open(tmp_path / name)
 
     thrifty = build("thrifty.npz")
-    monkeypatch.setattr(building.Thrift, "cheaper_moves", lambda *_: [])
+    monkeypatch.setattr(building.TranspositionPreference, "cheaper_moves", lambda *_: [])
     assert thrifty.info.positions < build("plain.npz").info.positions
     solver = Solver(tables=[thrifty], memory="1M")
     check_holds_just(thrifty, walk(thrifty, strategy_of(solver, side)), built(start.game, size))
@@ -119,38 +120,40 @@ def test_resumes_without_searching_again(built, searcher, tmp_path, monkeypatch)
     whole, path, asked = built(Wong(), "4x4", 2), tmp_path / "table.npz", []
     coverage = Coverage(whole.info.game, whole.info.size, 2)
 
-    class Counting:
-        def solve(self, position, **options):
-            asked.append(position)
-            return searcher.solve(position, **options)
+    solve = building._Builder._solve
+
+    def counting(builder, question, line):
+        asked.append(question.position)
+        return solve(builder, question, line)
+
+    monkeypatch.setattr(building._Builder, "_solve", counting)
 
     def kill(_stage, done, _total):
         if done == 20:
             raise KilledError
 
     with pytest.raises(KilledError):
-        build_opening(coverage, path, Counting(), on_progress=kill)
+        build_opening(coverage, path, searcher, on_progress=kill)
     assert len(asked) == 20
     assert not path.exists()
-    build_opening(coverage, path, Counting())
+    build_opening(coverage, path, searcher)
     assert len(set(asked)) == len(asked)
     assert Table.open(path).info.positions == whole.info.positions
 
 
-def test_a_long_search_goes_on_with_a_checkpoint(tmp_path, monkeypatch):
-    monkeypatch.setattr("smallboard.building.long_search.LONG_SECONDS", 0)
-    monkeypatch.setattr("smallboard.search.watch.SECONDS_BETWEEN_REPORTS", 0)
-    start, path, checkpoints = Ganymede().position("4x4"), tmp_path / "table.npz", []
+def test_no_search_drops_the_checkpoint_of_another(tmp_path, small_jobs, monkeypatch):
+    monkeypatch.setattr(Workspace, "save_if_due", lambda *_: None)
+    coverage, path, kept = Coverage(Wong(3), Size(4, 4), 1), tmp_path / "table.npz", []
+    for last in (2, 1):
 
-    class Watched(Solver):
-        def solve(self, position, **options):
-            checkpoints.append("checkpoint" in options)
-            return super().solve(position, **options)
+        def kill(stage, done, _total, last=last):
+            if (stage, done) == ("ply 1", last):
+                raise KilledError
 
-    build_opening(Coverage(start.game, start.size, 0), path, Watched(tables=[], memory="16M"))
-    assert checkpoints == [False, True]
-    assert Table.open(path).lookup(start) == (3, 3)
-    assert list(tmp_path.iterdir()) == [path]
+        with pytest.raises(KilledError):
+            build_opening(coverage, path, searching_solver(), on_progress=kill)
+        kept.append(set(stored(tmp_path / "table.npz.partial/checkpoint")[0].vertices))
+    assert kept[1] >= kept[0] > set()
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,10 @@ import pytest
 from smallboard import Ganymede, OptionError, Side, Solver, Source, Table, TableError, Wong
 from smallboard.building.proof import build_proof
 from smallboard.building.verify import verify
+from smallboard.proof.frontier import Frontier
+from smallboard.tables.batch import notation_of
 from smallboard.tables.coverage import Coverage
+from smallboard.tables.entry import TableKey
 from support import play_out, searching_solver
 
 BOARDS = [(Wong(), "4x4"), (Wong(), "3x3"), (Ganymede(), "4x3")]
@@ -57,7 +60,7 @@ def test_a_bound_claimed_too_high_is_caught(proof, searcher, rewritten):
         blocks[0][:] = blocks[0].replace(b"\t3\t16\t", b"\t4\t16\t")
 
     path = rewritten(proof(Ganymede().position("4x4"), 3), overclaim, reseal=True)
-    with pytest.raises(TableError, match="a search gives"):
+    with pytest.raises(TableError, match="it says 4 to 16"):
         verify(Table.open(path), searcher, sample=None)
 
 
@@ -70,24 +73,33 @@ def test_two_proofs_that_meet_give_the_score(plies, proof):
     assert play_out(start, solver.solve(start).line).final_score == 3
 
 
-def test_a_killed_build_keeps_its_proof(proof, tmp_path):
-    start, nodes = Ganymede().position("5x5"), []
+@pytest.mark.parametrize("above", [0, 1])
+def test_every_entry_has_a_game_that_keeps_the_bound(above, proof, small_jobs):
+    table = proof(Ganymede().position("4x4"), 3 + above, plies=2)
+    for batch in table.batches():
+        for text in notation_of(batch):
+            position = Ganymede().position(text)
+            (lower, upper), _, line = table._layout.entry(TableKey.of(position))
+            assert lower <= play_out(position, line).final_score <= upper
 
-    class Counting(Solver):
-        def solve(self, position, **options):
-            answer = super().solve(position, **options)
-            nodes.append(answer.nodes)
-            return answer
+
+def test_a_killed_build_keeps_its_proof_and_reads_the_table_off_it(proof, tmp_path, monkeypatch):
+    start, work, take_in = Ganymede().position("5x5"), [], Frontier.take_in
+
+    def counting(frontier, leaf, result, runner):
+        work.append(result.work)
+        take_in(frontier, leaf, result, runner)
 
     def kill(stage, _done, _total):
         if stage == "ply 0":
             raise KeyboardInterrupt
 
+    monkeypatch.setattr(Frontier, "take_in", counting)
     with pytest.raises(KeyboardInterrupt):
-        proof(start, 2, solver=Counting(tables=[], memory="16M"), on_progress=kill)
-    proof(start, 2, solver=Counting(tables=[], memory="16M"))
-    assert nodes[0] > 1000
-    assert nodes[1] == 0
+        proof(start, 2, on_progress=kill)
+    first, work[:] = sum(work), []
+    proof(start, 2)
+    assert sum(work) < first / 100
     assert [path.name for path in tmp_path.iterdir()] == ["2.npz"]
 
 

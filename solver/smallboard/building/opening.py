@@ -1,31 +1,26 @@
 """Builds an opening table: searches the positions at its edge, and works back from them."""
 
-from __future__ import annotations
-
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from smallboard.analysis.query import Query, Question
+from smallboard.analysis.session import Session
 from smallboard.answer import Answer
-from smallboard.building.long_search import LONG_SECONDS, unless_long
-from smallboard.building.room import check_room, typical_game
-from smallboard.building.thrift import Thrift
+from smallboard.building.feasibility import check_memory, check_time
+from smallboard.building.strategy import TranspositionPreference
 from smallboard.building.workspace import Arrays, Workspace, workspace_for
-from smallboard.errors import OptionError
+from smallboard.games.grid import Side
 from smallboard.games.move import Move
 from smallboard.games.position import Position
 from smallboard.options import check_time_limit
-from smallboard.reach import is_plainly_too_big
+from smallboard.proof.deadline import Deadline
 from smallboard.saving import OnProgress, check_output
+from smallboard.solver import Solver
 from smallboard.tables import opening
 from smallboard.tables.canonical import canonical_child
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.entry import Bounds, Entry, for_side
-
-if TYPE_CHECKING:
-    from smallboard.solver import Solver
 
 
 def build_opening(
@@ -39,28 +34,34 @@ def build_opening(
     """`time_limit` is for each position; one that it does not settle is stored with bounds."""
     check_time_limit(time_limit)
     check_output(output)
-    check_room(coverage)
+    check_memory(coverage)
     if time_limit is None:
-        _check_reach(coverage)
+        check_time(coverage)
     command = coverage.command(time_limit)
-    with workspace_for(output, command, coverage.start) as workspace:
-        entries = _Builder(coverage, solver, time_limit, workspace, on_progress).entries()
+    with (
+        workspace_for(output, command, coverage.start) as workspace,
+        solver._session(coverage.start, workspace.checkpoint, Deadline()) as session,
+    ):
+        entries = _Builder(coverage, session, time_limit, workspace, on_progress).entries()
         opening.write(workspace.draft, coverage, command, entries)
 
 
 class _Builder:
-    """Works with the positions that name their classes, and knows them by those names."""
+    """Works with the positions that name their classes, and knows them by those names.
+
+    All its searches share one graph and one checkpoint, which lasts until the table is whole.
+    """
 
     def __init__(
         self,
         coverage: Coverage,
-        solver: Solver,
+        session: Session,
         time_limit: float | None,
         workspace: Workspace,
         on_progress: OnProgress,
     ) -> None:
         self._coverage = coverage
-        self._solver = solver
+        self._session = session
         self._time_limit = time_limit
         self._workspace = workspace
         self._on_progress = on_progress
@@ -69,7 +70,7 @@ class _Builder:
         self._entries = {name: opening.entry_of(fields[name]) for name in fields}
         self._branching: set[str] = set()
         """The positions from which every move is followed."""
-        self._thrift = Thrift()
+        self._preference = TranspositionPreference()
 
     def entries(self) -> dict[str, Entry]:
         layer = [str(self._coverage.start)]
@@ -94,31 +95,30 @@ class _Builder:
         has_replies = not is_edge and ply + 1 != self._coverage.plies
         if name not in self._entries:
             entry = self._search(position)
-            self._entries[name] = self._thriftiest(position, entry) if has_replies else entry
+            self._entries[name] = self._preferred(position, entry) if has_replies else entry
             self._workspace.save_if_due(self._saved_work)
-            self._workspace.checkpoint.unlink(missing_ok=True)
         if is_edge:
             return []
         bounds, _, (move, *rest) = self._entries[name]
         child = canonical_child(position, move)
         if has_replies:
-            self._thrift.follow(position, move)
+            self._preference.follow(position, move)
         elif rest:  # its search would only repeat this one
             entry = Entry(bounds, (rest[0],), tuple(rest))
             self._entries.setdefault(child.name, entry.turned(child.into))
         return [child.name]
 
     def _search(self, position: Position) -> Entry:
-        answer = self._solve(position)
+        answer = self._solve(Question(position), line=True)
         first = () if answer.best_move is None else (answer.best_move,)
         best_moves = () if answer.score is None else first
         return Entry(Bounds(answer.lower, answer.upper), best_moves, tuple(answer.line) or first)
 
-    def _thriftiest(self, position: Position, entry: Entry) -> Entry:
+    def _preferred(self, position: Position, entry: Entry) -> Entry:
         """The entry with another best move, if one makes the table smaller."""
         if (score := entry.bounds.score) is None:
             return entry
-        for move in self._thrift.cheaper_moves(position, entry.line[0]):
+        for move in self._preference.cheaper_moves(position, entry.line[0]):
             if self._keeps(position, move, score):
                 reply = self._search(position.play(move))
                 if reply.bounds == entry.bounds:  # unless its time ran out
@@ -126,24 +126,13 @@ class _Builder:
         return entry
 
     def _keeps(self, position: Position, move: Move, score: int) -> bool:
-        side = position.to_move
-        answer = self._solver.solve(
-            position.play(move),
-            komi=score - side.sign / 2,
-            outcome_only=True,
-            line=False,
-            time_limit=self._time_limit,
-        )
-        return for_side(side, Bounds(answer.lower, answer.upper)).lower == side.sign * score
+        after = position.play(move)
+        if position.to_move is Side.BLACK:
+            return self._solve(Question.at_least(after, score), line=False).lower >= score
+        return self._solve(Question.at_least(after, score + 1), line=False).upper <= score
 
-    def _solve(self, position: Position) -> Answer:
-        """Goes without a checkpoint, unless the search proves long or an earlier run left one."""
-        limit, checkpoint = self._time_limit, self._workspace.checkpoint
-        if not checkpoint.exists():
-            if answer := unless_long(partial(self._solver.solve, position, time_limit=limit)):
-                return answer
-            limit = None if limit is None else max(limit - LONG_SECONDS, 0)
-        return self._solver.solve(position, time_limit=limit, checkpoint=checkpoint)
+    def _solve(self, question: Question, line: bool) -> Answer:
+        return Query(self._session, question, Deadline(self._time_limit)).solve(line)
 
     def _entry(self, name: str) -> Entry:
         if name in self._branching:
@@ -168,12 +157,3 @@ class _Builder:
 
     def _saved_work(self) -> Arrays:
         return {"entries": np.frombuffer(b"".join(opening.blocks_of(self._entries)), np.uint8)}
-
-
-def _check_reach(coverage: Coverage) -> None:
-    *_, edge = typical_game(coverage)
-    if is_plainly_too_big(coverage.start if coverage.strategy else edge):
-        raise OptionError(
-            f"{coverage.size} is too big to solve so near the start: "
-            "add --time SECONDS for a table of bounds"
-        )

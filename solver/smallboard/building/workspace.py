@@ -8,10 +8,9 @@ import fcntl
 import filecmp
 import logging
 import shutil
-import sqlite3
 import zipfile
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from time import monotonic
 from typing import Any
@@ -21,6 +20,7 @@ from numpy.typing import NDArray
 
 from smallboard.errors import OptionError, TableError
 from smallboard.games.position import Position
+from smallboard.proof.store import rules_name, rules_of
 from smallboard.saving import naming_failures, put_in_place, writing
 
 Arrays = Mapping[str, NDArray[Any]]
@@ -39,7 +39,7 @@ class Workspace:
         self.draft = folder / "draft"
         """Where to write the output."""
         self.checkpoint = folder / "checkpoint"
-        """For the search in hand."""
+        """For all of the build's searches."""
         self._folder = folder
         self._saved = folder / "saved"
         self._owner = folder / "owner"
@@ -82,14 +82,13 @@ class Workspace:
 
     def _adopt(self, command: str, start: Position | None) -> None:
         """Version 0.1.0 named no owner beside a lone checkpoint, which is true for its rules."""
-        with closing(sqlite3.connect(self.checkpoint)) as database:
-            (rules,) = database.execute("SELECT name FROM rules").fetchone()
-        if start is None or rules != " ".join(
-            (start.game.name, str(start.size), *(f"{k}={v}" for k, v in start.game.options.items()))
-        ):
+        rules = rules_of(self.checkpoint)
+        if rules is None:
+            return
+        if start is None or rules != rules_name(start):
             raise self._refusal(f"the unfinished search of a build for '{rules}'")
         if "--at-least" not in command.split():
-            # It may be a proof's, and an opening build deletes its checkpoint after each search.
+            # It may be a proof's, and this build deletes its checkpoint when it ends.
             spare = self._folder.with_suffix(".checkpoint")
             if not spare.exists():
                 with self.checkpoint.open("rb") as original, writing(spare) as copy:

@@ -15,10 +15,10 @@ from typing import NamedTuple
 from smallboard.answer import Analysis, Answer, MoveValue, Source, outcome_of
 from smallboard.bulk.pool import SearchPool
 from smallboard.bulk.quick_search import QuickSearch
+from smallboard.engine import is_plainly_too_big
 from smallboard.engine.transposition import TranspositionTable
 from smallboard.games.move import Move
 from smallboard.games.position import Position
-from smallboard.reach import is_plainly_too_big
 from smallboard.tables.entry import Entry, TableKey, for_side
 from smallboard.tables.table import Table
 from smallboard.tables.table_set import TableSet

@@ -15,7 +15,8 @@ from smallboard import InputError, __version__
 
 # Each is the function of that name in the module of that name.
 COMMANDS = (
-    "solve", "analyze", "play", "review", "estimate", "perft", "bench", "table", "serve", "web",
+    "solve", "analyze", "play", "review", "estimate", "perft", "bench", "table",
+    "checkpoint", "serve", "web",
 )  # fmt: skip
 
 FAILED = 1

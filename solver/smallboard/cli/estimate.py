@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from smallboard import Position, Solver
+from smallboard.analysis.cost_estimate import CostEstimate
 from smallboard.cli.options import (
     json_option,
     komi_option,
@@ -16,7 +17,6 @@ from smallboard.cli.options import (
 from smallboard.cli.records import position_record
 from smallboard.cli.searching import stop_on_interrupt
 from smallboard.cli.text import rules_text, signed
-from smallboard.search.cost_estimate import CostEstimate
 
 
 @click.command(short_help="Estimate what a solve will cost, by sampling its proof.")

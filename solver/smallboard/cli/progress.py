@@ -49,7 +49,10 @@ class ProgressBar:
             known = f"score {bounds(answer)}, {solved}/{len(answer.moves)} moves"
         speed = f"{abbreviated(answer.nodes / answer.seconds)} nodes/s"
         elapsed = tqdm.format_interval(answer.seconds)
-        layout = f"{known}, this proof {progress.proof_done:4.0%}|{{bar}}| {speed}, {elapsed}"
+        pace = f"{speed}, {elapsed}"
+        if progress.seconds_left:
+            pace = f"{'-'.join(map(_rough_time, progress.seconds_left))} left, {speed}"
+        layout = f"{known}, this proof {progress.proof_done:4.0%}|{{bar}}| {pace}"
         if self._bar is None:
             self._bar = tqdm(total=1, bar_format="{desc}", leave=False, nrows=2)
         self._bar.ncols = _width()
@@ -98,6 +101,13 @@ class FileProgressBar(ProgressBar):
         self._bar.ncols = _width()
         self._bar.bar_format = f"{done} {tqdm.format_interval(now - self._began)}{note}"
         self._bar.refresh()
+
+
+def _rough_time(seconds: float) -> str:
+    for unit, length in (("y", 365 * 86400), ("d", 86400), ("h", 3600), ("m", 60)):
+        if seconds >= 2 * length:
+            return f"{abbreviated(round(seconds / length))}{unit}"
+    return f"{seconds:.0f}s"
 
 
 def _is_watched() -> bool:

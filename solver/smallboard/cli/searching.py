@@ -16,8 +16,8 @@ import click
 from smallboard import Answer, Position, Solver, saving
 from smallboard.cli.options import SolverSource, warn_of_unused_tables
 from smallboard.cli.progress import ProgressBar
+from smallboard.engine import is_plainly_too_big
 from smallboard.options import check_komi, check_time_limit
-from smallboard.reach import is_plainly_too_big
 
 if TYPE_CHECKING:
     from smallboard_service import Client

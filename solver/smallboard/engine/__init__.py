@@ -8,7 +8,7 @@ from smallboard.engine.wong import Wong
 from smallboard.errors import OptionError, quoted
 from smallboard.games.position import Position
 
-__all__ = ["cpu_path", "game_for", "perft"]
+__all__ = ["cpu_path", "game_for", "is_plainly_too_big", "perft"]
 
 _GAMES: dict[str, type[Game]] = {"wong": Wong, "ganymede": Ganymede}
 _DEEPER_THAN_ANY_GAME = 1000
@@ -17,6 +17,15 @@ _DEEPER_THAN_ANY_GAME = 1000
 def game_for(position: Position) -> Game:
     """A new engine game with the position's rules and size."""
     return _GAMES[position.game.name](position.game, position.size)
+
+
+def is_plainly_too_big(position: Position) -> bool:
+    """Whether an exact score would take far longer than anyone would wait.
+
+    The cost follows the cells still contested, and on a board three quarters empty that is most.
+    """
+    empty = position.size.area - len(position.black) - len(position.white)
+    return empty >= 45 and 4 * empty >= 3 * position.size.area and not position.is_over
 
 
 def perft(position: Position, depth: int) -> int:

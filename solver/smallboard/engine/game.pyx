@@ -45,6 +45,12 @@ cdef class Game:
         ]
         return mover, other, position.passes
 
+    def canonical(self, tuple triple):
+        """The image of the node that stands for all of them."""
+        cdef Node node = node_from(self, triple)
+        self.symmetry.fold(&node.mover, &node.other)
+        return triple_of(&node)
+
     def moves(self, tuple triple, uint32_t code):
         """The legal moves that `code`, one of this node's, stands for."""
         cdef Node node = node_from(self, triple)

@@ -63,6 +63,10 @@ cdef class Journal:
         self.count += 1
 
 
+def entry_bytes(int cells):
+    return _entry_bytes(cells)
+
+
 def by_cost(bytes page not None, int cells):
     """The page as several, each under the binary logarithm of what its entries cost."""
     cdef const char* data = page

@@ -1,0 +1,125 @@
+"""MTD(f): narrows the bounds of a position's moves by null-window tests, starting from a guess."""
+
+from concurrent.futures import wait
+from functools import partial
+
+from smallboard.analysis.aim import Aim
+from smallboard.analysis.root import Root
+from smallboard.analysis.session import Session
+from smallboard.proof import coordinator as dispatching
+from smallboard.proof.branch import (
+    Branch,
+    bounds_of,
+    branches_to_prove,
+    favourite_of,
+    guess_of,
+)
+from smallboard.proof.goal import Goal
+from smallboard.proof.progress import share_proven
+
+# Tests this far from the guess are cheaper than the exact one, and give bounds sooner.
+_DISTANCES = (32, 16, 8, 4, 2)
+# A long test pauses for them after this much work, and whenever its work has grown by half. They
+# get a small share of its likely cost, and a larger share of its cost so far at most.
+WORK_BEFORE_BOUNDS = 4_000_000
+_SHARE_OF_THE_WHOLE = 0.02
+_SHARE_SO_FAR = 0.2
+WORK_TO_BACK_A_FAVOURITE = 100_000
+
+
+class Driver:
+    """Its searching methods raise TimeUp at the deadline."""
+
+    def __init__(self, session: Session, root: Root, aim: Aim) -> None:
+        self.aim = aim
+        self.in_hand: tuple[Goal, list[Branch]] | None = None
+        """The latest test that the aim needs, and the moves that it is about."""
+        self._session = session
+        self._coordinator = session.coordinator
+        self._node = root.node
+        self._branches = root.branches
+
+    def recall(self) -> None:
+        """Start from what is known without searching, which may be the whole answer."""
+        target, tried = round(guess_of(self._branches)), set()
+        while target not in tried:
+            tried.add(target)
+            self._coordinator.frontier.recall(self._node, self._branches, target)
+            _, upper = self._coordinator.search.known(self._node, target)
+            for branch in self._branches:
+                branch.narrow(upper=upper)
+            if not self.aim.is_met(self._branches):
+                target = self.aim.next_target(self._branches)
+
+    def prepare(self) -> None:
+        """Put the moves in the order for a large proof, unless the first test is a small one."""
+        deadline, threads = self._coordinator.deadline, self._session.threads
+        target = self.aim.next_target(self._branches)
+        deadline.check()
+        if self._coordinator.search.test(self._node, target, dispatching.QUICK_WORK) is not None:
+            return
+        effort = dispatching.LEAST_BUDGET // 6
+        future = threads.start(
+            partial(branches_to_prove, node=self._node, target=target, effort=effort)
+        )
+        try:
+            while not wait([future], deadline.patience).done:
+                deadline.check()
+        finally:
+            threads.stop(future)
+            in_order = threads.collect(future)
+        by_node = {branch.node: branch for branch in self._branches}
+        for place, ordered in enumerate(in_order):
+            self._branches[place] = by_node[ordered.node]
+            self._branches[place].estimate = ordered.estimate
+        self.back_favourite(WORK_TO_BACK_A_FAVOURITE)
+
+    def settle(self, branches: list[Branch]) -> None:
+        """Meet the aim for the best of these moves."""
+        while not self.aim.is_met(branches):
+            self._coordinator.deadline.check()
+            target = self.aim.next_target(branches)
+            with self._coordinator.testing(self._node, branches, target) as goal:
+                self.in_hand, spent = (goal, branches), 0
+                while not self._coordinator.advance(goal, max(WORK_BEFORE_BOUNDS, goal.work // 2)):
+                    likely = goal.work / max(share_proven(goal), 1e-9)
+                    allowed = min(_SHARE_OF_THE_WHOLE * likely, _SHARE_SO_FAR * goal.work)
+                    spent += self._bound_from_afar(branches, allowed - spent)
+
+    def back_favourite(self, work: float) -> None:
+        """Prove that the move judged best secures as much as any other, so that it can be named."""
+        secured, _ = bounds_of(self._branches)
+        while (favourite := favourite_of(self._branches)).is_open(secured):
+            if not self._coordinator.test(self._node, [favourite], secured, work):
+                return
+
+    def close_in(self, groups: list[list[Branch]]) -> None:
+        """Bound the best of each group from both sides, ever more closely."""
+        for distance in _DISTANCES:
+            for branches in groups:
+                for side in (-1, 1):
+                    if test := self._test_at(branches, side, distance):
+                        self._coordinator.deadline.check()
+                        self._coordinator.test(self._node, *test)
+        for branches in groups:
+            self.settle(branches)
+
+    def _bound_from_afar(self, branches: list[Branch], work: float) -> int:
+        """Close in for up to this much work, half on each side. Returns what it took."""
+        began = self._coordinator.work
+        for side, limit in ((1, began + work / 2), (-1, began + work)):
+            for distance in _DISTANCES:
+                left = limit - self._coordinator.work
+                if left > 0 and (test := self._test_at(branches, side, distance)):
+                    self._coordinator.test(self._node, *test, left)
+        return self._coordinator.work - began
+
+    def _test_at(
+        self, branches: list[Branch], side: int, distance: int
+    ) -> tuple[list[Branch], int] | None:
+        """The moves and the target that should give a bound this far above or below the guess."""
+        lower, upper = bounds_of(branches)
+        target = round(guess_of(branches)) + side * distance + (side > 0)
+        if not lower < target <= upper or self.aim.is_met(branches):
+            return None
+        return branches if side > 0 else [favourite_of(branches)], target

@@ -1,0 +1,76 @@
+"""What questions about one game and size work with: threads, a proof graph and its checkpoint."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+
+from smallboard.analysis.root import Root
+from smallboard.engine.search import Search
+from smallboard.errors import ContradictionError
+from smallboard.executors.threads import SearchThreads, ThreadExecutor
+from smallboard.games.position import Position
+from smallboard.proof.checkpoint import Checkpoint
+from smallboard.proof.coordinator import Coordinator
+from smallboard.proof.deadline import Deadline
+from smallboard.proof.executor import Executor
+from smallboard.proof.frontier import Frontier
+from smallboard.proof.graph import Graph
+from smallboard.tables.table import Table
+from smallboard.tables.table_set import TableSet
+
+NewExecutor = Callable[[Position, Search], Executor]
+
+
+class Session:
+    """A solve has one for its question. The build of a table keeps one for all of its own."""
+
+    def __init__(
+        self, coordinator: Coordinator, threads: SearchThreads, executor: Executor, tables: TableSet
+    ) -> None:
+        self.coordinator = coordinator
+        self.threads = threads
+        """This machine's. They run the jobs too, unless a cluster does."""
+        self._executor = executor
+        self._tables = tables
+
+    @property
+    def nodes(self) -> int:
+        return self.coordinator.search.nodes + self.threads.nodes + self._executor.nodes
+
+    def root(self, position: Position) -> Root:
+        return Root(position, self.coordinator.search, self._tables)
+
+
+@contextmanager
+def open_session(
+    position: Position,
+    new_search: Callable[[], Search],
+    *,
+    thread_count: int,
+    tables: Iterable[Table],
+    checkpoint_path: str | os.PathLike[str] | None,
+    new_executor: NewExecutor | None,
+    deadline: Deadline,
+    trusts_checkpoint: bool = True,
+) -> Iterator[Session]:
+    """For the rules and size of `position`. A contradiction is blamed on the files in use."""
+    with ExitStack() as stack:
+        checkpoint = None
+        if checkpoint_path is not None:
+            checkpoint = stack.enter_context(closing(Checkpoint(checkpoint_path, position)))
+        search, table_set = new_search(), TableSet(tables, position)
+        threads = stack.enter_context(closing(SearchThreads(thread_count, new_search)))
+        executor = new_executor(position, search) if new_executor else ThreadExecutor(threads)
+        stack.callback(executor.close)
+        if checkpoint and trusts_checkpoint:
+            checkpoint.restore(search, executor.share, deadline)
+        frontier = Frontier(checkpoint.graph if checkpoint else Graph(), search, trusts_checkpoint)
+        coordinator = Coordinator(search, frontier, executor, checkpoint)
+        try:
+            yield Session(coordinator, threads, executor, table_set)
+        except ContradictionError as error:
+            if table_set.has_answered:
+                raise table_set.doubt() from error
+            if checkpoint and checkpoint.had_proofs:
+                raise checkpoint.doubt() from error
+            raise

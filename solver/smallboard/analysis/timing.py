@@ -1,0 +1,27 @@
+"""Time management: how a limited time is shared between proving, estimating and bounding."""
+
+import math
+from typing import NamedTuple
+
+_LONGEST_FORECAST = 30.0
+_LEAST_BOUNDING = 0.02  # with less, the favourite is often not backed, and a worse move is named
+
+
+class Shares(NamedTuple):
+    """Seconds for a first try at the proof, then for estimates, and then for bounds."""
+
+    proving: float
+    forecasting: float
+    bounding: float
+
+
+def shares_of(seconds: float, is_too_big: bool) -> Shares:
+    if seconds == math.inf:
+        return Shares(seconds, 0.0, 0.0)
+    least_bounding = min(0.4 * seconds, _LEAST_BOUNDING)
+    if is_too_big:
+        forecasting = min(0.75 * seconds, _LONGEST_FORECAST)
+        return Shares(0.15 * seconds, forecasting, max(0.1 * seconds, least_bounding))
+    forecasting = min(0.5 * seconds, 0.3 + 0.03 * seconds, _LONGEST_FORECAST)
+    bounding = max(0.13 * seconds, least_bounding)
+    return Shares(seconds - forecasting - bounding, forecasting, bounding)

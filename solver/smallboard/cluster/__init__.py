@@ -1,1 +1,0 @@
-"""Runs a coordinator's tasks on a Dask cluster. Only `link` and `worker` import Dask."""

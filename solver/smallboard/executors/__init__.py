@@ -1,0 +1,1 @@
+"""Where jobs run: on this machine's threads, or on a Dask cluster."""

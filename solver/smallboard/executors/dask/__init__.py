@@ -1,0 +1,1 @@
+"""Runs a coordinator's jobs on a Dask cluster. It needs the cluster extra."""
