@@ -27,8 +27,8 @@ def limit(monkeypatch):
 
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
     monkeypatch.setattr(os, "sysconf", {"SC_PAGE_SIZE": GIB, "SC_PHYS_PAGES": 256}.get)
-    for name in ("_cgroup_cores", "_cgroup_memory"):
-        monkeypatch.setattr(options, name, getattr(options, name).__wrapped__)
+    monkeypatch.setattr(options, "_cgroup_limits", options._cgroup_limits.__wrapped__)
+    monkeypatch.setattr(options, "_may_have_cgroup_limits", lambda: True)
     return set_limits
 
 
@@ -47,6 +47,32 @@ def limit(monkeypatch):
 def test_the_defaults(limits, threads, memory, limit):
     limit(**limits)
     assert (options.thread_count(None), options.memory_bytes(None)) == (threads, memory)
+
+
+@pytest.mark.parametrize(
+    ("own", "name", "content", "expected"),
+    [
+        ("0::/job/step", "job/step/memory.max", "max", False),
+        ("0::/job/step", "job/cpu.max", "max 100000", False),
+        ("0::/job/step", "other/memory.max", "1000000", False),
+        ("0::/job/step", "job/memory.max", "1000000", True),
+        ("0::/", "cpu.max", "50000 100000", True),
+        ("4:memory:/job", "memory/job/memory.limit_in_bytes", "9223372036854771712", False),
+        ("4:memory:/docker/abc", "memory/memory.limit_in_bytes", "1000000", True),
+        ("2:cpu,cpuacct:/job", "cpu,cpuacct/job/cpu.cfs_quota_us", "-1", False),
+        ("2:cpu,cpuacct:/job", "cpu,cpuacct/job/cpu.cfs_quota_us", "50000", True),
+        ("4:memory:/job", "mounted/elsewhere", "", True),
+    ],
+)
+def test_the_library_is_skipped_only_without_a_limit(
+    own, name, content, expected, tmp_path, monkeypatch
+):
+    (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / name).write_text(f"{content}\n")
+    (tmp_path / "own").write_text(f"9:name=systemd:/\n{own}\n")
+    monkeypatch.setattr(options, "_OWN_CGROUPS", tmp_path / "own")
+    monkeypatch.setattr(options, "_CGROUP_MOUNT", tmp_path)
+    assert options._may_have_cgroup_limits() == expected
 
 
 def test_more_memory_than_the_limit_is_refused(limit):
