@@ -13,7 +13,8 @@ import pytest
 
 from smallboard import Ganymede, Side, Solver, Table, TableError, Wong
 from smallboard.building.verify import verify
-from support import random_game, vector_rows
+from smallboard.tables.entry import TableKey
+from support import play_out, random_game, vector_rows
 
 KEPT = Path(__file__).parent / "kept"
 ROOT = Path(__file__).parents[2]
@@ -53,6 +54,15 @@ def test_tables_written_by_the_first_release_still_open(name, position, score, s
     assert table.info.made_by == "smallboard 0.1.0"
     assert Solver(tables=[table], memory="1M").solve(position, time_limit=0).score == score
     verify(table, searcher, sample=100)
+
+
+def test_a_kept_table_of_format_2_opens_with_its_lines(searcher):
+    table = Table.open(KEPT / "proof-format-2.npz")
+    start = table.info.game.position("3x3")
+    assert (table._layout.archive.version, table.lookup(start)) == (2, (2, 9))
+    assert play_out(start, table._layout.entry(TableKey.of(start)).line).final_score >= 2
+    assert Solver(tables=[table], memory="1M").solve(start).score == 3
+    verify(table, searcher, sample=None)
 
 
 def test_a_complete_table_keeps_the_checksum_of_the_first_release(built):
