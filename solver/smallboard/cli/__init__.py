@@ -15,7 +15,7 @@ from smallboard import InputError, __version__
 
 # Each is the function of that name in the module of that name.
 COMMANDS = (
-    "solve", "analyze", "play", "review", "estimate", "perft", "bench", "table",
+    "solve", "analyze", "play", "review", "sample", "estimate", "perft", "bench", "table",
     "checkpoint", "serve", "web",
 )  # fmt: skip
 

@@ -1,0 +1,1 @@
+"""Samples of positions from seeded games, with their exact scores."""

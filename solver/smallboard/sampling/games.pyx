@@ -1,0 +1,102 @@
+"""Seeded games, of random moves or of those that the margin network judges near the best."""
+
+cimport cython
+from libc.stdint cimport int8_t, int16_t, uint32_t
+
+from smallboard.bulk.boards cimport write_board
+from smallboard.engine.bits cimport u64
+from smallboard.engine.game cimport NO_TARGET, PASS, Frame, Game, Node, triple_of
+from smallboard.engine.network cimport POINT
+from smallboard.engine.transposition cimport Key
+from smallboard.engine.walk cimport Walk
+
+
+@cython.final
+cdef class SeededGames(Walk):
+    """A game depends only on its seed and its number. A side passes only when it must.
+
+    A near-best move is one of those whose estimate is within `slack` points of the best.
+    """
+
+    cdef int slack
+    cdef u64 seed, state
+
+    def __init__(self, Game game not None, u64 seed, double slack):
+        self.seed, self.slack = seed, <int>(slack * POINT)
+
+    def nodes_of(self, u64 number, is_random):
+        """Every node of one game. `is_random(ply)` says which moves are not to be near-best."""
+        cdef Frame* frame = self.begin(number)
+        nodes = [triple_of(&frame.node)]
+        while frame.move_count:
+            self.advance(frame, is_random(len(nodes) - 1))
+            nodes.append(triple_of(&frame.node))
+        return nodes
+
+    def draw(
+        self,
+        u64 first,
+        int least,
+        int most,
+        bint is_random,
+        int8_t[:, :, ::1] boards,
+        int16_t[::1] plies,
+        int8_t[::1] passes,
+        u64[:, ::1] classes,
+    ):
+        """Fill in a position from each game from `first` on, after `least` to `most` moves.
+
+        The ply is -1 if the game is over by then. Symmetric positions get the same class.
+        """
+        cdef Frame* frame
+        cdef Key key
+        cdef int row, ply, played
+        with nogil:
+            for row in range(plies.shape[0]):
+                frame, played = self.begin(first + row), 0
+                ply = least + self.random() % (most - least + 1)
+                while played < ply and frame.move_count:
+                    self.advance(frame, is_random)
+                    played += 1
+                plies[row] = ply if frame.move_count else -1
+                passes[row] = frame.node.passes
+                write_board(self.game, frame.node, -1 if ply % 2 else 1, &boards[row, 0, 0])
+                self.game.key_of(&frame.node, &key)
+                classes[row, 0], classes[row, 1] = key.words[0], key.words[1]
+                classes[row, 2] = key.words[2] << 1 | ply % 2
+
+    cdef Frame* begin(self, u64 number) noexcept nogil:
+        self.state = self.seed
+        self.state = self.random() + number
+        self.state = self.random()
+        self.frames[0].node, self.frames[0].moves = Node(0, 0, 0), self.move_stack
+        self.game.list_moves(self.frames)
+        return self.frames
+
+    cdef void advance(self, Frame* frame, bint is_random) noexcept nogil:
+        """Play one of the frame's moves, and list the replies."""
+        cdef Node parent = frame.node
+        if frame.move_count > 1 and frame.moves[frame.move_count - 1].code == PASS:
+            frame.move_count -= 1
+        if not is_random:
+            self.keep_near_best(frame)
+        cdef uint32_t code = frame.moves[self.random() % frame.move_count].code
+        self.game.play(&parent, code, &frame.node)
+        self.game.list_moves(frame)
+
+    cdef void keep_near_best(self, Frame* frame) noexcept nogil:
+        self.game.rank_moves(frame, NO_TARGET, frame.move_count)
+        cdef int i, kept = 0, best = frame.moves[0].rank
+        for i in range(frame.move_count):
+            best = max(best, frame.moves[i].rank)
+        for i in range(frame.move_count):
+            frame.moves[kept] = frame.moves[i]
+            kept += frame.moves[i].rank >= best - self.slack
+        frame.move_count = kept
+
+    cdef inline u64 random(self) noexcept nogil:
+        """SplitMix64."""
+        self.state += <u64>0x9E3779B97F4A7C15ULL
+        cdef u64 bits = (self.state ^ self.state >> 30) * <u64>0xBF58476D1CE4E5B9ULL
+        bits = (bits ^ bits >> 27) * <u64>0x94D049BB133111EBULL
+        return bits ^ bits >> 31
