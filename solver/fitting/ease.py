@@ -4,7 +4,7 @@ import math
 import random
 from collections.abc import Iterator
 
-from samples import Group, good_move, placements, rivals
+from samples import Group, line_of_a_proof, placements, rivals
 
 from smallboard.engine.game import Game
 from smallboard.engine.search import Search
@@ -12,30 +12,21 @@ from smallboard.engine.transposition import TranspositionTable
 from smallboard.proof.graph import Node
 
 BUDGETS = (3_000, 3_000, 3_000, 10_000)
+WILDNESS = 0.8
 
 
-def sample_proof(game: Game, node: Node, rng: random.Random) -> Iterator[Group]:
+def sample_proof(game: Game, rng: random.Random) -> Iterator[Group]:
     """Groups from one small proof, reached as a large proof would reach it."""
-    search, budget = _fresh(game), rng.choice(BUDGETS)
-    branches = placements(search, node)
-    for _ in range(rng.choice((0, 1, 1, 2))):
-        node = rng.choice(branches).node
-        if not (branches := placements(search, node)):
-            return
-    target = round(search.guess(node, 3)) + rng.choice((-1, 0, 0, 0, 1))
-    proof = search
-    for turn in range(100):
-        if turn >= 2:  # the first moves of a board worth fitting on are never this cheap
-            proof = _fresh(game)
-            if (bound := proof.test(node, target, budget)) is not None:
-                break
-        replies = placements(search, good_move(branches, rng).node)
-        if not replies:
-            return
-        node = replies[min(rng.randrange(len(replies)), rng.randrange(2 * len(replies)))].node
-        if not (branches := placements(search, node)):
-            return
-    if bound is not None and bound >= target:
+    first, budget = rng.choice((0, 1, 1, 2)), rng.choice(BUDGETS)
+    turns = line_of_a_proof(game, first, WILDNESS, rng)[first::2]
+    target = round(_fresh(game).guess(turns[0], 3)) + rng.choice((-1, 0, 0, 0, 1))
+    for node in turns[2:]:  # the first moves of a board worth fitting on are never this cheap
+        proof = _fresh(game)
+        if (bound := proof.test(node, target, budget)) is not None:
+            break
+    else:
+        return
+    if bound >= target:
         for choice in _choices(game, node, target, proof.work, rng):
             if group := _label(game, choice, target, budget, rng):
                 yield group

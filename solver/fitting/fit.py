@@ -123,15 +123,13 @@ def main(game: str, scale: str, seed: int, rounds: int) -> None:
         table, guessed = TranspositionTable(1 << 28), list[Group]()
         searches = [Search(engine.game_for(start), table) for start in starts]
         for _ in trange(round(share * plan.games), desc="games", disable=None):
-            search, start = rng.choice(list(zip(searches, starts, strict=True)))
-            for group, exact in margins.sample_game(search, search.game.node(start), rng):
+            for group, exact in margins.sample_game(rng.choice(searches), rng):
                 (solved if exact else guessed).append(group)
         refit("margin", solved + guessed)
 
         games = [engine.game_for(start) for start in starts]
         for _ in trange(round(share * plan.proofs), desc="proofs", disable=None):
-            board, start = rng.choice(list(zip(games, starts, strict=True)))
-            proven += ease.sample_proof(board, board.node(start), rng)
+            proven += ease.sample_proof(rng.choice(games), rng)
         refit("ease", proven)
 
 

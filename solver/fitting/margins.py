@@ -2,31 +2,32 @@
 
 import random
 from collections.abc import Iterator
+from itertools import pairwise
 
-from samples import Group, good_move, placements, rivals
+from samples import Group, line_of_a_proof, placements, rivals
 
+from smallboard.bulk.quick import EXACT
+from smallboard.bulk.quick_search import QuickSearch
 from smallboard.engine.search import Search
 from smallboard.proof.branch import Branch
-from smallboard.proof.graph import Node
 
 BUDGETS = (1_000, 1_000, 1_000, 4_000, 16_000)
 LOOKAHEAD_DEPTH = 3
 HINDSIGHT = 0.7
 """How much of the error in the guess for the move played is charged to the moves beside it."""
 
-Turn = tuple[Node, list[Branch], Branch]
 
-
-def sample_game(search: Search, start: Node, rng: random.Random) -> Iterator[tuple[Group, bool]]:
+def sample_game(search: Search, rng: random.Random) -> Iterator[tuple[Group, bool]]:
     """Groups from one game, last move first, each with whether its labels are exact."""
     budget, solvable, later = rng.choice(BUDGETS), True, 0.0
-    for node, branches, played in reversed(_play(search, start, rng)):
-        moves = rivals(branches, rng)
+    nodes = line_of_a_proof(search.game, rng.choice((2, 3)), rng.choice((0.1, 0.3, 0.6, 1.0)), rng)
+    for node, played in reversed(list(pairwise(nodes))):
+        moves = rivals(placements(search, node), rng)
         before = search.work
         exact = _solve_all(search, moves, budget) if solvable else None
         if exact is None:
             solvable = False
-            error = -later + search.guess(played.node, LOOKAHEAD_DEPTH)
+            error = -later + search.guess(played, LOOKAHEAD_DEPTH)
             margins = [HINDSIGHT * error - search.guess(m.node, LOOKAHEAD_DEPTH) for m in moves]
         else:
             margins = exact
@@ -39,25 +40,10 @@ def sample_game(search: Search, start: Node, rng: random.Random) -> Iterator[tup
             yield Group(seen[0][0], inputs, labels, min(work, 500) ** 0.3), solvable
 
 
-def _play(search: Search, node: Node, rng: random.Random) -> list[Turn]:
-    """A game like the lines of a proof, in which one side plays well and the other tries it all."""
-    careful_side, wildness = rng.randrange(2), rng.choice((0.1, 0.3, 0.6, 1.0))
-    turns: list[Turn] = []
-    while branches := placements(search, node):
-        wild = len(turns) < 2 or (len(turns) % 2 != careful_side and rng.random() < wildness)
-        played = rng.choice(branches) if wild else good_move(branches, rng)
-        turns.append((node, branches, played))
-        node = played.node
-    return turns
-
-
 def _solve_all(search: Search, moves: list[Branch], budget: int) -> list[float] | None:
+    quick, margins = QuickSearch(search), list[float]()
     for move in moves:
-        limit = search.work + budget
-        while move.lower < move.upper:
-            target = min(max(round(move.estimate), move.lower + 1), move.upper)
-            reply_bound = search.test(move.node, 1 - target, max(limit - search.work, 1))
-            if reply_bound is None:
-                return None
-            move.narrow_by_test(target, -reply_bound)
-    return [move.lower for move in moves]
+        if (reply := quick.solve(move.node, *EXACT, 0, budget)) is None:
+            return None
+        margins.append(-reply[0])
+    return margins

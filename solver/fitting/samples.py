@@ -3,11 +3,14 @@
 import random
 from typing import NamedTuple
 
+from smallboard.engine.game import Game
 from smallboard.engine.search import Search
 from smallboard.proof.branch import Branch, branches_of
 from smallboard.proof.graph import Node
+from smallboard.sampling.games import SeededGames
 
 GROUP_SIZE = 6
+SLACK = 0.5
 
 
 class Group(NamedTuple):
@@ -20,12 +23,8 @@ class Group(NamedTuple):
 
 def placements(search: Search, node: Node, target: int | None = None) -> list[Branch]:
     """The moves other than a pass, best first: by margin, or by the ease of reaching `target`."""
-    stones = (node[0] | node[1]).bit_count()
-    return [
-        branch
-        for branch in branches_of(search, node, effort=0, target=target)
-        if (branch.node[0] | branch.node[1]).bit_count() > stones
-    ]
+    branches = branches_of(search, node, effort=0, target=target)
+    return [branch for branch in branches if _stones(branch.node) > _stones(node)]
 
 
 def rivals(branches: list[Branch], rng: random.Random) -> list[Branch]:
@@ -38,5 +37,19 @@ def rivals(branches: list[Branch], rng: random.Random) -> list[Branch]:
     ]
 
 
-def good_move(branches: list[Branch], rng: random.Random) -> Branch:
-    return branches[min(int(rng.expovariate(1.4)), len(branches) - 1)]
+def line_of_a_proof(game: Game, first: int, wildness: float, rng: random.Random) -> list[Node]:
+    """A game up to its first pass, in which one side plays well and the other tries it all.
+
+    The first side takes over after `first` random moves. `wildness` is the share of the other's
+    moves that are random.
+    """
+
+    def is_random(ply: int) -> bool:
+        return ply < first or (ply % 2 != first % 2 and rng.random() < wildness)
+
+    nodes = SeededGames(game, rng.getrandbits(64), SLACK).nodes_of(0, is_random)
+    return [node for ply, node in enumerate(nodes) if _stones(node) == ply]
+
+
+def _stones(node: Node) -> int:
+    return (node[0] | node[1]).bit_count()
