@@ -8,9 +8,9 @@ import smallboard
 ROOT = Path(__file__).parents[1]
 # From the bottom up. Each part may import only those before it.
 LAYERS = [
-    "errors", "extras", "options", "saving", "games", "answer", "engine", "certificates", "tables",
-    "bulk", "proof", "executors", "analysis", "solver", "building", "sampling", "bench", "files",
-    "play", "openspiel", "service", "cli",
+    "check", "errors", "extras", "options", "saving", "games", "answer", "engine", "certificates",
+    "tables", "bulk", "proof", "executors", "analysis", "solver", "building", "sampling", "bench",
+    "files", "play", "openspiel", "service", "cli",
 ]  # fmt: skip
 IMPORT = re.compile(
     r"^\s*(?:from (smallboard[\w.]*) c?import (\([^)]*\)|.*)|c?import (smallboard[\w.]*))",
@@ -27,8 +27,8 @@ def part_of(name):
     """A public name belongs to the part that defines it. None for the package itself."""
     package, _, inner = name.partition(".")
     part = inner.partition(".")[0]
-    if package == "smallboard_service":
-        return "service"
+    if package != "smallboard":
+        return package.removeprefix("smallboard_")
     if part in smallboard.__all__:
         return part_of(getattr(smallboard, part).__module__)
     return None if part in ("", "__init__", "__main__", "__version__") else part
