@@ -22,10 +22,10 @@ T = TypeVar("T")
 
 _RECENT_BYTES = 16 * 2**20
 _LINE_SECONDS = 0.02
-# About a millisecond of search, which is what it costs to hand one to a slot.
-_CHEAP_WORK = 2000
-# With more, so little work is seldom enough, and takes several times as long.
-_CHEAP_EMPTY_CELLS = 20
+# The search that is tried without a slot, as (up to this many empty cells, this much work). An
+# endgame gets a millisecond, which is what a slot would cost. Earlier positions get enough to
+# recall a proof from the transposition table. On the largest boards even that is slow.
+_CHEAP_WORK = ((20, 2000), (36, 100))
 
 
 @dataclass(frozen=True)
@@ -141,7 +141,8 @@ def blaming_the_server() -> Iterator[None]:
 def _cheaply(question: Question[Reply], seconds: float) -> Answer | None:
     position = question.position
     empty_cells = position.size.area - len(position.black) - len(position.white)
-    return question.ask_cheaply(_CHEAP_WORK if seconds and empty_cells <= _CHEAP_EMPTY_CELLS else 0)
+    work = next((work for most, work in _CHEAP_WORK if empty_cells <= most), 0)
+    return question.ask_cheaply(work if seconds else 0)
 
 
 def _lacks_only_its_line(question: Question[Reply], answer: Answer) -> bool:

@@ -1,13 +1,12 @@
 """The requests about one position: how each is put to the solver, and how its answer is worded."""
 
 from abc import ABC, abstractmethod
-from functools import cache, partial
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from google.protobuf.message import Message
 
 from smallboard import Analysis, Answer, Opponent, Position, Solver
-from smallboard.bulk.quick import QuickSolver
 from smallboard.play.opponent import STRONGEST
 from smallboard_service import encoding, messages
 from smallboard_service.limits import check_question
@@ -69,7 +68,7 @@ class Question(ABC, Generic[Reply]):
 
     def ask_cheaply(self, work: int) -> Answer | None:
         """The whole answer, if the tables and a search of no more than `work` give it."""
-        quick, komi = _quick_solver(self._solver), self.options.komi
+        quick, komi = self._solver._quick, self.options.komi
         if self._every_move:
             return quick.analysis(
                 self.position, komi=komi, line=self._line, lines=self._lines, work=work
@@ -134,8 +133,3 @@ class BestMoveQuestion(Question[pb.BestMoveResponse]):
     def reply(self, answer: Answer) -> pb.BestMoveResponse:
         move = None if answer.best_move is None else self._opponent._choose_from(answer)
         return encoding.best_move_message(answer, move)
-
-
-@cache
-def _quick_solver(solver: Solver) -> QuickSolver:
-    return getattr(solver, "_quick", None) or QuickSolver(solver._transpositions, solver.tables)
