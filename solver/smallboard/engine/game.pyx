@@ -7,7 +7,7 @@ scratch space and caches, so each thread has its own.
 from smallboard.engine.network cimport FEATURES, POINT, TARGET_WIDE, evaluate, load_networks
 
 from smallboard.engine.network import TARGETS, cpu_path
-from smallboard.games.grid import cells
+from smallboard.games.grid import Side, cells
 from smallboard.games.move import Move as PlainMove
 
 # Boards that may be solved have their own networks, apart from those that can only be played.
@@ -39,10 +39,8 @@ cdef class Game:
                 self.grid.edge |= self.bit[number]
 
     def node(self, position):
-        mover, other = [
-            sum([1 << (row * position.size.width + column) for column, row in stones])
-            for stones in map(position.stones, (position.to_move, position.to_move.opponent))
-        ]
+        black, white = _bitboard(self, position.black), _bitboard(self, position.white)
+        mover, other = (black, white) if position.to_move is Side.BLACK else (white, black)
         return mover, other, position.passes
 
     def canonical(self, tuple triple):
@@ -129,6 +127,13 @@ cdef class Game:
         if node.passes:
             other |= <u128>node.passes << self.grid.cells
         pack_key(&self.grid, mover, other, key)
+
+
+cdef _bitboard(Game game, stones):
+    cdef u128 bits = 0
+    for cell in stones:
+        bits |= (<u128>1) << (<int>cell[1] * game.grid.width + <int>cell[0])
+    return number_of(bits)
 
 
 cdef _plain_move(list by_bit, uint32_t code):
