@@ -40,7 +40,7 @@ _MOST_SLACK = 200
 )
 @click.option(
     "--seed",
-    type=click.IntRange(0, 2**64 - 1),
+    type=int,
     default=0,
     metavar="S",
     show_default=True,
@@ -99,6 +99,8 @@ def sample(
     """
     from smallboard.sampling.sample import write_sample  # here, as it loads NumPy
 
+    if not 0 <= seed < 2**64:
+        raise OptionError(f"--seed must be a whole number from 0 and below 2^64, not {seed}")
     recipe = Recipe(
         start=start,
         count=count,
