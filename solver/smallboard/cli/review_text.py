@@ -95,5 +95,5 @@ def _why_no_blame(review: Review) -> str:
     if outcome is not Outcome.UNKNOWN and all(m.before.outcome is outcome for m in review.moves):
         return f"No move lost the game: {outcome.title()} had a proven win throughout."
     if outcome is not Outcome.UNKNOWN:
-        return f"No move seems to have lost the game: {outcome.title()} looked ahead throughout."
+        return f"No losing move was found: {outcome.title()} seemed ahead throughout."
     return "No losing move was found."
