@@ -15,6 +15,8 @@ class Board:
         self.page = page
         self.verdict = page.locator("#verdict")
         self.alert = page.get_by_role("alert")
+        self.moves = page.locator("#moves button")
+        self.variation = page.locator("#tried button")
 
     def open(self, server, fragment):
         self.page.goto(f"{server.url}#{fragment}")
@@ -40,6 +42,10 @@ class Board:
     def figures(self, only="[data-proof]"):
         """The text on each scored cell."""
         return self._each(f":has({only})", "cell.querySelector('.figure').innerText")
+
+    def numbers(self):
+        """The cells of the line that is shown, each with its turn."""
+        return self._each(":has(.number:not(:empty))", "Number(cell.lastChild.textContent)")
 
     def _each(self, selector, reading):
         script = f"cells => cells.map(cell => [cell.dataset.cell, {reading}])"

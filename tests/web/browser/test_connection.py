@@ -1,10 +1,15 @@
 """Searches that are left, replies that are late, and servers that are gone or locked."""
 
+import signal
+
 from playwright.sync_api import expect
 
 from smallboard import Wong
+from support import play_out
 
 START = Wong().position("4x4")
+# No search of a 9x9 board ends by itself while a test runs.
+ENDLESS = ("--default-time", 3600, "--max-time", 3600)
 
 # The worst network: it ignores a cancel, and keeps one reply back until `release()`.
 HOLD_A_REPLY = """method => {
@@ -12,19 +17,29 @@ HOLD_A_REPLY = """method => {
     window.fetch = async (url, options) => {
         if (!url.endsWith(method)) return send(url, options);
         window.fetch = send;
-        const text = await (await send(url, { ...options, signal: null })).text();
+        window.held = await (await send(url, { ...options, signal: null })).text();
         await new Promise((resolve) => (window.release = resolve));
-        return new Response(text);
+        return new Response(held);
     };
 }"""
-RELEASE = "() => { release(); return new Promise((resolve) => setTimeout(resolve, 200)); }"
+# Returns in the task after the one in which the page reads that reply, and so has acted on it.
+RELEASE = """() => new Promise((resolve) => {
+    const { read } = ReadableStreamDefaultReader.prototype;
+    ReadableStreamDefaultReader.prototype.read = async function () {
+        const chunk = await read.call(this);
+        if (chunk.value === held) setTimeout(resolve);
+        return chunk;
+    };
+    release();
+})"""
 
 
 def test_scores_come_while_a_search_runs_and_leaving_cancels_it(board, start_web):
-    server, start = start_web("--default-time", 60), Wong().position("9x9")
+    server, start = start_web(*ENDLESS), Wong().position("9x9")
     board.open(server, "position=9x9")
     expect(board.page.locator(".cell [data-proof=nothing]")).to_have_count(81)
     effort = board.page.locator("#effort")
+    expect(effort).to_contain_text("nodes")
     expect(effort).not_to_have_text(effort.inner_text())
     assert "Analyze" not in server.log()
     board.cell("e5").click()
@@ -61,13 +76,27 @@ def test_a_late_move_of_the_solver_is_not_played(board, web):
     board.shows(START)
 
 
+def test_the_solvers_reply_leaves_what_is_being_typed(board, web):
+    board.open(web, "position=4x4&moves=a1")
+    board.shows(START.play("a1"))
+    board.page.evaluate(HOLD_A_REPLY, "BestMove")
+    board.page.get_by_label("Solver plays").select_option("White")
+    board.page.wait_for_function("() => window.release !== undefined")
+    board.page.fill("#position", "x../.o")
+    board.page.evaluate(RELEASE)
+    expect(board.moves).to_have_count(2)
+    expect(board.page.locator("#position")).to_have_value("x../.o")
+    board.page.press("#position", "Escape")
+    board.shows(play_out(START, board.moves.all_inner_texts()))
+
+
 def test_the_server_goes_away_and_comes_back(board, start_web):
-    server, start = start_web(), Wong().position("9x9")
+    server, start = start_web(*ENDLESS), Wong().position("9x9")
     board.open(server, "position=9x9")
     expect(board.button("Stop")).to_be_visible()
     server.close()
     expect(board.alert).to_contain_text("the server does not answer")
-    with board.page.expect_event("requestfailed"):
+    with board.page.expect_event("requestfailed", lambda request: "ListMoves" in request.url):
         board.cell("e5").click()
     board.shows(start)
     expect(board.alert).to_contain_text("the server does not answer")
@@ -79,14 +108,55 @@ def test_the_server_goes_away_and_comes_back(board, start_web):
     assert len(board.figures()) == 80
 
 
+def test_going_back_with_the_server_down_overwrites_no_game(board, web):
+    board.open(web, "position=4x4&moves=a1+b2")
+    board.shows(play_out(START, ["a1", "b2"]))
+    board.button("New game").click()
+    board.shows(START)
+    board.page.route("**/v1/*", lambda route: route.abort())
+    board.page.go_back()
+    expect(board.alert).to_contain_text("the server does not answer")
+    board.page.unroute("**/v1/*")
+    board.cell("d4").click()
+    board.shows(START.play("d4"))
+    board.page.go_back()
+    board.shows(play_out(START, ["a1", "b2"]))
+
+
+def test_with_the_server_down_the_controls_show_the_game_on_the_board(board, web):
+    board.open(web, "position=4x4")
+    board.shows(START)
+    board.page.route("**/v1/*", lambda route: route.abort())
+    board.page.get_by_label("Width").select_option("5")
+    expect(board.page.get_by_label("Width")).to_have_value("4")
+    board.page.get_by_label("Drops").fill("1")
+    board.page.keyboard.press("Enter")
+    expect(board.page.get_by_label("Drops")).to_have_value("3")
+    board.page.get_by_text("Ganymede", exact=True).click()
+    expect(board.page.get_by_label("Wong")).to_be_checked()
+    expect(board.alert).to_contain_text("the server does not answer")
+
+
+def test_a_hung_server_is_reported(board, start_web):
+    server, start = start_web(*ENDLESS), Wong().position("9x9")
+    board.open(server, "position=9x9")
+    expect(board.button("Stop")).to_be_visible()
+    server.process.send_signal(signal.SIGSTOP)
+    expect(board.alert).to_contain_text("the server does not answer", timeout=60_000)
+    server.process.send_signal(signal.SIGCONT)
+    board.button("Try again").click()
+    board.shows(start, "analyzing")
+
+
 def test_the_page_asks_for_the_token(board, start_web):
     board.open(start_web(token="right"), "position=4x4&moves=b2")
-    for token, status in (("wrong", 401), ("right", 200)):
-        expect(board.alert).to_have_text("This server needs its token.")
-        board.page.get_by_label("Token").fill(token)
-        with board.page.expect_response("**/ListMoves") as reply:
-            board.button("Connect").click()
-        assert reply.value.status == status
+    box = board.page.get_by_label("Token")
+    for token, alert in (("wrong", "needs its token"), ("right", "That token is wrong")):
+        expect(board.alert).to_contain_text(alert)
+        expect(box).to_be_focused()
+        expect(box).to_have_value("")
+        box.fill(token)
+        board.button("Connect").click()
     board.shows(START.play("b2"))
     board.page.reload()
     board.shows(START.play("b2"))

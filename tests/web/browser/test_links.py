@@ -1,4 +1,4 @@
-"""Links, pasted positions and the list of moves."""
+"""Links, and pasted positions and games."""
 
 from urllib.parse import quote
 
@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from smallboard import Ganymede, Wong
+from smallboard.cli.play_links import link_text
 from support import play_out
 
 START = Wong().position("4x4")
@@ -48,6 +49,7 @@ def test_a_shared_link_holds_the_rules_the_moves_and_the_place_in_them(new_board
         (f"position={quote(MARKUP)}", MARKUP),
         ("position=4x4&moves=a1+a1&ply=1", "move 2: a1 is illegal: a1 is taken"),
         ("position=4x4&drops=9", "drops is at most half the cells"),
+        ("position=4x4&moves=a1+a1&fork=1&variation=b2", "move 2: a1 is illegal"),
         ("position=4x4&ply=-1", "ply must be a whole number"),
     ],
 )
@@ -79,7 +81,7 @@ def test_a_bad_paste_or_link_loses_nothing(board, web):
 def test_a_board_pasted_on_several_lines_loads_with_enter(board, web):
     board.open(web, "position=4x4&moves=B2")
     board.shows(START.play("b2"))
-    expect(board.page.locator("#moves button")).to_have_text(["b2"])
+    expect(board.moves).to_have_text(["b2"])
     board.page.fill("#position", "  3  X . .\n  2  . O .\n  1  . . .\n     a b c\n")
     board.page.press("#position", "Enter")
     board.shows(Wong().position("x../.o./... x"))
@@ -87,15 +89,50 @@ def test_a_board_pasted_on_several_lines_loads_with_enter(board, web):
     board.shows(Wong().position("x../.o./... x"))
 
 
-def test_a_new_ending_leaves_the_old_one_in_the_history(board, web):
-    moves = ["a1", "b2", "c3"]
-    board.open(web, "position=4x4&moves=a1+b2+c3")
-    board.button("Move 1, Black, a1").click()
-    board.shows(START.play("a1"))
-    board.cell("d4").click()
-    board.shows(play_out(START, ["a1", "d4"]))
-    expect(board.page.locator("#moves button")).to_have_text(["a1", "d4"])
-    board.page.go_back()
-    expect(board.page.locator("#moves button")).to_have_text(moves)
-    board.button("To the end").click()
-    board.shows(play_out(START, moves))
+@pytest.mark.parametrize(
+    ("link", "pasted", "moves"),
+    [
+        ("position=4x4", "1. A1 b2\n2. c3", "a1 b2 c3"),
+        ("game=ganymede&position=4x4", "Moves: b2; d4; a1 b2-a2", "b2 d4 a1,b2-a2"),
+    ],
+)
+def test_a_game_is_pasted_and_copied(new_board, web, link, pasted, moves):
+    board = new_board(permissions=["clipboard-read", "clipboard-write"])
+    board.open(web, link)
+    board.page.fill("#record", pasted)
+    board.button("Load moves").click()
+    expect(board.moves).to_have_text(moves.split())
+    expect(board.page.locator("#record")).to_have_value(moves)
+    board.button("Copy moves").click()
+    expect(board.page.locator("#notice")).to_have_text("Moves copied")
+    assert board.page.evaluate("navigator.clipboard.readText()") == moves
+
+
+def test_a_game_pasted_on_too_small_a_board_waits_for_a_larger(board, web):
+    board.open(web, "position=4x4")
+    board.page.fill("#record", "a1 e2")
+    board.page.press("#record", "Enter")
+    expect(board.alert).to_contain_text("Cannot open that game: move 2")
+    board.page.get_by_label("Width").select_option("5")
+    board.shows(Wong().position("5x4"))
+    board.button("Load moves").click()
+    board.shows(play_out(Wong().position("5x4"), ["a1", "e2"]))
+
+
+def test_a_click_in_the_position_box_lets_a_typo_be_mended(board, web):
+    board.open(web, "position=4x4")
+    board.page.fill("#position", "x../.o./... ?")
+    board.button("Load").click()
+    expect(board.alert).to_contain_text("Cannot open that position")
+    board.page.click("#position")
+    assert board.page.evaluate("getSelection().toString()") == ""
+    for key in ("End", "Backspace", "x", "Enter"):
+        board.page.keyboard.press(key)
+    board.shows(Wong().position("x../.o./... x"))
+
+
+def test_the_link_that_review_prints_opens_the_game(board, web):
+    start, moves = Wong(1).position("x../.../... o"), ["c3"]
+    board.open(web, link_text(start, moves).split("#")[1])
+    board.shows(play_out(start, moves))
+    expect(board.page.get_by_label("Drops")).to_have_value("1")

@@ -71,6 +71,8 @@ def test_a_whole_game_by_clicks(board, web, start, link, seed):
     assert board.page.inner_text("#turn") == "Game over"
     assert board.verdict.inner_text() == in_words(position.final_score)
     assert board.figures() == {}
+    black, white = map(int, re.findall(r"\d+", board.page.inner_text("#grounds")))
+    assert black - white == position.final_score
     assert "pass" in clicked
     assert ("finish" in clicked) == ("optional" in link)
 
@@ -99,7 +101,7 @@ def test_the_solver_holds_its_score_with_the_scores_hidden(board, web):
     board.shows(position)
     board.page.get_by_label("Show scores").uncheck()
     board.page.get_by_label("Solver plays").select_option("White")
-    played = board.page.locator("#moves button")
+    played = board.moves
     while moves := position.moves():
         board.shows(position)
         assert board.figures() == {}
@@ -158,7 +160,7 @@ def test_what_is_not_proven_never_looks_proven(board, web):
     }
     whole = {"lower": 2, "upper": 4, "estimate": 4}
     reply = {
-        "evaluation": {"value": whole, "bestMove": "a1", "nodes": "9", "seconds": 1},
+        "evaluation": {"value": whole, "bestMove": "a1", "nodes": "9", "seconds": 1, "line": []},
         "moves": [{"move": move, "value": value} for move, value in values.items()],
     }
     board.page.route("**/Analyze", lambda route: route.fulfill(body=json.dumps(reply)))
@@ -169,6 +171,66 @@ def test_what_is_not_proven_never_looks_proven(board, web):
     assert board.figures("[data-proof=nothing]") == {"b1": "+4?"}
     assert board.figures("[data-best]") == board.figures("[data-best='so far']") == {"a1": "+2"}
     assert board.verdict.inner_text() == "Black wins by at least 2"
+
+
+def test_until_the_outcome_is_proven_advice_goes_by_estimate(board, web):
+    values = {
+        "a1": {"lower": -2, "upper": 4, "estimate": -1.4},
+        "b1": {"lower": -3, "upper": 4, "estimate": 0.2},
+        "b2": {"lower": -4, "upper": 4, "estimate": 2.2},
+    }
+    whole = {"lower": -2, "upper": 4, "estimate": 2.2}
+    reply = {
+        "evaluation": {"value": whole, "bestMove": "a1", "nodes": "9", "seconds": 1, "line": []},
+        "moves": [{"move": move, "value": value} for move, value in values.items()],
+    }
+    board.page.route("**/Analyze", lambda route: route.fulfill(body=json.dumps(reply)))
+    board.open(web, "position=2x2")
+    board.shows(Wong().position("2x2"))
+    assert board.figures("[data-best]") == {"b2": "+2?"}
+    expect(board.page.locator("#best-moves .move:visible")).to_have_text(["b2", "b1", "a1"])
+
+
+def test_a_double_click_on_undo_or_pass_plays_no_more(board, web):
+    position = play_out(Ganymede().position("4x3"), ["a1", "d3"])
+    board.open(web, "game=ganymede&position=4x3&moves=a1+d3")
+    board.shows(position)
+    board.cell("b1").click()
+    board.button("Undo").dblclick()
+    board.shows(position)
+    board.page.click("#pass")
+    board.shows(position.play("pass"))
+    board.page.dispatch_event("#pass", "click", {"detail": 2})
+    board.shows(position.play("pass"))
+
+
+def test_the_focus_outlasts_a_pass(board, web):
+    position = play_out(Wong().position("3x3"), ["a1", "b2", "c3", "a2"])
+    board.open(web, "position=3x3&moves=a1+b2+c3+a2")
+    for button, heir in (("#pass", "#pass"), ("#best-moves button", ".cell:focus")):
+        board.shows(position)
+        board.page.press(button, "Enter")
+        board.shows(position.play("pass"))
+        expect(board.page.locator(heir)).to_be_focused()
+        board.button("Back").click()
+
+
+def test_the_solvers_pass_is_shown_by_the_board(board, web):
+    board.open(web, "position=3x3&moves=a1+b2+c3+a2")
+    board.page.get_by_label("Solver plays").select_option("Black")
+    expect(board.page.locator("#prompt")).to_have_text("Black passed. Choose a cell")
+
+
+def test_the_end_shows_the_points_and_the_groups_that_count(board, web):
+    board.open(web, "game=ganymede&position=xx.o/..../x.oo+x&moves=pass+pass&ply=1")
+    expect(board.page.get_by_text("best so far")).to_be_visible()
+    board.button("Forward").click()
+    expect(board.page.locator("#grounds")).to_have_text("Black has 2, White has 2")
+    for counts, cells in (("yes", ["a3", "b3", "c1", "d1"]), ("no", ["d3", "a1"])):
+        stones = board.page.locator(f"[data-counts={counts}]").all()
+        assert [stone.get_attribute("data-cell") for stone in stones] == cells
+    expect(board.page.get_by_text("best so far")).to_be_hidden()
+    expect(board.page.get_by_text("The faded disks do not count")).to_be_visible()
 
 
 def test_the_largest_board_fits_a_small_phone(new_board, web):

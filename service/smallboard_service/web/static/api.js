@@ -3,6 +3,8 @@
 export const INVALID_ARGUMENT = 3;
 export const UNAUTHENTICATED = 16;
 const UNAVAILABLE = 14;
+const PROBE_MILLISECONDS = 2000;
+const PATIENCE_MILLISECONDS = 6000;
 
 export class ServiceError extends Error {
   constructor({ code, message }) {
@@ -11,9 +13,28 @@ export class ServiceError extends Error {
   }
 }
 
+/** One call after another: beginning a new one stops the last one's search and its replies. */
+export class Conversation {
+  #controller;
+
+  begin() {
+    this.end();
+    this.#controller = new AbortController();
+    return this.#controller.signal;
+  }
+
+  end() {
+    this.#controller?.abort();
+  }
+}
+
 /** Keeps the token until the tab is closed. */
 export function setToken(token) {
   sessionStorage.setItem("token", token);
+}
+
+export function hasToken() {
+  return sessionStorage.getItem("token") !== null;
 }
 
 /** Yields the replies of a method. Aborting `signal` stops the search, and no reply follows. */
@@ -21,9 +42,16 @@ export async function* replies(method, request, signal) {
   const token = sessionStorage.getItem("token");
   const headers = { "content-type": "application/json" };
   if (token) headers.authorization = `Bearer ${token}`;
+  // A call may be silent for as long as it searches, so only a probe can tell that a server hangs.
+  const hung = new AbortController();
+  const probing = setInterval(() => probe().catch(() => hung.abort()), PROBE_MILLISECONDS);
   try {
-    const body = JSON.stringify(request);
-    const response = await fetch(`v1/${method}`, { method: "POST", headers, body, signal });
+    const response = await fetch(`v1/${method}`, {
+      method: "POST",
+      headers,
+      body: JSON.stringify(request),
+      signal: AbortSignal.any([signal, hung.signal]),
+    });
     for await (const line of lines(response.body)) {
       signal.throwIfAborted();
       const reply = JSON.parse(line);
@@ -32,6 +60,8 @@ export async function* replies(method, request, signal) {
     }
   } catch (error) {
     throw error instanceof ServiceError ? error : unavailable();
+  } finally {
+    clearInterval(probing);
   }
 }
 
@@ -42,6 +72,11 @@ export async function call(method, request, signal) {
   signal.throwIfAborted();
   if (!only) throw unavailable();
   return only;
+}
+
+function probe() {
+  const signal = AbortSignal.timeout(PATIENCE_MILLISECONDS);
+  return fetch("healthz", { cache: "no-store", signal });
 }
 
 function unavailable() {

@@ -1,7 +1,7 @@
 // The board: a grid of buttons that the mouse, a finger or the arrow keys can work.
 
-import { proofOf, signOf, stepsOf } from "./choices.js";
-import { element, setData, setText } from "./dom.js";
+import { lineOf, proofOf, signOf, stepsOf } from "./choices.js";
+import { element, onPoint, setData, setText } from "./dom.js";
 import { drawScore } from "./score.js";
 import { range, sideName, spokenChoice } from "./words.js";
 
@@ -10,6 +10,7 @@ const STONES = { x: "black", o: "white" };
 const ACTIONS = ["place here", "pick up", "put down here"];
 const TAKEN = ["placed", "lifted"];
 const LAST = ["arrived", "left", "arrived"];
+const NUMBERED_MOVES = 9;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /** The rows of a position's text, top row first. */
@@ -17,14 +18,29 @@ export function rowsOf(position) {
   return position.position.text.split(" ")[0].split("/");
 }
 
+/** If a move from this board is pointed at, the turn on which it and its line first fill a cell. */
+function numbersOf(pointed, { line, ply }) {
+  const numbers = new Map();
+  if (pointed?.moves.slice(0, -1).join(" ") !== line.slice(0, ply).join(" ")) return numbers;
+  const moves = [pointed.moves.at(-1), ...lineOf(pointed.evaluation)].slice(0, NUMBERED_MOVES);
+  for (const [index, move] of moves.entries()) {
+    const [place, , slideTo] = stepsOf(move);
+    for (const cell of [place, slideTo]) if (!numbers.has(cell)) numbers.set(cell, index + 1);
+  }
+  return numbers;
+}
+
 export class Board {
   #root;
   #onChoose;
+  #onPoint;
   #cells = [];
 
-  constructor(root, onChoose) {
+  /** `onPoint` gets the name of the cell pointed at, or nothing. */
+  constructor(root, { onChoose, onPoint }) {
     this.#root = root;
     this.#onChoose = onChoose;
+    this.#onPoint = onPoint;
     // A click leaves the focus off the board, so that the arrow keys go on stepping through moves.
     root.addEventListener("mousedown", (event) => {
       event.preventDefault();
@@ -32,14 +48,20 @@ export class Board {
     });
   }
 
-  draw({ position, record, taken, activity }, choices) {
+  focus() {
+    this.#root.querySelector("[tabindex='0']").focus();
+  }
+
+  draw({ position, record, taken, activity, pointed }, choices) {
     const rows = rowsOf(position);
     if (rows.length !== this.#cells.length || rows[0].length !== this.#cells[0].length) {
       this.#build(rows[0].length, rows.length);
     }
     const sign = signOf(position.toMove);
     const mover = sideName(sign).toLowerCase();
-    const lastSteps = stepsOf(record.moves[record.ply - 1] ?? "");
+    const lastSteps = stepsOf(record.line[record.ply - 1] ?? "");
+    const numbers = numbersOf(pointed, record);
+    const points = [...position.blackPoints, ...position.whitePoints];
     this.#root.ariaBusy = activity === "opening";
     for (const [y, row] of this.#cells.entries()) {
       for (const [x, cell] of row.entries()) {
@@ -48,13 +70,19 @@ export class Board {
         const pending = TAKEN[taken.indexOf(name)];
         const stone = pending ? mover : STONES[rows[y][x]];
         const value = choice?.value;
-        setData(cell, { stone, pending, last: LAST[lastSteps.indexOf(name)] });
+        const counts = position.isOver && stone && (points.includes(name) ? "yes" : "no");
+        setData(cell, { stone, pending, counts, last: LAST[lastSteps.indexOf(name)] });
+        const number = numbers.get(name);
+        const side = number && sideName(number % 2 ? sign : -sign).toLowerCase();
+        setText(cell.querySelector(".number"), String(number ?? ""));
+        setData(cell.querySelector(".number"), { side });
         drawScore(cell.querySelector(".score"), choice, sign);
         const isOpen = value && proofOf(value) !== "score";
         setText(cell.querySelector(".range"), isOpen ? range(value, "…") : "");
         cell.ariaDisabled = !choice && !pending;
         cell.ariaLabel = cell.title = [
           `${name}, ${stone ?? "empty"}`,
+          counts === "no" ? ", does not count" : "",
           pending ? `, ${pending}, press to undo` : "",
           choice ? `, ${ACTIONS[taken.length]}${spokenChoice(choice)}` : "",
         ].join("");
@@ -82,9 +110,11 @@ export class Board {
   #cell(x, y, name) {
     const span = (className, ...children) => element("span", { className }, ...children);
     const score = span("score", span("figure"), span("range"));
-    const cell = element("button", { className: "cell", tabIndex: -1 }, span("stone"), score);
+    const parts = [span("stone"), score, span("number")];
+    const cell = element("button", { className: "cell", tabIndex: -1 }, ...parts);
     cell.dataset.cell = name;
     cell.addEventListener("click", () => this.#onChoose(name));
+    onPoint(cell, (isOn) => this.#onPoint(isOn ? name : undefined));
     cell.addEventListener("focus", () => {
       for (const other of this.#cells.flat()) other.tabIndex = other === cell ? 0 : -1;
     });

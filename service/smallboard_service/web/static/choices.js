@@ -9,8 +9,21 @@ export function stepsOf(move) {
 export const FINISH = "finish";
 
 /**
+ * An analysis as a person should see it. Until the outcome is proven, bounds say more of where the
+ * search has been than of the moves, so the order and the best move go by estimate.
+ */
+export function asAdvice(analysis, toMove) {
+  const { evaluation } = analysis;
+  if (proofOf(evaluation.value) !== "nothing") return analysis;
+  const merit = ({ value }) => signOf(toMove) * guessOf(value);
+  const moves = analysis.moves.toSorted((one, other) => merit(other) - merit(one));
+  return { evaluation: { ...evaluation, bestMove: moves[0].move }, moves };
+}
+
+/**
  * Maps each step that may follow the steps `taken` to its choice:
  *   move   the whole move, if this step leaves nothing more to choose
+ *   lead   the best whole move that it can lead to, if that is known
  *   value  the best score still reachable, once there is an analysis
  *   best   "proven" if no other choice can do better; "so far" for the solver's present pick
  */
@@ -33,7 +46,8 @@ export function choicesAfter(taken, position, analysis) {
         entries.map((entry) => entry.value),
         sign,
       );
-    choices.set(step, { move: isLast ? entries[0].move : undefined, value });
+    const move = isLast ? entries[0].move : undefined;
+    choices.set(step, { move, lead: analysis ? entries[0].move : move, value });
   }
   if (analysis && choices.size) {
     const { bestMove } = analysis.evaluation;
@@ -57,6 +71,11 @@ export function proofOf({ lower, upper }) {
 /** The score if it is known, and otherwise the estimate. */
 export function guessOf(value) {
   return value.estimate ?? value.lower;
+}
+
+/** Best play from a position or, until that is found, the move that the solver would begin with. */
+export function lineOf({ line, bestMove }) {
+  return line.length || !bestMove ? line : [bestMove];
 }
 
 function bestOf(values, sign) {

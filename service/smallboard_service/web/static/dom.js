@@ -20,3 +20,9 @@ export function setData(node, data) {
     else delete node.dataset[name];
   }
 }
+
+/** Tells `listener` whether the pointer or the focus is on `node`, each time that changes. */
+export function onPoint(node, listener) {
+  for (const type of ["pointerenter", "focus"]) node.addEventListener(type, () => listener(true));
+  for (const type of ["pointerleave", "blur"]) node.addEventListener(type, () => listener(false));
+}

@@ -3,35 +3,58 @@
 import { setToken } from "./api.js";
 import { Board, rowsOf } from "./board.js";
 import { FINISH } from "./choices.js";
-import { byId, setData, setText } from "./dom.js";
+import { byId, onPoint, setData, setText } from "./dom.js";
+import { Draft } from "./draft.js";
+import { drawMoves } from "./moves.js";
 import { drawPanels, drawProblem } from "./panels.js";
-import { newRecord, replaces, toFragment } from "./record.js";
+import { forkOf, fromFragment, newRecord, replaces, startsEmpty, toFragment } from "./record.js";
+import { drawReview, plyAt } from "./review.js";
 import { Session } from "./session.js";
+import { restoreSettings, saveSettings } from "./settings.js";
 
 const NOTICE_MILLISECONDS = 2000;
 
-const session = new Session(draw);
-const board = new Board(byId("board"), (cell) => session.choose(cell));
+const session = new Session(restoreSettings(), draw);
+const pointAtStep = (step) => session.pointAtNext(session.choices.get(step)?.lead);
+const board = new Board(byId("board"), {
+  onChoose: (cell) => session.choose(cell),
+  onPoint: pointAtStep,
+});
 const setup = byId("setup").elements;
-const settings = byId("settings").elements;
+const drafts = {
+  drops: new Draft(setup.drops),
+  position: new Draft(byId("position")),
+  moves: new Draft(byId("record")),
+};
 let shown = {};
 
 function draw() {
+  const focused = document.querySelector(":focus-visible");
   drawProblem(session);
-  const { record, position, choices, problem } = session;
+  const { record, position, choices, problem, activity } = session;
   if (!position) return;
   board.draw(session, choices);
   drawPanels(session, choices);
-  if (position === shown.position) return;
-  fillControls(record, position);
+  drawMoves(session);
+  drawReview(session);
+  if (focused?.isConnected && !focused.checkVisibility()) board.focus();
+  // Until the server has judged them, the controls show what was asked for.
+  if (activity === "opening") return;
+  if (problem !== shown.problem && problem && !problem.what) drafts.drops.discard();
+  if (position !== shown.position || problem !== shown.problem) fillControls(record, position);
   // A bad link stays in the address bar, to be mended.
-  if (problem?.what !== "link") writeAddress(record);
-  shown = { record, position };
+  if (position !== shown.position && problem?.what !== "link") writeAddress(record);
+  shown = { position, problem };
 }
 
-/** A game that is replaced stays in the browser's history. */
+/** Whatever the address holds that `record` does not stays in the browser's history. */
 function writeAddress(record) {
-  const isNew = shown.record && replaces(record, shown.record);
+  let isNew = true;
+  try {
+    isNew = replaces(record, fromFragment(location.hash));
+  } catch {
+    // A link that cannot be read stays too.
+  }
   history[isNew ? "pushState" : "replaceState"](null, "", toFragment(record));
 }
 
@@ -41,23 +64,36 @@ function fillControls(record, position) {
   setup.game.value = record.game;
   setup.width.value = rows[0].length;
   setup.height.value = rows.length;
-  setup.drops.value = position.position.drops ?? "";
   setup.slide.value = record.slide ?? "required";
-  // A position that was refused stays too.
-  if (session.problem?.what !== "position") byId("position").value = position.position.text;
+  drafts.drops.show(String(position.position.drops ?? ""));
+  drafts.position.show(position.position.text);
+  drafts.moves.show(record.moves.join(" "));
 }
 
+function discardDrafts() {
+  for (const draft of Object.values(drafts)) draft.discard();
+}
+
+/** Starts again after a control has `changed`, and keeps all that the others say. */
 function startGame(changed) {
-  const { game, drops, slide } = session.record;
-  const start = `${setup.width.value}x${setup.height.value}`;
-  const fields = {
-    game: { game: setup.game.value },
-    width: { game, start, slide },
-    height: { game, start, slide },
-    drops: { game, start, drops: setup.drops.valueAsNumber || undefined },
-    slide: { game, start, slide: setup.slide.value },
-  };
-  session.open(newRecord(fields[changed] ?? { game, start, drops, slide }));
+  const { wanted } = session;
+  const game = setup.game.value;
+  let start = `${setup.width.value}x${setup.height.value}`;
+  if (["game", "drops", "slide"].includes(changed) && !startsEmpty(wanted)) start = wanted.start;
+  else if (changed === "game") start = undefined;
+  // An option that nobody chose is left unset, so that it follows the size.
+  const drops = drafts.drops.isEdited ? drafts.drops.text || undefined : wanted.drops;
+  const slide = changed === "slide" ? setup.slide.value : wanted.slide;
+  session.open(newRecord({ game, start, ...(game === "wong" ? { drops } : { slide }) }), {
+    what: start === wanted.start && !startsEmpty(wanted) ? "position under those rules" : "game",
+    onOpen: changed ? drafts.drops.discard : discardDrafts,
+  });
+}
+
+function workReview() {
+  if (session.isReviewing) session.stopReview();
+  else if (session.review) session.closeReview();
+  else session.startReview();
 }
 
 async function copy(text, what) {
@@ -74,20 +110,33 @@ async function copy(text, what) {
 
 const clicks = {
   "new-game": () => startGame(),
-  pass: () => session.choose("pass"),
+  // The second half of a double click would pass for the other side too.
+  pass: ({ detail }) => detail < 2 && session.choose("pass"),
   [FINISH]: () => session.choose(FINISH),
   "undo-step": () => session.undoStep(),
+  "solver-move": () => session.letSolverMove(),
   first: () => session.goTo(0),
   back: () => session.step(-1),
   forward: () => session.step(1),
   last: () => session.goTo(Infinity),
   search: () => (session.activity === "idle" ? session.searchLonger() : session.stop()),
   retry: () => session.retry(),
-  dismiss: () => session.dismiss(),
+  dismiss: () => {
+    drafts.drops.discard();
+    session.dismiss();
+  },
+  "review-action": workReview,
+  graph: (event) => session.goToGame(plyAt(event, session.review)),
+  "losing-move": ({ target }) => session.goToGame(Number(target.value)),
+  "biggest-mistake": ({ target }) => session.goToGame(Number(target.value)),
+  "leave-variation": () => session.goToGame(forkOf(session.record)),
+  "adopt-variation": () => session.adoptVariation(),
+  "copy-moves": () => copy(session.record.moves.join(" "), "Moves"),
   "copy-position": () => copy(session.position.position.text, "Position"),
   "copy-link": () => copy(new URL(toFragment(session.record), location).href, "Link"),
 };
 for (const [id, action] of Object.entries(clicks)) byId(id).addEventListener("click", action);
+for (const step of ["pass", FINISH]) onPoint(byId(step), (isOn) => pointAtStep(isOn && step));
 
 const keys = {
   ArrowLeft: clicks.back,
@@ -104,30 +153,32 @@ addEventListener("keydown", (event) => {
 });
 
 addEventListener("submit", (event) => event.preventDefault());
-byId("setup").addEventListener("change", ({ target }) => {
-  if (target.reportValidity()) startGame(target.name);
+byId("setup").addEventListener("change", ({ target }) => startGame(target.name));
+byId("settings").addEventListener("change", ({ target }) => {
+  if (target.reportValidity()) session.configure(saveSettings());
 });
-byId("settings").addEventListener("change", () => {
-  session.configure({ solverSide: settings.solver.value, showsScores: settings.scores.checked });
-});
-byId("position").addEventListener("focus", (event) => event.target.select());
-// The box is a textarea, as an input would drop the line ends of a pasted board.
-byId("position").addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-  event.preventDefault();
-  event.target.form.requestSubmit();
-});
+// The boxes are textareas, as an input would drop the line ends of a pasted board.
+for (const box of document.querySelectorAll("textarea")) {
+  box.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    box.form.requestSubmit();
+  });
+}
 byId("position-form").addEventListener("submit", () => {
-  const start = byId("position").value.trim();
-  session.open(newRecord({ ...session.record, start }), { what: "position" });
+  session.openPosition(drafts.position.text, drafts.position.discard);
 });
-byId("token-form").addEventListener("submit", () => {
+byId("record-form").addEventListener("submit", () => {
+  session.openMoves(drafts.moves.text, drafts.moves.discard);
+});
+byId("token-form").addEventListener("submit", ({ target }) => {
   setToken(byId("token").value.trim());
+  target.reset();
   session.retry();
 });
 
 addEventListener("hashchange", () => {
-  shown.record = undefined; // the history has this link already
+  discardDrafts();
   session.openLink(location.hash);
 });
-session.openLink(location.hash);
+session.openLink(location.hash, { mayResume: true });

@@ -1,8 +1,8 @@
-// Everything round the board that shows the session: verdict, prompt, best moves, move list.
+// Everything round the board that shows the session: verdict, prompt, best moves and line.
 
-import { UNAUTHENTICATED } from "./api.js";
-import { FINISH, guessOf, proofOf, signOf } from "./choices.js";
-import { byId, element, setData, setText } from "./dom.js";
+import { hasToken, UNAUTHENTICATED } from "./api.js";
+import { FINISH, guessOf, lineOf, proofOf, signOf } from "./choices.js";
+import { byId, element, onPoint, setData, setText } from "./dom.js";
 import { drawScore } from "./score.js";
 import * as words from "./words.js";
 
@@ -15,7 +15,7 @@ export function drawPanels(session, choices) {
   drawVerdict(session);
   drawPrompt(session, choices);
   drawBestMoves(session);
-  drawMoveList(session);
+  drawLine(session);
   announce(session);
 }
 
@@ -27,12 +27,17 @@ export function drawProblem({ problem }) {
   byId("retry").hidden = needsToken || Boolean(problem?.what);
   byId("dismiss").hidden = !problem?.what;
   if (needsToken && wasHidden) byId("token").focus();
-  const lead = problem?.what ? `Cannot open that ${problem.what}` : "Cannot go on";
-  const text = problem ? `${lead}: ${words.cause(problem.error)}.` : "";
-  setText(byId("problem-text"), needsToken ? "This server needs its token." : text);
+  setText(byId("problem-text"), problem ? problemText(problem) : "");
 }
 
-function drawVerdict({ position, analysis, activity, showsScores }) {
+function problemText({ error, what }) {
+  if (error.code === UNAUTHENTICATED) {
+    return hasToken() ? "That token is wrong. Try another." : "This server needs its token.";
+  }
+  return `${what ? `Cannot open that ${what}` : "Cannot go on"}: ${words.cause(error)}.`;
+}
+
+function drawVerdict({ position, analysis, activity, settings: { showsScores } }) {
   const value = analysis?.evaluation.value;
   const mover = words.sideName(signOf(position.toMove));
   setData(document.body, { mover: !position.isOver && mover.toLowerCase(), activity });
@@ -43,7 +48,7 @@ function drawVerdict({ position, analysis, activity, showsScores }) {
   const quiet = showsScores ? "No score yet" : "Scores are hidden";
   const waiting = { choosing: "The solver is thinking…", idle: quiet }[activity] ?? "Analysing…";
   setText(byId("verdict"), value ? words.verdict(value) : showsScores ? waiting : quiet);
-  const grounds = value && (position.isOver ? "The final score" : words.grounds(value));
+  const grounds = position.isOver ? words.points(position) : value && words.grounds(value);
   setText(byId("grounds"), grounds ?? "");
 
   const share = (score) => `${50 + (50 * score) / (Math.abs(score) + GAUGE_SCALE)}%`;
@@ -59,17 +64,23 @@ function drawVerdict({ position, analysis, activity, showsScores }) {
   byId("search").hidden = !isSearching && !isUnfinished;
 }
 
-function drawPrompt({ position, taken, activity }, choices) {
+/** The buttons stay where they are, so that none loses the focus or comes under the pointer. */
+function drawPrompt({ record, position, taken, activity, isSolversTurn }, choices) {
+  const sign = signOf(position.toMove);
   let prompt = STEPS[taken.length];
   if (choices.size === 1 && choices.has("pass")) prompt = "No move but to pass";
   if (activity === "choosing") prompt = "The solver is thinking…";
-  setText(byId("prompt"), position.isOver ? "The game is over" : prompt);
-  byId("undo-step").hidden = !taken.length;
+  if (position.isOver) prompt = "The game is over";
+  const hasPassed = record.line[record.ply - 1] === "pass" && !taken.length;
+  setText(byId("prompt"), hasPassed ? `${words.sideName(-sign)} passed. ${prompt}` : prompt);
+  byId("solver-move").hidden = !isSolversTurn || ["choosing", "opening"].includes(activity);
+  byId("undo-step").ariaDisabled = !taken.length;
+  byId(FINISH).hidden = (record.slide ?? "required") === "required";
   for (const step of ["pass", FINISH]) {
     const [button, choice] = [byId(step), choices.get(step)];
-    button.hidden = !choice;
+    button.ariaDisabled = !choice;
     button.ariaLabel = button.firstChild.textContent.trim() + words.spokenChoice(choice ?? {});
-    drawScore(button.querySelector(".score"), choice, signOf(position.toMove));
+    drawScore(button.querySelector(".score"), choice, sign);
   }
 }
 
@@ -81,6 +92,7 @@ function drawBestMoves(session) {
     const row = byId("best-move").content.firstElementChild.cloneNode(true);
     const button = row.querySelector("button");
     button.addEventListener("click", () => session.play(button.value));
+    onPoint(button, (isOn) => session.pointAtNext(isOn && button.value));
     list.append(row);
   }
   for (const [index, button] of list.querySelectorAll("button").entries()) {
@@ -91,41 +103,27 @@ function drawBestMoves(session) {
     button.value = move;
     button.ariaLabel = `Play ${move}${words.spokenChoice(entry)}`;
     setText(button.querySelector(".move"), move);
-    const isProven = proofOf(value) === "score";
-    setText(button.querySelector(".note"), isProven ? words.verdict(value) : words.range(value));
+    setText(button.querySelector(".note"), words.note(value));
     drawScore(button.querySelector(".score"), entry, signOf(position.toMove), 1);
   }
-  const line = analysis?.evaluation.line ?? [];
-  byId("line").replaceChildren(...line.flatMap((move) => [element("span", {}, move), " "]));
 }
 
-let listed;
-
-function drawMoveList(session) {
-  const { record, position } = session;
-  if (listed === record) return;
-  listed = record;
-  const list = byId("moves");
-  const hadFocus = list.contains(document.activeElement);
-  const buttons = record.moves.map((move, index) => {
-    const side = words.sideName(signOf(position.toMove) * (-1) ** (record.ply - index));
-    const button = element("button", { ariaLabel: `Move ${index + 1}, ${side}, ${move}` }, move);
-    setData(button, { side: side.toLowerCase() });
-    if (index + 1 === record.ply) button.ariaCurrent = "step";
-    button.addEventListener("click", () => session.goTo(index + 1));
-    return button;
-  });
-  list.replaceChildren(...buttons.map((button) => element("li", {}, button)));
-  const current = buttons[record.ply - 1];
-  list.scrollTop = current ? current.offsetTop - list.clientHeight / 2 : 0;
-  if (hadFocus) current?.focus();
-  for (const id of ["first", "back"]) byId(id).ariaDisabled = record.ply === 0;
-  for (const id of ["forward", "last"]) byId(id).ariaDisabled = record.ply === record.moves.length;
+/** What follows the move that is pointed at, and otherwise the board. */
+function drawLine({ analysis, pointed }) {
+  const line = pointed ? lineOf(pointed.evaluation) : (analysis?.evaluation.line ?? []);
+  let lead = line.length ? "Best line" : "";
+  if (pointed) {
+    const { isOver, value } = pointed.evaluation;
+    const guess = proofOf(value) === "score" ? "" : ", perhaps";
+    lead = `After ${pointed.moves.at(-1)}${isOver ? " the game is over" : guess}`;
+  }
+  const moves = line.flatMap((move) => [" ", element("span", {}, move)]);
+  byId("line").replaceChildren(element("b", {}, lead), ...moves);
 }
 
 /** Tells a screen reader of each move, and of the verdict once it has stopped changing. */
 function announce({ record, position, analysis, activity }) {
-  const move = record.moves[record.ply - 1];
+  const move = record.line[record.ply - 1];
   const mover = words.sideName(-signOf(position.toMove));
   setText(byId("said-move"), `${move ? `${mover} played ${move}. ` : ""}${words.turn(position)}.`);
   const value = activity === "idle" && analysis?.evaluation.value;

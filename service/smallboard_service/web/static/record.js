@@ -1,4 +1,5 @@
-// The record of a game: its rules, its start, its moves, and how many of them are on the board.
+// The record of a game: its rules, its `start` and its `moves`. The board shows the first `ply`
+// moves of `line`, which is those moves or a variation of them.
 // Records are never changed in place, and each can be written as a link.
 
 import { INVALID_ARGUMENT, ServiceError } from "./api.js";
@@ -9,42 +10,80 @@ const USUAL_SIZES = new Map([
 ]);
 
 export function newRecord({ game = "wong", start = USUAL_SIZES.get(game), drops, slide } = {}) {
-  return { game, start, drops, slide, moves: [], ply: 0 };
+  return { game, start, drops, slide, moves: [], line: [], ply: 0 };
+}
+
+export function startsEmpty({ start }) {
+  return /^(\d+x\d+|[./]+ x)$/.test(start);
 }
 
 export function atPly(record, ply) {
-  return { ...record, ply: Math.max(0, Math.min(ply, record.moves.length)) };
+  return { ...record, ply: Math.max(0, Math.min(ply, record.line.length)) };
 }
 
-/** Follows the record if `move` is its next, and otherwise starts a new ending. */
+/** With `moves` as the game, no variation, and all of them on the board. */
+export function withGame(record, moves) {
+  return { ...record, moves, line: moves, ply: moves.length };
+}
+
+export function hasVariation({ moves, line }) {
+  return !begins(moves, line);
+}
+
+/** How many moves the line shares with the game. */
+export function forkOf({ moves, line }) {
+  const fork = line.findIndex((move, index) => move !== moves[index]);
+  return fork < 0 ? line.length : fork;
+}
+
+/** Follows the line or the game if `move` is next in it, and otherwise makes a variation. */
 export function withMove(record, move) {
-  const { moves, ply } = record;
-  if (moves[ply] === move) return atPly(record, ply + 1);
-  return { ...record, moves: [...moves.slice(0, ply), move], ply: ply + 1 };
+  const { moves, line, ply } = record;
+  const played = [...line.slice(0, ply), move];
+  const next = [line, moves].find((known) => begins(known, played)) ?? played;
+  return { ...record, line: next, ply: played.length };
+}
+
+export function isSameGame(one, other) {
+  return holdsGame(one, other) && holdsGame(other, one);
 }
 
 /** Whether showing `next` would lose anything of `record`. */
 export function replaces(next, record) {
+  const holdsLine = begins(next.line, record.line) || begins(next.moves, record.line);
+  return !holdsGame(next, record) || !holdsLine;
+}
+
+function holdsGame(next, record) {
   return (
-    ["game", "start", "drops", "slide"].some((field) => next[field] !== record[field]) ||
-    record.moves.some((move, index) => next.moves[index] !== move)
+    ["game", "start", "drops", "slide"].every((field) => next[field] === record[field]) &&
+    begins(next.moves, record.moves)
   );
 }
 
-/** The Position message for the board after `ply` moves. */
-export function positionOf({ game, start, drops, slide, moves, ply }) {
+function begins(moves, opening) {
+  return opening.every((move, index) => moves[index] === move);
+}
+
+/** The Position message for the board after `moves`, which by default is the one shown. */
+export function positionOf({ game, start, drops, slide, line, ply }, moves = line.slice(0, ply)) {
   return {
     game: `GAME_${game.toUpperCase()}`,
     text: start,
-    moves: moves.slice(0, ply),
-    drops,
+    moves,
+    drops: checked("drops", drops, /^\d{1,4}$/, "a small whole number"),
     slide: slide && `SLIDE_${slide.toUpperCase().replace("-", "_")}`,
   };
 }
 
-export function toFragment({ game, start, drops, slide, moves, ply }) {
+export function toFragment(record) {
+  const { game, start, drops, slide, moves, line, ply } = record;
   const fields = { game, position: start, drops, slide, moves: moves.join(" ") };
-  if (ply < moves.length) fields.ply = String(ply);
+  if (hasVariation(record)) {
+    fields.fork = String(forkOf(record));
+    fields.variation = line.slice(forkOf(record)).join(" ");
+  }
+  if (ply < line.length) fields.ply = String(ply);
   const query = new URLSearchParams(Object.entries(fields).filter(([, value]) => value));
   return `#${query}`.replaceAll("%2F", "/").replaceAll("%2C", ",");
 }
@@ -52,19 +91,24 @@ export function toFragment({ game, start, drops, slide, moves, ply }) {
 /** Checks only the form of a link: the server judges its position and its moves. */
 export function fromFragment(fragment) {
   const query = new URLSearchParams(fragment.slice(1));
-  const field = (name, form, mend) => {
-    const value = query.get(name) ?? undefined;
-    if (value === undefined || form.test(value)) return value;
-    const message = `${name} must be ${mend}, not “${value.slice(0, 40)}”`;
-    throw new ServiceError({ code: INVALID_ARGUMENT, message });
-  };
+  const field = (name, ...form) => checked(name, query.get(name) ?? undefined, ...form);
+  const count = (name) => Number(field(name, /^\d+$/, "a whole number") ?? Infinity);
+  // The page compares moves with the server's, which are in lower case.
+  const list = (name) => query.get(name)?.toLowerCase().match(/\S+/g) ?? [];
   const record = newRecord({
     game: field("game", /^(wong|ganymede)$/, "wong or ganymede"),
     start: query.get("position") ?? undefined,
-    drops: field("drops", /^\d{1,4}$/, "a small whole number"),
+    drops: query.get("drops") ?? undefined,
     slide: field("slide", /^(required|if-able|optional)$/, "required, if-able or optional"),
   });
-  // The page compares moves with the server's, which are in lower case.
-  const moves = query.get("moves")?.toLowerCase().match(/\S+/g) ?? [];
-  return atPly({ ...record, moves }, Number(field("ply", /^\d+$/, "a whole number") ?? Infinity));
+  const moves = list("moves");
+  const line = [...moves.slice(0, count("fork")), ...list("variation")];
+  const varied = atPly({ ...record, moves, line }, count("ply"));
+  return hasVariation(varied) ? varied : { ...varied, line: moves };
+}
+
+function checked(name, value, form, mend) {
+  if (value === undefined || form.test(value)) return value;
+  const message = `${name} must be ${mend}, not “${value.slice(0, 40)}”`;
+  throw new ServiceError({ code: INVALID_ARGUMENT, message });
 }

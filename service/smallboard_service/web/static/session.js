@@ -1,34 +1,53 @@
-// What the page is showing, and the one conversation with the server that belongs to it.
+// What the page is showing, and the conversations with the server that belong to it.
 
-import { call, INVALID_ARGUMENT, replies } from "./api.js";
-import { choicesAfter } from "./choices.js";
-import { atPly, fromFragment, newRecord, positionOf, withMove } from "./record.js";
+import { call, Conversation, INVALID_ARGUMENT, replies } from "./api.js";
+import { asAdvice, choicesAfter } from "./choices.js";
+import {
+  atPly,
+  fromFragment,
+  hasVariation,
+  isSameGame,
+  newRecord,
+  positionOf,
+  withGame,
+  withMove,
+} from "./record.js";
 
 const SOLVER_OPTIONS = { timeLimit: "2s" };
+const LINE_OPTIONS = { timeLimit: "0.5s" };
 // The server holds this to its own maximum.
 const LONG_OPTIONS = { timeLimit: "3600s" };
+// A pointer that only crosses a move asks nothing.
+const POINTING_MILLISECONDS = 120;
 
 export class Session {
-  /** The game on the board. It changes only once the server has accepted its successor. */
+  /** The game on the board. It changes only once the server has accepted `wanted`. */
   record = newRecord();
-  /** The replies of ListMoves and Analyze for that game. */
+  wanted = this.record;
+  /** The replies of ListMoves and Analyze for the board, and of Review for the game. */
   position;
   analysis;
+  review;
+  isReviewing = false;
+  /** `{moves, evaluation}`: the moves up to the one pointed at, and what follows them. */
+  pointed;
   /** The clicks so far of a move that takes several. */
   taken = [];
   /** "opening", "analyzing", "choosing" (the solver's own move) or "idle". */
   activity = "idle";
   /** `{error, what}` after a failure, where `what` names the input at fault, if any. */
   problem;
-  solverSide = "";
-  showsScores = true;
+  /** `{solverSide, showsScores, opponent}`, where `opponent` has fields of BestMove. */
+  settings;
 
-  #wanted = this.record;
-  #conversation = new AbortController();
+  #aboutBoard = new Conversation();
+  #aboutGame = new Conversation();
+  #aboutPointed = new Conversation();
   #again;
   #onChange;
 
-  constructor(onChange) {
+  constructor(settings, onChange) {
+    this.settings = settings;
     this.#onChange = onChange;
   }
 
@@ -37,35 +56,71 @@ export class Session {
     return choicesAfter(this.taken, this.position, this.analysis);
   }
 
-  /** Shows `record`. With `mayReply` the solver moves even where the record goes on. */
-  open(record, { what = "game", mayReply = false } = {}) {
-    this.#wanted = record;
-    this.problem = undefined;
-    this.#converse("opening", what, (signal) => this.#load(record, mayReply, signal));
+  get isSolversTurn() {
+    return this.position.toMove === this.settings.solverSide && !this.position.isOver;
   }
 
-  openLink(fragment) {
-    this.problem = undefined;
-    this.#converse("opening", "link", async (signal) => {
+  /** Shows `record`. The options are those of `#open`. */
+  open(record, options) {
+    this.wanted = record;
+    this.#open(async () => record, { mayResume: true, ...options });
+  }
+
+  /** With `mayResume`, the solver takes its turn if the link is to the end of a game. */
+  openLink(fragment, { mayResume } = {}) {
+    const read = async (signal) => {
       const record = fromFragment(fragment);
-      if (record.ply < record.moves.length) {
-        await call("ListMoves", { position: positionOf(atPly(record, Infinity)) }, signal);
-      }
-      await this.#load(record, false, signal);
-    });
+      const check = (moves) => call("ListMoves", { position: positionOf(record, moves) }, signal);
+      if (hasVariation(record)) await check(record.moves);
+      if (record.ply < record.line.length) await check(record.line);
+      return record;
+    };
+    this.#open(read, { what: "link", mayResume });
+  }
+
+  /** A position as a person wrote it. */
+  openPosition(text, onOpen) {
+    const record = newRecord({ ...this.wanted, start: text });
+    const read = async (signal) => {
+      const { position } = await call("ListMoves", { position: positionOf(record) }, signal);
+      return { ...record, start: position.text };
+    };
+    this.#open(read, { what: "position", mayResume: true, onOpen });
+  }
+
+  /** Moves as a person wrote them, from the same start. */
+  openMoves(text, onOpen) {
+    const record = newRecord(this.wanted);
+    const read = async (signal) => {
+      const request = { position: positionOf(record), record: text };
+      return withGame(record, (await call("ListMoves", request, signal)).recorded);
+    };
+    this.#open(read, { what: "game", onOpen });
   }
 
   goTo(ply) {
-    const record = atPly(this.#wanted, ply);
-    if (record.ply !== this.#wanted.ply) this.open(record);
+    const record = atPly(this.wanted, ply);
+    if (record.ply !== this.wanted.ply) this.open(record);
+  }
+
+  /** As `goTo`, but leaves any variation. */
+  goToGame(ply) {
+    this.open(atPly(withGame(this.record, this.record.moves), ply));
   }
 
   step(plies) {
-    this.goTo(this.#wanted.ply + plies);
+    this.goTo(this.wanted.ply + plies);
+  }
+
+  adoptVariation() {
+    this.open({ ...this.record, moves: this.record.line });
   }
 
   play(move) {
-    if (this.activity !== "opening") this.open(withMove(this.record, move), { mayReply: true });
+    if (this.activity === "opening") return;
+    const next = withMove(this.record, move);
+    const goesOn = this.#isInPlay && !hasVariation(this.record);
+    this.open(goesOn ? withGame(next, next.line) : next, { mayReply: true });
   }
 
   /** One click of a move. A click on a cell already chosen takes the move back to before it. */
@@ -75,18 +130,43 @@ export class Session {
     if (choice?.move) return this.play(choice.move);
     if (choice) this.taken = [...this.taken, step];
     else if (this.taken.includes(step)) this.taken = this.taken.slice(0, this.taken.indexOf(step));
-    this.#onChange();
+    this.point();
   }
 
   undoStep() {
     this.taken = this.taken.slice(0, -1);
+    this.point();
+  }
+
+  /** Asks for the line that follows `moves`, which are from the start. With none, forgets it. */
+  async point(moves) {
+    const signal = this.#aboutPointed.begin();
+    this.pointed = undefined;
+    this.#onChange();
+    if (!moves || !this.settings.showsScores) return;
+    await new Promise((resolve) => setTimeout(resolve, POINTING_MILLISECONDS));
+    try {
+      const request = { position: positionOf(this.record, moves), options: LINE_OPTIONS };
+      this.pointed = { moves, ...(await call("Evaluate", request, signal)) };
+    } catch {
+      return; // nobody waits for this line, and the next click reports a server that is gone
+    }
     this.#onChange();
   }
 
-  configure({ solverSide, showsScores }) {
-    const mayReply = solverSide !== this.solverSide;
-    Object.assign(this, { solverSide, showsScores });
-    this.open(this.#wanted, { mayReply });
+  pointAtNext(move) {
+    this.point(move && [...this.record.line.slice(0, this.record.ply), move]);
+  }
+
+  configure(settings) {
+    const wasChoosing = this.activity === "choosing";
+    const isNewSide = settings.solverSide !== this.settings.solverSide;
+    this.settings = settings;
+    this.open(this.wanted, { mayResume: isNewSide, mayReply: wasChoosing && !isNewSide });
+  }
+
+  letSolverMove() {
+    this.open(this.wanted, { mayReply: true });
   }
 
   searchLonger() {
@@ -95,6 +175,35 @@ export class Session {
 
   stop() {
     this.#converse("idle", undefined, async () => {});
+  }
+
+  async startReview() {
+    const signal = this.#aboutGame.begin();
+    const position = positionOf(this.record, this.record.moves);
+    this.isReviewing = true;
+    this.dismiss();
+    try {
+      for await (const review of replies("Review", { position }, signal)) {
+        this.review = review;
+        this.#onChange();
+      }
+    } catch (error) {
+      if (signal.aborted) return;
+      this.problem = { error };
+      this.#again = () => this.startReview();
+    }
+    if (!signal.aborted) this.stopReview();
+  }
+
+  stopReview() {
+    this.#aboutGame.end();
+    this.isReviewing = false;
+    this.#onChange();
+  }
+
+  closeReview() {
+    this.review = undefined;
+    this.stopReview();
   }
 
   retry() {
@@ -106,27 +215,49 @@ export class Session {
     this.#onChange();
   }
 
-  async #load(record, mayReply, signal) {
-    this.position = await call("ListMoves", { position: positionOf(record) }, signal);
-    this.record = this.#wanted = record;
-    this.analysis = undefined;
-    this.taken = [];
-    this.#think({ mayReply });
+  /** At the end of its line and not under review: only then is the record being played on. */
+  get #isInPlay() {
+    const { ply, line } = this.record;
+    return ply === line.length && !this.review && !this.isReviewing;
   }
 
-  #think({ mayReply, options } = {}) {
-    const { record, position } = this;
-    const question = { position: position.position, options };
-    const isSolversTurn = position.toMove === this.solverSide && !position.isOver;
-    if (isSolversTurn && (mayReply || record.ply === record.moves.length)) {
+  /**
+   * Shows the record that `read` gives.
+   *   what       the input to blame if it is refused
+   *   mayReply   the solver takes its turn
+   *   mayResume  the same, but only if the record is in play
+   *   onOpen     is called once it is accepted
+   */
+  #open(read, { what = "game", ...options }) {
+    this.problem = undefined;
+    this.#converse("opening", what, async (signal) => {
+      await this.#load(await read(signal), signal, options);
+    });
+  }
+
+  async #load(record, signal, { mayReply, mayResume, onOpen } = {}) {
+    const position = await call("ListMoves", { position: positionOf(record) }, signal);
+    if (!isSameGame(record, this.record)) this.closeReview();
+    this.#aboutPointed.end();
+    this.record = this.wanted = record;
+    this.position = position;
+    this.analysis = this.pointed = undefined;
+    this.taken = [];
+    onOpen?.();
+    this.#think({ mayReply: mayReply || (mayResume && this.#isInPlay) });
+  }
+
+  #think({ mayReply, options }) {
+    const { position, toMove, isOver } = this.position;
+    if (mayReply && this.isSolversTurn) {
+      const request = { position, options: SOLVER_OPTIONS, ...this.settings.opponent };
       this.#converse("choosing", undefined, async (signal) => {
-        const { move } = await call("BestMove", { ...question, options: SOLVER_OPTIONS }, signal);
-        this.play(move);
+        this.play((await call("BestMove", request, signal)).move);
       });
-    } else if (this.showsScores || position.isOver) {
+    } else if (this.settings.showsScores || isOver) {
       this.#converse("analyzing", undefined, async (signal) => {
-        for await (const analysis of replies("Analyze", question, signal)) {
-          this.analysis = analysis;
+        for await (const analysis of replies("Analyze", { position, options }, signal)) {
+          this.analysis = asAdvice(analysis, toMove);
           this.#onChange();
         }
       });
@@ -135,10 +266,8 @@ export class Session {
     }
   }
 
-  /** Ends the conversation before it, which stops that search and silences its replies. */
   async #converse(activity, what, talk) {
-    this.#conversation.abort();
-    const { signal } = (this.#conversation = new AbortController());
+    const signal = this.#aboutBoard.begin();
     this.#again = () => this.#converse(activity, what, talk);
     this.activity = activity;
     if (!this.problem?.what) this.problem = undefined;
@@ -157,9 +286,9 @@ export class Session {
   #fail(error, what) {
     const isBadInput = what && error.code === INVALID_ARGUMENT;
     this.problem = { error, what: isBadInput ? what : undefined };
-    this.#wanted = this.record;
+    this.wanted = this.record;
     if (!isBadInput) return;
     // Go back to the game that was showing.
-    this.#converse("opening", undefined, (signal) => this.#load(this.record, false, signal));
+    this.#converse("opening", undefined, (signal) => this.#load(this.record, signal));
   }
 }

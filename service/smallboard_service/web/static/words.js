@@ -44,6 +44,13 @@ export function grounds(value) {
   return proof === "winner" ? `Winner proven: ${bounds}` : `An estimate: ${bounds}`;
 }
 
+/** What `figure` leaves out. */
+export function note(value) {
+  const proof = proofOf(value);
+  if (proof === "score") return verdict(value);
+  return proof === "winner" ? `about ${signed(value.estimate, 1)}` : range(value);
+}
+
 export function spokenChoice({ value, best }) {
   if (!value) return "";
   const mark = { proven: "best, ", "so far": "best so far, " }[best] ?? "";
@@ -61,9 +68,41 @@ export function effort({ source, nodes, seconds }) {
   return `${count} nodes in ${seconds.toFixed(1)} s`;
 }
 
+export function points({ blackPoints, whitePoints }) {
+  return `Black has ${blackPoints.length}, White has ${whitePoints.length}`;
+}
+
+/** What a reviewed move gave away. */
+export function cost(reviewed) {
+  const { cost, costLower, costEstimate, betterMove } = reviewed;
+  if (!(cost ?? costEstimate)) {
+    return `${named(reviewed)} ${cost === 0 ? "cost" : "seems to cost"} nothing.`;
+  }
+  const better = betterMove ? `; ${betterMove} ${costLower ? "was" : "looks"} better` : "";
+  return `${named(reviewed)} cost ${amount(reviewed)}${better}.`;
+}
+
+export function losingMove(reviewed, { losingMoveProven }) {
+  return `${named(reviewed)} ${losingMoveProven ? "lost" : "seems to have lost"} the game`;
+}
+
+export function biggestMistake(reviewed, { moves }) {
+  const isOutdone = (other) => other === reviewed || other.costUpper <= reviewed.costLower;
+  const was = reviewed.costLower && moves.every(isOutdone) ? "was" : "seems";
+  return `${named(reviewed)} ${was} the biggest mistake (${amount(reviewed)})`;
+}
+
+function named({ number, side, move }) {
+  return `${number}. ${sideName(signOf(side))}’s ${move}`;
+}
+
+function amount({ cost, costEstimate }) {
+  return cost ?? `about ${costEstimate.toFixed(1)}`;
+}
+
 /** The server's account of an error, with its field names put for people. */
 export function cause(error) {
   return error.message
     .replace(/^position\.moves\[(\d+)\]/, (_, index) => `move ${Number(index) + 1}`)
-    .replace(/^position\.\w+: /, "");
+    .replace(/^(position\.\w+|record): /, "");
 }
