@@ -6,6 +6,7 @@ The names exported here are the public API; the modules beneath are free to chan
 from smallboard.analysis.cost_estimate import CostEstimate
 from smallboard.answer import Analysis, Answer, MoveValue, Outcome, Progress, Source, Value
 from smallboard.errors import (
+    CertificateError,
     CheckpointError,
     ClusterError,
     InputError,
@@ -34,6 +35,7 @@ __all__ = [
     "Batch",
     "Bounds",
     "Cell",
+    "CertificateError",
     "CheckpointError",
     "ClusterError",
     "CostEstimate",

@@ -69,6 +69,10 @@ class Answer(Value):
     source: Source
     nodes: int
     seconds: float
+    certified: bool = False
+    """The checker has accepted a proof of `lower` and `upper`."""
+    resumed: int = 0
+    """How many facts of that proof it took from its own record of an earlier run."""
 
     def _repr_svg_(self) -> str:
         return self._picture([])

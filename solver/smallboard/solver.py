@@ -4,7 +4,9 @@ import os
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from smallboard import engine, options
@@ -70,6 +72,8 @@ class Solver:
         stop: threading.Event | None = None,
         on_progress: Callable[[Progress], None] | None = None,
         checkpoint: str | os.PathLike[str] | None = None,
+        certificate: str | os.PathLike[str] | None = None,
+        check: bool = False,
     ) -> Answer:
         """The score of `position`, a best move and the line of best play.
 
@@ -81,10 +85,12 @@ class Solver:
             stop: Set this from any thread to end the search as a time limit would.
             on_progress: Called on this thread a few times a second.
             checkpoint: A file that keeps finished work, and that a later call resumes from.
+            certificate: A file to write with a proof of the answer's bounds, from the rules up.
+            check: Have the checker verify such a proof, or else raise `CertificateError`.
         """
         _check_question(position, time_limit, komi)
         deadline, tried = Deadline(time_limit, stop), list[int]()
-        if checkpoint is None and self._new_executor is None:
+        if (checkpoint, certificate, self._new_executor) == (None, None, None) and not check:
             work = quick_work(time_limit, stop)
             if answer := self._quick.answer(
                 position,
@@ -96,8 +102,11 @@ class Solver:
             ):
                 return answer
         question = Question(position, komi, komi if outcome_only else None, on_progress)
-        with self._session(position, checkpoint, deadline) as session:
-            return Query(session, question, deadline, sum(tried)).solve(line)
+        with self._session(position, checkpoint, deadline, certificate, check) as session:
+            answer = session.claimed(Query(session, question, deadline, sum(tried)).solve(line))
+        if check and session.certifier:  # only now has the checker given its verdict
+            return replace(answer, certified=True, resumed=session.certifier.resumed)
+        return answer
 
     def solve_at_least(
         self,
@@ -201,8 +210,26 @@ class Solver:
         )  # fmt: skip
 
     def _session(
-        self, position: Position, checkpoint: str | os.PathLike[str] | None, deadline: Deadline
+        self,
+        position: Position,
+        checkpoint: str | os.PathLike[str] | None,
+        deadline: Deadline,
+        certificate: str | os.PathLike[str] | None = None,
+        check: bool = False,
     ) -> AbstractContextManager[Session]:
+        proof = None
+        if check or certificate is not None:
+            from smallboard.certificates.certifier import certifying  # here, as few solves need it
+
+            if self._new_executor:
+                raise OptionError("a cluster cannot write a certificate: use a solver without one")
+            proof = certifying(
+                position,
+                self._memory,
+                file=None if certificate is None else Path(certificate),
+                check=check,
+                checkpoint=None if checkpoint is None else Path(checkpoint),
+            )
         return open_session(
             position,
             lambda: Search(engine.game_for(position), self._transpositions),
@@ -211,6 +238,7 @@ class Solver:
             checkpoint_path=checkpoint,
             new_executor=self._new_executor,
             deadline=deadline,
+            certifying=proof,
         )
 
 

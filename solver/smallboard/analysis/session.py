@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from typing import TYPE_CHECKING
 
 from smallboard.analysis.root import Root
+from smallboard.answer import Answer
 from smallboard.engine.search import Search
 from smallboard.errors import ContradictionError
 from smallboard.executors.threads import SearchThreads, ThreadExecutor
@@ -18,6 +20,9 @@ from smallboard.proof.graph import Graph
 from smallboard.tables.table import Table
 from smallboard.tables.table_set import TableSet
 
+if TYPE_CHECKING:
+    from smallboard.certificates.certifier import Certifier
+
 NewExecutor = Callable[[Position, Search], Executor]
 
 
@@ -25,9 +30,15 @@ class Session:
     """A solve has one for its question. The build of a table keeps one for all of its own."""
 
     def __init__(
-        self, coordinator: Coordinator, threads: SearchThreads, executor: Executor, tables: TableSet
+        self,
+        coordinator: Coordinator,
+        threads: SearchThreads,
+        executor: Executor,
+        tables: TableSet,
+        certifier: "Certifier | None",
     ) -> None:
         self.coordinator = coordinator
+        self.certifier = certifier
         self.threads = threads
         """This machine's. They run the jobs too, unless a cluster does."""
         self._executor = executor
@@ -40,6 +51,12 @@ class Session:
     def root(self, position: Position) -> Root:
         return Root(position, self.coordinator.search, self._tables)
 
+    def claimed(self, answer: Answer) -> Answer:
+        """Make an answer's bounds a claim of the certificate, if there is one."""
+        if self.certifier:
+            self.certifier.claim(answer.position, answer.lower, answer.upper)
+        return answer
+
 
 @contextmanager
 def open_session(
@@ -51,13 +68,21 @@ def open_session(
     checkpoint_path: str | os.PathLike[str] | None,
     new_executor: NewExecutor | None,
     deadline: Deadline,
-    trusts_checkpoint: bool = True,
+    certifying: "AbstractContextManager[Certifier] | None" = None,
 ) -> Iterator[Session]:
-    """For the rules and size of `position`. A contradiction is blamed on the files in use."""
+    """For the rules and size of `position`. A contradiction is blamed on the files in use.
+
+    When `certifying`, it takes no bound from `new_search`, the tables or the checkpoint.
+    """
     with ExitStack() as stack:
         checkpoint = None
         if checkpoint_path is not None:
             checkpoint = stack.enter_context(closing(Checkpoint(checkpoint_path, position)))
+        # After the checkpoint, so that no record is begun beside one that is refused.
+        certifier = stack.enter_context(certifying) if certifying else None
+        if certifier:
+            new_search, tables = certifier.new_search, ()
+        trusts_checkpoint = certifier is None
         search, table_set = new_search(), TableSet(tables, position)
         threads = stack.enter_context(closing(SearchThreads(thread_count, new_search)))
         executor = new_executor(position, search) if new_executor else ThreadExecutor(threads)
@@ -67,7 +92,7 @@ def open_session(
         frontier = Frontier(checkpoint.graph if checkpoint else Graph(), search, trusts_checkpoint)
         coordinator = Coordinator(search, frontier, executor, checkpoint)
         try:
-            yield Session(coordinator, threads, executor, table_set)
+            yield Session(coordinator, threads, executor, table_set, certifier)
         except ContradictionError as error:
             if table_set.has_answered:
                 raise table_set.doubt() from error

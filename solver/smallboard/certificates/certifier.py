@@ -12,7 +12,7 @@ from smallboard.engine.facts import FactTable
 from smallboard.engine.search import Search
 from smallboard.engine.stream import Stream
 from smallboard.engine.transposition import TranspositionTable
-from smallboard.errors import CertificateError
+from smallboard.errors import CertificateError, OptionError
 from smallboard.games.grid import Side
 from smallboard.games.position import Position
 from smallboard.saving import writing
@@ -70,6 +70,12 @@ def certifying(
     Beside a `checkpoint` the checker keeps a record, and resumes from it. A file assumes nothing,
     so it rules that out.
     """
+    if (
+        file
+        and checkpoint
+        and file.resolve() in (path := checkpoint.resolve(), record_beside(path))
+    ):
+        raise OptionError(f"{file} cannot be both certificate and checkpoint: name two files")
     record = record_beside(checkpoint) if checkpoint and check and not file else None
     with ExitStack() as stack:
         outputs = [stack.enter_context(writing(file)).fileno()] if file else []

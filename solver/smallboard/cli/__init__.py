@@ -11,7 +11,7 @@ from pathlib import Path
 
 import click
 
-from smallboard import InputError, __version__
+from smallboard import CertificateError, InputError, __version__
 
 # Each is the function of that name in the module of that name.
 COMMANDS = (
@@ -128,7 +128,7 @@ def _cause(error: Exception) -> str:
         return "out of memory: try a smaller --memory"
     if isinstance(error, RuntimeError) and "can't start new thread" in str(error):
         return "the system allows no more threads: try fewer --threads or a smaller --memory"
-    if isinstance(error, OSError | click.ClickException):
+    if isinstance(error, OSError | CertificateError | click.ClickException):
         return str(error)
     return f"unexpected {type(error).__name__}: {error}"
 

@@ -36,6 +36,8 @@ def answer_record(answer: Answer, lines: bool = False) -> dict[str, object]:
         "nodes": answer.nodes,
         "seconds": round(answer.seconds, 6),
     }
+    if answer.certified:
+        record |= {"certified": True, "resumed": answer.resumed}
     if isinstance(answer, Analysis):
         record["moves"] = [move_record(value, lines) for value in answer.moves]
     return record

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import click
 
-from smallboard import Answer, Position, Solver, saving
+from smallboard import Answer, OptionError, Position, Solver, saving
 from smallboard.cli.options import SolverSource, warn_of_unused_tables
 from smallboard.cli.progress import ProgressBar
 from smallboard.engine import is_plainly_too_big
@@ -37,6 +37,8 @@ class Search:
     outcome_only: bool
     no_line: bool
     checkpoint: Path | None
+    certificate: Path | None = None
+    check: bool = False
 
     @classmethod
     def of(cls, options: dict[str, Any]) -> Search:
@@ -47,11 +49,19 @@ class Search:
         check_komi(self.komi)
         check_time_limit(self.time_limit)
         self.source.refuse_with_server(self.proof_flags)
+        if self.source.cluster is not None and (self.check or self.certificate is not None):
+            flag = "--check" if self.check else "--certificate"
+            raise OptionError(f"{flag} is for a search here: leave it out with --cluster")
 
     @property
     def proof_flags(self) -> dict[str, object]:
         """The flags that concern one proof, run from here. Those not given are None."""
-        return {"--checkpoint": self.checkpoint, "--cluster": self.source.cluster}
+        return {
+            "--checkpoint": self.checkpoint,
+            "--cluster": self.source.cluster,
+            "--certificate": self.certificate,
+            "--check": self.check or None,
+        }
 
     @property
     def extent(self) -> dict[str, Any]:
@@ -92,6 +102,8 @@ class Search:
             arguments["time_limit"] = max(0.0, started + self.time_limit - time.monotonic())
         if self.checkpoint is not None:
             arguments["checkpoint"] = self.checkpoint
+        if self.check or self.certificate is not None:
+            arguments |= {"check": self.check, "certificate": self.certificate}
         return arguments
 
     def _warn_too_big(self) -> None:

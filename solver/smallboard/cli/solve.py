@@ -2,6 +2,7 @@
 
 from functools import partial
 from operator import attrgetter
+from pathlib import Path
 from typing import Any
 
 import click
@@ -22,6 +23,15 @@ from smallboard.cli.text import answer_text
 @click.command(short_help="Find the score, a best move and the line of best play.")
 @position_or_file_arguments
 @search_options
+@click.option(
+    "--certificate",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Also write a proof of the answer's bounds, for smallboard-check.",
+)
+@click.option(
+    "--check", is_flag=True, help="Have smallboard-check verify that proof as it is found."
+)
 @output_options(csv_row="position")
 def solve(subject: Position | FileOfPositions, output: Output, **options: Any) -> None:
     """Find who wins and by how much, a best move and the line of best play.
@@ -37,6 +47,7 @@ def solve(subject: Position | FileOfPositions, output: Output, **options: Any) -
       smallboard solve wong 5x5
       smallboard solve wong "..../.x../..o./.... x" --komi 0.5 --outcome-only
       smallboard solve ganymede 4x4 --slide optional --moves "b2 d4" --json
+      smallboard solve wong 5x5 --check
       smallboard solve ganymede 6x6 --no-tables --memory 2G --checkpoint 6x6.checkpoint
       smallboard solve ganymede 7x5 --no-tables --cluster tcp://127.0.0.1:8786
       smallboard solve wong --file positions.txt --time 5 --csv > scores.csv

@@ -27,6 +27,8 @@ def answer_text(answer: Answer, komi: float, board: str | None = None) -> str:
         so_far = "" if reduce(Position.play, answer.line, position).is_over else " so far"
         facts.append(wrapped(f"Line{so_far}: ", " ".join(map(str, answer.line))))
     facts.append(_cost(answer))
+    if answer.certified:
+        facts.append(_certification(answer))
     return "\n\n".join([_heading(position), board or draw_board(position), "\n".join(facts)])
 
 
@@ -98,6 +100,12 @@ def _heading(position: Position) -> str:
 def _score(value: Value) -> str:
     label = "Proven bounds" if value.score is None else "Score"
     return f"{label}: {bounds(value)} (Black minus White)"
+
+
+def _certification(answer: Answer) -> str:
+    what = "these bounds" if answer.score is None else "this score"
+    how = "resuming from its own record" if answer.resumed else "from the rules up"
+    return f"Certified: the checker accepted a proof of {what}, {how}."
 
 
 def _cost(answer: Answer) -> str:
