@@ -29,7 +29,8 @@ def test_the_list_gives_each_score(run):
 
 
 def test_verify_lists_only_the_checks_that_it_made(run):
-    lines = run("table verify wong-3x3.npz --sample 20").out.splitlines()[1:]
+    checks = run("table verify wong-3x3.npz --sample 20").out.partition("Claim:")[0]
+    lines = checks.splitlines()[1:]
     assert lines[0].strip() == "1 block matches its checksum (all)"
     assert lines[-1].strip().startswith("1 late position has ")
     assert all(int(line.split()[0]) > 0 for line in lines)

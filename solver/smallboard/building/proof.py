@@ -4,12 +4,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from smallboard.analysis.lines import securing_line
-from smallboard.analysis.query import Query, Question
 from smallboard.analysis.session import Session
 from smallboard.answer import Progress
+from smallboard.building.at_least import prove_at_least
 from smallboard.building.feasibility import check_memory
 from smallboard.building.workspace import workspace_for
-from smallboard.errors import OptionError, quoted
+from smallboard.errors import ContradictionError, OptionError, quoted
 from smallboard.games.grid import Side
 from smallboard.proof.deadline import Deadline
 from smallboard.saving import OnProgress, check_output
@@ -26,9 +26,13 @@ def build_proof(
     output: Path,
     solver: Solver,
     *,
+    check: bool = False,
     on_progress: OnProgress = lambda *_: None,
 ) -> None:
-    """Keep Black's strategy for at least `score` or, if there is none, White's for less."""
+    """Keep Black's strategy for at least `score` or, if there is none, White's for less.
+
+    With `check`, the checker must accept each entry's bound, and the move that secures it.
+    """
     area, start = coverage.size.area, coverage.start
     if not -area < score <= area:
         raise OptionError(f"--at-least must be from {1 - area} to {area}, not {quoted(score)}")
@@ -42,16 +46,15 @@ def build_proof(
 
     with (
         workspace_for(output, command, start) as workspace,
-        solver._session(start, workspace.checkpoint, Deadline()) as session,
+        solver._session(start, workspace.checkpoint, Deadline(), check=check) as session,
     ):
-        verdict = Query(session, Question.at_least(start, score, show), Deadline()).solve(
-            line=False
-        )
-        if verdict.lower >= score:
+        if prove_at_least(session, start, score, show).lower >= score:
             coverage, bounds = replace(coverage, strategy=Side.BLACK), Bounds(score, area)
         else:
             coverage, bounds = replace(coverage, strategy=Side.WHITE), Bounds(-area, score - 1)
         entries = _entries(session, coverage, bounds, on_progress)
+        if check:
+            _claim(session, coverage, score, entries, on_progress)
         opening.write(workspace.draft, coverage, command, entries)
 
 
@@ -77,3 +80,19 @@ def _entries(
         if not (layer := [name for name in following if name not in entries]):
             break
     return entries
+
+
+def _claim(
+    session: Session,
+    coverage: Coverage,
+    score: int,
+    entries: dict[str, Entry],
+    on_progress: OnProgress,
+) -> None:
+    for done, (name, entry) in enumerate(entries.items()):
+        on_progress("claims", done, len(entries))
+        position = coverage.game.position(name)
+        for each in (position, *map(position.play, entry.line[:1])):
+            black_has_it = prove_at_least(session, each, score).lower >= score
+            if black_has_it != (coverage.strategy is Side.BLACK):
+                raise ContradictionError(f"two proofs disagree about {each!r}: trust neither")

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from smallboard.analysis.session import Session
+from smallboard.building.at_least import prove_at_least
 from smallboard.errors import InputError, TableError
 from smallboard.games.move import Move
 from smallboard.games.position import Position
@@ -67,22 +69,22 @@ class Verifier:
         sure = min([proven.lower, *(margin.lower for margin in chosen if margin)])
         return claim.lower <= sure and proven.upper <= claim.upper
 
-    def check_by_search(self, position: Position) -> None:
+    def check_by_search(self, position: Position, session: Session) -> None:
         entry = self._layout.entry(TableKey.of(position))
         assert entry is not None, "check_entry found it"
-        self._check_within(position, entry.bounds)
+        self._check_within(session, position, entry.bounds)
         after = position
         if not _has_line_of_play(entry):
             sure = for_side(position.to_move, entry.bounds)._replace(upper=self._any_margin.upper)
             for move in entry.line[:1]:
-                self._check_within(after.play(move), for_side(position.to_move, sure))
+                self._check_within(session, after.play(move), for_side(position.to_move, sure))
             return
         for move in entry.best_moves:
             if self._table.lookup(position.play(move)) != entry.bounds:
-                self._check_within(position.play(move), entry.bounds)
+                self._check_within(session, position.play(move), entry.bounds)
         for move in entry.line:
             after = after.play(move)
-            self._check_within(after, entry.bounds)
+            self._check_within(session, after, entry.bounds)
 
     def check_ending(self, position: Position, score: int) -> None:
         found = self._solver.solve(position, line=False).score
@@ -98,11 +100,13 @@ class Verifier:
             raise self._fault(child, "it lacks this position")
         return self._any_margin if bounds is None else for_side(position.to_move, bounds)
 
-    def _check_within(self, position: Position, bounds: Bounds) -> None:
+    def _check_within(self, session: Session, position: Position, bounds: Bounds) -> None:
         """Two tests prove the bounds, and cost less than a score when those are wide."""
         limit = position.size.area
-        for komi in (max(bounds.lower, -limit) - 0.5, min(bounds.upper, limit) + 0.5):
-            answer = self._solver.solve(position, komi=komi, outcome_only=True, line=False)
+        for score in (bounds.lower, bounds.upper + 1):
+            if score in (-limit, limit + 1):  # true of any game
+                continue
+            answer = prove_at_least(session, position, score)
             found = Bounds(answer.lower, answer.upper)
             self._check_agrees(position, bounds, found, "a search gives")
 

@@ -14,6 +14,7 @@ from smallboard.building.ending import random_ending
 from smallboard.building.verifier import Verifier
 from smallboard.errors import InputError
 from smallboard.games.position import Position
+from smallboard.proof.deadline import Deadline
 from smallboard.saving import OnProgress
 from smallboard.tables.batch import notation_of
 from smallboard.tables.entry import Bounds
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
 ENTRIES_PER_SEARCH = 100
 ENTRIES_PER_ENDING = 20
 MOST_ENDINGS = 500
+# Each entry makes two claims for each move of its line, and a certificate holds a million.
+ENTRIES_PER_SESSION = 4000
 
 
 @dataclass
@@ -49,11 +52,13 @@ def verify(
     *,
     sample: int | None,
     seed: int = 0,
+    check: bool = False,
     on_progress: OnProgress = lambda *_: None,
 ) -> Verification:
     """Check `sample` entries, or all if it is None, with a solver that uses no tables.
 
-    Raises TableError at the first fault.
+    With `check`, the checker must accept a proof of all that is searched. Raises TableError at the
+    first fault.
     """
     table._check_blocks()
     rng = random.Random(seed)
@@ -82,10 +87,12 @@ def verify(
     searched = edges + others_with_lines
     if sample is not None:
         searched = rng.sample(edges, min(len(edges), -(-sample // ENTRIES_PER_SEARCH)))
-    for position in searched:
-        on_progress("searches", report.searches, len(searched))
-        verifier.check_by_search(position)
-        report.searches += 1
+    for first in range(0, len(searched), ENTRIES_PER_SESSION):
+        with solver._session(searched[first], None, Deadline(), check=check) as session:
+            for position in searched[first : first + ENTRIES_PER_SESSION]:
+                on_progress("searches", report.searches, len(searched))
+                verifier.check_by_search(position, session)
+                report.searches += 1
 
     for position in origins:
         on_progress("endings", report.endings, len(origins))

@@ -155,5 +155,5 @@ def _locked(lock: Path, output: Path) -> Iterator[None]:
 def _is_workspace(folder: Path) -> bool:
     """Its files are deleted in the end, so it must hold nothing of anyone else's."""
     ours = {"lock", "owner", "draft", "saved"}
-    ours |= {f"checkpoint{part}" for part in ("", "-journal", "-wal", "-shm")}
+    ours |= {f"checkpoint{part}" for part in ("", "-journal", "-wal", "-shm", ".checked")}
     return all(path.name in ours for path in folder.iterdir())

@@ -16,6 +16,7 @@ from smallboard.cli.options import (
 )
 from smallboard.cli.stage_bars import stage_bars
 from smallboard.cli.table_text import (
+    claim_record,
     list_text,
     report_text,
     statistics_text,
@@ -70,6 +71,9 @@ def table() -> None:
     help="With --plies: prove or refute that the score is at least this, and keep the strategy "
     "that shows it.",
 )
+@click.option(
+    "--check", is_flag=True, help="With --at-least: have smallboard-check verify every entry."
+)
 @threads_option
 @click.option("--memory", metavar="SIZE", help="The most to use, as in 512M or 4G.")
 @cluster_option
@@ -81,6 +85,7 @@ def build(
     strategy: str | None,
     time_limit: float | None,
     at_least: int | None,
+    check: bool,
     cluster: str | None,
     as_json: bool,
     **machine: Any,
@@ -106,6 +111,10 @@ def build(
             raise OptionError(f"{flag} is for an opening table: add --plies N")
     if at_least is not None and (strategy or time_limit is not None):
         raise OptionError("--at-least runs one proof to its end: leave out --strategy and --time")
+    if check and at_least is None:
+        raise OptionError("--check is for a proof table: add --plies N --at-least SCORE")
+    if check and cluster is not None:
+        raise OptionError("--check is for a search here: leave it out with --cluster")
     with stage_bars() as show:
         if plies is None:
             build_complete(coverage, output, on_progress=show, **machine)
@@ -114,7 +123,7 @@ def build(
             if at_least is None:
                 build_opening(coverage, output, solver, time_limit=time_limit, on_progress=show)
             else:
-                build_proof(coverage, at_least, output, solver, on_progress=show)
+                build_proof(coverage, at_least, output, solver, check=check, on_progress=show)
     _describe(Table.open(output), as_json)
 
 
@@ -161,11 +170,14 @@ def info(file: Path, as_json: bool) -> None:
 )
 @click.option("--seed", type=int, default=0, show_default=True, help="Chooses the sample.")
 @click.option("--all", "everything", is_flag=True, help="Check every entry, and every edge.")
+@click.option(
+    "--check", is_flag=True, help="As --all, and have smallboard-check verify every search."
+)
 @threads_option
 @memory_option
 @json_option
 def verify(
-    file: Path, sample: int, seed: int, everything: bool, as_json: bool, **machine: Any
+    file: Path, sample: int, seed: int, everything: bool, check: bool, as_json: bool, **machine: Any
 ) -> None:
     """Check the table in FILE: its checksums, entries against their children by the plain rules,
     entries at its edge by a fresh search, and that search against plain minimax.
@@ -176,18 +188,20 @@ def verify(
     Examples:
       smallboard table verify wong-4x4.npz
       smallboard table verify wong-5x5-opening.npz --all
+      smallboard table verify wong-7x5-black.npz --check
     """
     from smallboard.building.verify import verify
 
     opened, solver = Table.open(file), Solver(tables=[], **machine)
     with stage_bars() as show:
-        size = None if everything else sample
-        report = verify(opened, solver, sample=size, seed=seed, on_progress=show)
+        size = None if everything or check else sample
+        report = verify(opened, solver, sample=size, seed=seed, check=check, on_progress=show)
     if as_json:
         checked = {"checked": vars(report), "seed": seed}
+        checked |= {"claim": claim_record(opened), "certified": check}
         click.echo(json.dumps(table_record(opened) | checked))
     else:
-        click.echo(report_text(opened, report, seed))
+        click.echo(report_text(opened, report, seed, check))
 
 
 @table.command(short_help="Count a table's reachable positions, by stones and by score.")

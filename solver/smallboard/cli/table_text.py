@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from smallboard import Bounds, Size, Table
-from smallboard.cli.text import rules_text, signed
+from smallboard.cli.records import position_record
+from smallboard.cli.text import rules_text, signed, wrapped
 
 if TYPE_CHECKING:
     from smallboard.building.verify import Verification
@@ -83,7 +84,7 @@ def list_text(tables: list[Table]) -> str:
     )
 
 
-def report_text(table: Table, report: Verification, seed: int) -> str:
+def report_text(table: Table, report: Verification, seed: int, certified: bool) -> str:
     total = table.info.positions
     share = "all" if report.entries == total else f"a sample of {total:,}, with seed {seed}"
     by_rules = f"by the plain rules ({share})"
@@ -109,7 +110,36 @@ def report_text(table: Table, report: Verification, seed: int) -> str:
         (report.endings, f"late position has {by_both}", f"late positions have {by_both}"),
     ]
     lines = (f"{count:>11,} {one if count == 1 else many}" for count, one, many in checks if count)
-    return "\n".join([f"{table.path} passed these checks:", *lines])
+    claim = f"in {_rules(table)}, the score of the empty board is {_start(table)}."
+    return "\n".join(
+        [
+            f"{table.path} passed these checks:",
+            *lines,
+            wrapped("Claim: ", claim),
+            wrapped("Basis: ", _basis(table, report, certified)),
+        ]
+    )
+
+
+def claim_record(table: Table) -> dict[str, object]:
+    """What a table that has passed `verify` says of the empty board."""
+    start = table.info.game.position(str(table.info.size))
+    held = table.lookup(start)
+    assert held is not None, "verify found it"
+    return {**position_record(start), **held._asdict()}
+
+
+def _basis(table: Table, report: Verification, certified: bool) -> str:
+    if report.entries < table.info.positions or report.searches < report.edges:
+        return "a sample. The rest is the word of whatever built the table; --check proves it all."
+    if not report.searches:
+        return "the plain rules alone. No entry rests on the engine's word."
+    if certified:
+        return (
+            "the plain rules, and proofs that the checker accepted. "
+            "No entry rests on the engine's word."
+        )
+    return "the plain rules, and the engine's word for each search; --check has those verified."
 
 
 def held_text(held: Bounds, size: Size) -> str:
