@@ -3,7 +3,9 @@
 import ctypes
 import itertools
 import math
+import operator
 import random
+import struct
 from array import array
 from collections import defaultdict
 from dataclasses import replace
@@ -51,7 +53,7 @@ class Probe:
     def future(self, fact):
         sets = ctypes.create_string_buffer(48)
         lead = self._library.future(self._rules.pack(fact), sets)
-        return sets.raw, lead
+        return struct.unpack("16s16s16s", sets), lead
 
     def perft(self, fact, depth):
         return self._library.perft(self._rules.pack(fact), depth)
@@ -214,6 +216,28 @@ def test_an_extra_stone_is_accepted_only_where_it_never_hurts(probe, rules):
                 assert not accepted or margins[fact[:3]] >= fact.margin, fact
 
 
+@pytest.mark.parametrize(("drops", "accepted"), [(2, True), (3, False)])
+def test_one_fact_covers_many_moves_only_from_the_last_drop_on(probe, drops, accepted):
+    probe.use(Rules(0, 3, 3, drops))
+    everything = probe.assume(Fact(0b11, 0b111_111_100, 1, 0))
+    assert probe.follows("A", Fact(0b11, 0b100, 0, 0), [everything]) == accepted
+
+
+@pytest.mark.parametrize(
+    ("text", "prover", "bound"),
+    [
+        ("..oo/..../..../xx.. x", Side.WHITE, 0),
+        ("..oo/..../..../xx.. x", Side.BLACK, -10),  # the prover is to move
+        ("..../..../...o/xx.o x", Side.WHITE, -10),  # a quarter-turn is not its own inverse
+        ("..../o.../o.../.xx. x", Side.WHITE, -10),  # a diagonal is fixed
+    ],
+)
+def test_only_a_mirror_is_sure_of_a_draw(probe, text, prover, bound):
+    position = Wong(3).position(text)
+    probe.use(Rules.of(position))
+    assert probe.best_bound(fact_of(position, 0, prover)) == bound
+
+
 def assert_futures_tell_the_score(probe, rules, facts):
     """Gives how many of the facts had a future that was met before."""
     probe.use(rules)
@@ -235,6 +259,23 @@ def assert_futures_tell_the_score(probe, rules, facts):
 @on_each(WONG[:3])
 def test_positions_with_one_future_differ_by_their_leads(probe, rules):
     assert assert_futures_tell_the_score(probe, rules, true_facts(rules)) > 100
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "prover", "differing"),
+    [
+        (".oxo/xoxo/.... x", "..../xoxo/xoo. x", Side.BLACK, 0),
+        (".x.xx/..oo./oo.../o.... x", ".x.xx/..oo./oo.../x.... x", Side.WHITE, 1),
+        (".x.xx/..oo./oo.../o.... x", ".x.xx/..oo./oo.../x.... x", Side.BLACK, 2),
+    ],
+)
+def test_a_future_is_all_three_of_its_sets(probe, one, other, prover, differing):
+    positions = [Wong(1).position(text) for text in (one, other)]
+    probe.use(Rules.of(positions[0]))
+    fact, cited = fact_of(positions[0], -99, prover), fact_of(positions[1], 0, prover)
+    same = list(map(operator.eq, probe.future(fact)[0], probe.future(cited)[0]))
+    assert same == [part != differing for part in range(3)]
+    assert not probe.follows("F", fact, [probe.assume(cited)])
 
 
 def test_futures_tell_the_score_on_larger_boards(probe, late):
@@ -273,6 +314,28 @@ def test_replies_prove_no_false_fact(probe, rules):
     assert by_replies_alone
 
 
+def room_of(disks, rules):
+    cells = rules.start().empty_cells()
+    return frozenset(cell for cell in cells if all(math.dist(cell, disk) > 1 for disk in disks))
+
+
+def test_a_series_has_just_the_moves_that_are_legal_with_the_room_full(probe):
+    rng, rules = random.Random(1), Rules(1, 5, 4, 0)
+    probe.use(rules)
+    for _ in range(100):
+        own = rng.sample(range(rules.cells), 6)
+        fact = Fact(sum(1 << cell for cell in own), 0, 1, -99)
+        position = rules.position_of(fact)
+        crowded = replace(position, white=room_of(position.black, rules))
+        accepted = {
+            fact.prover ^ 1 << start ^ 1 << one ^ 1 << other
+            for start in own
+            for one, other in itertools.combinations(set(range(rules.cells)) - set(own), 2)
+            if probe.follows("B", fact, [one | start << 8 | other << 16])
+        }
+        assert accepted == {fact_of(child, 0).prover for child in children(crowded)} - {fact.prover}
+
+
 def test_a_reply_answers_just_the_moves_after_which_it_is_legal(probe):
     rng = random.Random(1)
     seen = set()
@@ -288,8 +351,7 @@ def test_a_reply_answers_just_the_moves_after_which_it_is_legal(probe):
         if not (candidates := sorted(map(sorted, set().union(*answers.values())))):
             continue
         disks = frozenset(rng.choice(candidates))
-        cells = Rules.of(position).start().empty_cells()
-        room = {cell for cell in cells if all(math.dist(cell, disk) > 1 for disk in disks)}
+        room = room_of(disks, Rules.of(position))
         after = replace(position, black=disks, white=frozenset())
         reply = probe.assume(Fact(fact_of(after, 0).prover, 0, 0, 0), is_reply=True)
         slots = {child: probe.assume(fact_of(child, 0, prover)) for child in answers}
