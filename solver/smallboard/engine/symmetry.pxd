@@ -19,6 +19,7 @@ cdef class Symmetry:
     # Siblings share their mover's stones, so the work on those is kept.
     cdef u128 last_mover, least_mover
     cdef int least_turns
+    cdef char padding[64]  # keeps the next thread's instance off these cache lines
 
     cdef u128 image(self, u128 stones, int turn) noexcept nogil
     cdef void fold(self, u128* mover, u128* other) noexcept nogil
