@@ -132,7 +132,8 @@ cdef class Game:
 cdef _bitboard(Game game, stones):
     cdef u128 bits = 0
     for cell in stones:
-        bits |= (<u128>1) << (<int>cell[1] * game.grid.width + <int>cell[0])
+        # Indexing a named tuple as a plain one is several times as fast.
+        bits |= game.bit[<int>(<tuple>cell)[1] * game.grid.width + <int>(<tuple>cell)[0]]
     return number_of(bits)
 
 
