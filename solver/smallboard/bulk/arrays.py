@@ -9,7 +9,7 @@ from smallboard.errors import PositionError, quoted
 from smallboard.games.grid import Cell, Side, Size
 from smallboard.games.notation.sizes import supported
 from smallboard.games.position import Game, Position, check_position
-from smallboard.tables.batch import Batch
+from smallboard.tables.batch import Batch, stone_counts
 
 
 def checked_batch(
@@ -86,9 +86,9 @@ def _check_values(array: NDArray[np.number], allowed: tuple[int, ...], rule: str
 
 
 def _refused_in_wong(game: Game, batch: Batch) -> NDArray[np.bool_]:
-    black, white = (np.count_nonzero(batch.boards == sign, axis=(1, 2)) for sign in (1, -1))
-    is_placing = np.minimum(black, white) < game.options["drops"]
-    return np.asarray((batch.passes > 0) | is_placing & (black - white != (batch.sides < 0)))
+    lead = np.einsum("ijk->i", batch.boards)
+    is_placing = (stone_counts(batch) - np.abs(lead)) // 2 < game.options["drops"]
+    return np.asarray((batch.passes > 0) | is_placing & (lead != (batch.sides < 0)))
 
 
 def _refused_in_ganymede(_: Game, batch: Batch) -> NDArray[np.bool_]:

@@ -35,6 +35,9 @@ cdef extern from * nogil:
 cdef enum:
     # Taking the GIL back from a busy thread can take 5 ms, so this much work is done holding it.
     WORK_WITH_THE_GIL = 300
+    # A thread takes several rows at once, so that threads seldom write to one cache line.
+    MOST_ROWS_OF_A_SHARE = 64
+    LEAST_SHARES_LEFT = 1024
 
 # The search for one node's margin, which ends when the bounds meet or leave (alpha, beta).
 cdef struct Question:
@@ -98,27 +101,16 @@ cdef class QuickSearch:
         u64 work,
     ):
         """Narrow the scores of a batch, with `work` for each row. Threads share `next_row`."""
-        cdef Question question
-        cdef int64_t row
-        cdef int side
+        cdef Node node
+        cdef int64_t row, first = 0, share, rows = sides.shape[0]
         with nogil:
-            while not is_stopped(self.search):
-                row = fetch_add(&next_row[0], 1, RELAXED)
-                if row >= sides.shape[0]:
-                    break
-                if lower[row] >= upper[row]:
-                    continue
-                side = sides[row]
-                question = Question(
-                    read_board(self.game, &boards[row, 0, 0], side, passes[row]), -BEYOND, BEYOND,
-                    lower[row] if side > 0 else -upper[row],
-                    upper[row] if side > 0 else -lower[row],
-                    not work, 0,
-                )
-                self.search.work_limit = self.search.work + work
-                self.narrow(&question)
-                lower[row] = question.lower if side > 0 else -question.upper
-                upper[row] = question.upper if side > 0 else -question.lower
+            while first < rows and not is_stopped(self.search):
+                share = min(1 + (rows - first) // LEAST_SHARES_LEFT, <int64_t>MOST_ROWS_OF_A_SHARE)
+                first = fetch_add(&next_row[0], share, RELAXED)
+                for row in range(first, min(first + share, rows)):
+                    if lower[row] < upper[row]:
+                        node = read_board(self.game, &boards[row, 0, 0], sides[row], passes[row])
+                        self.narrow_score(&node, sides[row], &lower[row], &upper[row], work)
         self.search.check()
 
     def play_by(self, tuple triple, int plies, is_best):
@@ -187,6 +179,18 @@ cdef class QuickSearch:
             line.length += 1
             line.margin = -line.margin
         return True
+
+    cdef void narrow_score(
+        self, const Node* node, int side, int8_t* lower, int8_t* upper, u64 work
+    ) noexcept nogil:
+        """With no `work`, by what is known at once."""
+        cdef int least = min(side * lower[0], side * upper[0])
+        cdef int most = max(side * lower[0], side * upper[0])
+        cdef Question question = Question(node[0], -BEYOND, BEYOND, least, most, not work, 0)
+        self.search.work_limit = self.search.work + work
+        self.narrow(&question)
+        lower[0] = question.lower if side > 0 else -question.upper
+        upper[0] = question.upper if side > 0 else -question.lower
 
     cdef bint narrow(self, Question* question) noexcept nogil:
         """False if the work ran out, with the bounds proven so far in place."""

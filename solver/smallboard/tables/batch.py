@@ -32,6 +32,13 @@ def part_of(batch: Batch, picks: Picks) -> Batch:
     return Batch(*(column[picks] for column in batch))
 
 
+def stone_counts(batch: Batch) -> NDArray[np.int8]:
+    import numpy as np
+
+    # Several times as fast as `count_nonzero`, on rows this short.
+    return np.asarray(np.einsum("ijk,ijk->i", batch.boards, batch.boards))
+
+
 def regrouped(batches: Iterable[Batch], size: int) -> Iterator[Batch]:
     """The same positions in batches of `size`, but for the last."""
     import numpy as np

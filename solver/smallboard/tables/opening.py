@@ -13,7 +13,7 @@ from smallboard.games.notation import read_move
 from smallboard.games.position import Position
 from smallboard.tables import archive
 from smallboard.tables.archive import Archive
-from smallboard.tables.batch import Batch, Picks, notation_of, part_of
+from smallboard.tables.batch import Batch, Picks, notation_of, part_of, stone_counts
 from smallboard.tables.canonical import canonical_child, canonicalise
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.entry import Bounds, Entry, TableKey
@@ -101,8 +101,7 @@ class Opening(Layout):
     def narrow(self, batch: Batch) -> None:
         import numpy as np
 
-        stones = np.count_nonzero(batch.boards, axis=(1, 2))
-        for row in np.flatnonzero(stones <= (self.coverage.plies or 0)):
+        for row in np.flatnonzero(stone_counts(batch) <= (self.coverage.plies or 0)):
             sign = batch.sides[row]
             cells = (batch.boards[row, ::-1].ravel() * sign).tolist()
             mover, other = (sum(1 << n for n, c in enumerate(cells) if c == own) for own in (1, -1))
