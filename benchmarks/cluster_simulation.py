@@ -4,8 +4,11 @@
 python benchmarks/cluster_simulation.py ganymede 7x6 --at-least 1 --recording 7x6.pickle
 
 The recording has the result and the CPU time of every test, with jobs of the size that --workers
-would get. They are replayed through the real coordinator on a simulated clock. A test that the
-recorded proof never ran takes a whole job and goes against the prover. The work that separate
+would get. They are replayed through the real coordinator on a simulated clock.
+
+A replay starts some tests that the recorded proof never ran. One that answers a move which the
+recording refuted takes the mean time of a test, and fails to refute it. Any other takes a whole
+job, and goes against the prover. Only recorded tests count as useful work. The work that separate
 transposition tables repeat is left out, so a real cluster is slower.
 """
 
@@ -42,17 +45,31 @@ class Recording:
     branches: list[Branch]
     target: int
     is_reached: bool = False
+    needless: set[Test] = field(default_factory=set)
+    """After the replies to the prover's moves that were refuted."""
     results: dict[Test, Result] = field(default_factory=dict)
     work: int = 0
     seconds: float = 0.0
     costs: dict[Test, float] = field(default_factory=dict)
+    """In seconds, for all the times that a test was run."""
+
+    def is_provers(self, target: int) -> bool:
+        """Whether the side that wins the whole test is to move in a test with this target."""
+        return (target == self.target) == self.is_reached
 
 
 class Simulated(NamedTuple):
     seconds: float
     jobs: int
-    busy_seconds: float
-    """Of all the workers together."""
+    useful_seconds: float
+    """Of the recorded tests that it ran."""
+    cpu_seconds: float
+    """What the replay itself took, which is nearly all the coordinator's."""
+
+
+def _copy_of(result: Result) -> Result:
+    """The coordinator narrows the bounds of the branches that it is given."""
+    return result._replace(branches=result.branches and list(map(copy.copy, result.branches)))
 
 
 class _Executor:
@@ -82,7 +99,7 @@ class _Recorder(_Executor):
         work = sum(result.work for result in report.results)
         for node, result in zip(job.nodes, report.results, strict=False):
             test = (node, job.target)
-            recording.results[test] = copy.deepcopy(result)
+            recording.results[test] = _copy_of(result)
             cost = report.seconds * result.work / work
             recording.costs[test] = recording.costs.get(test, 0) + cost
         recording.work += work
@@ -99,10 +116,11 @@ class _Recorder(_Executor):
 class _Replayer(_Executor):
     def __init__(self, workers: int, recording: Recording, transit: float, handling: float) -> None:
         super().__init__(workers)
-        self.clock = self.busy_seconds = 0.0
+        self.clock = self.useful_seconds = 0.0
         self.jobs = 0
         self._recording, self._transit, self._handling = recording, transit, handling
         self._running: list[tuple[float, int, Future[Report]]] = []
+        self._costs = dict(recording.costs)
         self._order = itertools.count()
 
     @property
@@ -120,7 +138,6 @@ class _Replayer(_Executor):
                 break
         self.clock += self._handling / 2
         self.jobs += 1
-        self.busy_seconds += seconds
         future = Future[Report]()
         future.set_result(Report(results, seconds))
         end = self.clock + self._transit + seconds
@@ -135,10 +152,13 @@ class _Replayer(_Executor):
     def _result(self, test: Test, budget: int) -> tuple[Result, float]:
         recording = self._recording
         if result := recording.results.get(test):
-            return copy.deepcopy(result), recording.costs[test]
+            self.useful_seconds += (cost := self._costs.pop(test, 0.0))
+            return _copy_of(result), cost
         target = test[1]
-        succeeds = (target == recording.target) != recording.is_reached
-        return Result(target - (not succeeds), budget), budget * recording.seconds / recording.work
+        succeeds, work = not recording.is_provers(target), budget
+        if test in recording.needless:
+            succeeds, work = True, recording.work // len(recording.results)
+        return Result(target - (not succeeds), work), work * recording.seconds / recording.work
 
 
 class _NoSearch:
@@ -156,26 +176,39 @@ class _NoSearch:
         pass
 
 
-def record(position: Position, score: int, workers: int) -> Recording:
+class _NoGraph(Graph):
+    """The made-up results must not meet the recorded ones."""
+
+    def prove(self, *_: object) -> None:
+        pass
+
+
+def record(position: Position, score: int, workers: int, memory: str | None = None) -> Recording:
     """The test of whether the score is at least `score`, with Black to move."""
-    search = Search(engine.game_for(position), TranspositionTable(memory_bytes(None)))
+    search = Search(engine.game_for(position), TranspositionTable(memory_bytes(memory)))
     node = search.game.node(position)
     recording = Recording(node, branches_to_prove(search, node, score, 30_000), score)
-    recording.is_reached = _decide(recording, search, _Recorder(workers, search, recording))
+    graph = Graph()
+    recording.is_reached = _decide(recording, search, graph, _Recorder(workers, search, recording))
+    for (node, target), result in recording.results.items():
+        if not recording.is_provers(target) and graph.vertex(node).lower >= target:
+            recording.needless |= {(branch.node, 1 - target) for branch in result.branches or ()}
     return recording
 
 
 def simulate(recording: Recording, workers: int, transit: float, handling: float) -> Simulated:
     """`transit` is the seconds that a job's messages take, and `handling` the coordinator's."""
-    replayer = _Replayer(workers, recording, transit, handling)
-    if _decide(recording, _NoSearch(), replayer) != recording.is_reached:
+    began, replayer = time.process_time(), _Replayer(workers, recording, transit, handling)
+    if _decide(recording, _NoSearch(), _NoGraph(), replayer) != recording.is_reached:
         raise click.ClickException("the replay does not prove what the recording did")
-    return Simulated(replayer.clock, replayer.jobs, replayer.busy_seconds)
+    return Simulated(
+        replayer.clock, replayer.jobs, replayer.useful_seconds, time.process_time() - began
+    )
 
 
-def _decide(recording: Recording, search: Any, executor: Any) -> bool:
+def _decide(recording: Recording, search: Any, graph: Graph, executor: Any) -> bool:
     branches = copy.deepcopy(recording.branches)
-    coordinator = Coordinator(search, Frontier(Graph(), search), executor, None)
+    coordinator = Coordinator(search, Frontier(graph, search), executor, None)
     coordinator.test(recording.node, branches, recording.target)
     return bounds_of(branches)[0] >= recording.target
 
@@ -185,6 +218,7 @@ def _decide(recording: Recording, search: Any, executor: Any) -> bool:
 @click.argument("size")
 @click.option("--at-least", "score", type=int, required=True, help="The score to test for.")
 @click.option("--workers", default=64, show_default=True)
+@click.option("--memory", help="For the recording, as for solve.")
 @click.option("--transit", default=0.015, show_default=True, help="Seconds, for each job.")
 @click.option("--handling", default=0.003, show_default=True, help="Seconds, for each job.")
 @click.option(
@@ -195,6 +229,7 @@ def main(
     size: str,
     score: int,
     workers: int,
+    memory: str | None,
     transit: float,
     handling: float,
     file: Path | None,
@@ -202,16 +237,17 @@ def main(
     if file and file.exists():
         recording = pickle.loads(file.read_bytes())
     else:
-        recording = record(game_named(game).position(size), score, workers)
+        recording = record(game_named(game).position(size), score, workers, memory)
         if file:
             file.write_bytes(pickle.dumps(recording))
     click.echo(f"recorded: {recording.seconds:.0f} CPU s, {len(recording.results):,} tests")
-    for count in (1, workers // 4, workers, 4 * workers):
+    for count in (workers // 4, workers, 1000):
         run = simulate(recording, count, transit, handling)
-        speed_up = recording.seconds / run.seconds
+        speed_up = run.useful_seconds / run.seconds
         click.echo(
-            f"SIMULATED, {count} workers: {run.seconds:.1f} s, {speed_up:.1f} times as fast, "
-            f"efficiency {speed_up / count:.0%}; {run.jobs:,} jobs, {run.busy_seconds:.0f} busy s"
+            f"SIMULATED, {count} workers: {run.seconds:.1f} s for {run.useful_seconds:.0f} s of the "
+            f"recording, {speed_up:.1f} times as fast, efficiency {speed_up / count:.0%}. "
+            f"Measured: {1000 * run.cpu_seconds / run.jobs:.2f} ms for each of {run.jobs:,} jobs"
         )
 
 

@@ -5,17 +5,20 @@ python benchmarks/cluster_speed.py
 python benchmarks/cluster_speed.py wong:7x5 ganymede:6x5 --rounds 3
 
 No tables are used, and every solve starts with empty transposition tables. The cluster is up
-before the clock starts. The target is a ratio of at most 1.4.
+before the clock starts. It also gives what a job costs the coordinator and the scheduler.
 """
 
 import statistics
 import time
 from typing import NamedTuple
+from unittest.mock import patch
 
 import click
+import psutil
 from cluster_support import Cluster
 
 from smallboard import Position, Solver
+from smallboard.executors.dask.executor import DaskExecutor
 from smallboard.games import game_named
 
 
@@ -35,6 +38,25 @@ def solve(position: Position, cluster: Cluster | None) -> tuple[int | None, Cost
     return answer.score, Cost(time.monotonic() - began, cpu_seconds() - cpu_before, answer.nodes)
 
 
+def solve_on_workers(position: Position) -> tuple[int | None, Cost]:
+    with (
+        Cluster(workers=2) as cluster,  # only now, as even an idle one takes some CPU
+        patch.object(DaskExecutor, "start", autospec=True, side_effect=DaskExecutor.start) as start,
+    ):
+        processes = (psutil.Process(), psutil.Process(cluster.scheduler.pid))
+        before = [sum(process.cpu_times()[:2]) for process in processes]
+        result = solve(position, cluster)
+        ours, schedulers = (
+            1000 * (sum(process.cpu_times()[:2]) - began) / start.call_count
+            for process, began in zip(processes, before, strict=True)
+        )
+    click.echo(
+        f"{start.call_count} jobs, each with {ours:.1f} ms of the coordinator's CPU and "
+        f"{schedulers:.1f} ms of the scheduler's, waiting included"
+    )
+    return result
+
+
 @click.command(help=__doc__)
 @click.argument("boards", nargs=-1)
 @click.option("--rounds", default=1, show_default=True, help="Take the median of this many.")
@@ -44,8 +66,7 @@ def main(boards: tuple[str, ...], rounds: int) -> None:
         position, ratios = game_named(game).position(size), []
         for _ in range(rounds):
             score, local = solve(position, None)
-            with Cluster(workers=2) as cluster:  # only now, as even an idle one takes some CPU
-                cluster_score, remote = solve(position, cluster)
+            cluster_score, remote = solve_on_workers(position)
             if score is None or score != cluster_score:
                 raise click.ClickException(f"the scores are {score} and {cluster_score}")
             for name, cost in (("threads", local), ("workers", remote)):

@@ -1,61 +1,76 @@
-"""Kills a checkpointed solve at ten random moments, resuming each time, and counts the nodes.
+"""Stops a checkpointed solve three times, by Ctrl-C and then by SIGKILL, and counts the nodes.
 
-python benchmarks/solve_crashes.py wong 6x6
+\b
+python benchmarks/solve_crashes.py wong:6x6 ganymede:6x6
+python benchmarks/solve_crashes.py wong:6x6 --beside ../release/.venv/bin/python
+
+The stops come after a quarter, a half and three quarters of an unbroken solve's nodes.
 """
 
-import multiprocessing
-import random
+import math
+import signal
+import subprocess
+import sys
 import tempfile
-import time
 from pathlib import Path
-from typing import Any
 
 import click
-from smallboard.search import watch
 
-from smallboard import Position, Progress, Solver
-from smallboard.games import game_named
+# It stops itself as it reports, so that a kill hides no nodes.
+SOLVE = """
+import os, signal, sys, threading
+import smallboard
 
-KILLS = 10
+game, size, checkpoint, nodes, how = sys.argv[1:]
+stop = threading.Event()
+signal.signal(signal.SIGINT, lambda *_: stop.set())
+
+def watch(progress):
+    if progress.answer.nodes >= float(nodes):
+        print(progress.answer.nodes, None, flush=True)
+        os.kill(os.getpid(), int(how))
+
+answer = smallboard.Solver(threads=1, tables=[]).solve(
+    getattr(smallboard, game.title())().position(size),
+    line=False, checkpoint=checkpoint or None, stop=stop, on_progress=watch,
+)
+print(answer.nodes, answer.score)
+"""
+STOPS = 3
 
 
-def solve(position: Position, checkpoint: Path, nodes: Any, score: Any) -> None:
-    def on_progress(progress: Progress) -> None:
-        nodes.value = progress.answer.nodes
+def solve(python: str, board: str, file: str, nodes: float, how: int) -> tuple[int, str]:
+    """The nodes searched, and the score or "None"."""
+    command = [python, "-c", SOLVE, *board.split(":"), file, str(nodes), str(int(how))]
+    *_, searched, score = subprocess.run(command, stdout=subprocess.PIPE, text=True).stdout.split()
+    return int(searched), score
 
-    watch.SECONDS_BETWEEN_REPORTS = 0.01  # so that a kill hides next to no nodes
-    solver = Solver(threads=1, tables=[])
-    answer = solver.solve(position, line=False, checkpoint=checkpoint, on_progress=on_progress)
-    nodes.value, score.value = answer.nodes, answer.score
+
+def measure(python: str, board: str) -> None:
+    whole, expected = solve(python, board, "", math.inf, 0)
+    name = board if python == sys.executable else f"{board}, the other"
+    click.echo(f"{name}, unbroken: score {expected}, {whole:,} nodes")
+    for how in (signal.SIGINT, signal.SIGKILL):
+        with tempfile.TemporaryDirectory() as folder:
+            file, total = Path(folder, "checkpoint"), 0
+            for moment in (*(whole * (n + 1) / (STOPS + 1) for n in range(STOPS)), math.inf):
+                nodes, score = solve(python, board, str(file), moment - total, how)
+                total += nodes
+            click.echo(
+                f"{name}, after {how.name}: {total / whole:.2f} times the nodes; "
+                f"the checkpoint has {file.stat().st_size / 1e6:.0f} MB"
+            )
+        if score != expected:
+            raise click.ClickException(f"the score is now {score}")
 
 
 @click.command(help=__doc__)
-@click.argument("game")
-@click.argument("size")
-@click.option("--seed", default=1, show_default=True)
-def main(game: str, size: str, seed: int) -> None:
-    position, rng = game_named(game).position(size), random.Random(seed)
-    whole = Solver(threads=1, tables=[]).solve(position, line=False)
-    click.echo(f"unbroken: score {whole.score}, {whole.nodes:,} nodes")
-
-    # The moments are counted in nodes, so that the machine's load does not move them.
-    moments = sorted(rng.randrange(whole.nodes) for _ in range(KILLS))
-    total, score = 0, multiprocessing.RawValue("i", 999)
-    with tempfile.TemporaryDirectory() as folder:
-        for moment in (*moments, float("inf")):
-            nodes = multiprocessing.RawValue("q", 0)
-            arguments = (position, Path(folder) / "checkpoint", nodes, score)
-            process = multiprocessing.Process(target=solve, args=arguments)
-            process.start()
-            while process.is_alive() and total + nodes.value <= moment:
-                time.sleep(0.002)
-            process.kill()
-            process.join()
-            total += nodes.value
-            click.echo(f"exit code {process.exitcode} after {nodes.value:,} nodes")
-    click.echo(f"resumed: score {score.value}, {total:,} nodes, x{total / whole.nodes:.2f}")
-    if score.value != whole.score:
-        raise click.ClickException("the scores differ")
+@click.argument("boards", nargs=-1, required=True)
+@click.option("--beside", metavar="PYTHON", help="Also measure this installation.")
+def main(boards: tuple[str, ...], beside: str | None) -> None:
+    for board in boards:
+        for python in filter(None, (sys.executable, beside)):
+            measure(python, board)
 
 
 if __name__ == "__main__":

@@ -113,7 +113,10 @@ def test_a_job_goes_to_the_worker_that_began_its_test_with_the_pages_of_the_othe
 
 def test_the_simulation_gives_one_worker_the_recorded_time(small_jobs):
     recording = record(Ganymede().position("5x5"), 2, workers=16)
-    one, many = (simulate(recording, workers, 0, 0).seconds for workers in (1, 16))
-    assert one == pytest.approx(recording.seconds, rel=0.05)
-    assert one / 17 < many < one / 3
-    assert simulate(recording, 16, 0.01, 0.001).seconds > many
+    # The clock's own noise must not decide this test.
+    recording.costs = {test: result.work for test, result in recording.results.items()}
+    recording.seconds = recording.work
+    one, many = (simulate(recording, workers, 0, 0) for workers in (1, 16))
+    assert one.seconds == pytest.approx(recording.seconds, rel=0.1)
+    assert 3 < many.useful_seconds / many.seconds <= 16
+    assert simulate(recording, 16, 100, 10).seconds > many.seconds

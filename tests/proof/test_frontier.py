@@ -9,7 +9,7 @@ from smallboard.proof.goal import CANDIDATES
 from smallboard.proof.graph import Graph, Vertex
 from smallboard.proof.job import Result
 from smallboard.proof.progress import share_proven
-from smallboard.proof.selection import choose
+from smallboard.proof.selection import OVERRUN, choose
 
 BUDGET = 1000
 
@@ -57,18 +57,17 @@ class Proof:
         return self.frontier.graph.vertex((name, 0, 0))
 
 
-def test_the_prover_tries_one_move_at_a_time_and_all_its_replies_at_once():
-    proof = Proof("a", "b")
-    assert (proof.start(), proof.start()) == (["a"], None)
-    proof.end("a", "a1", "a2", "a3")
-    assert [proof.start() for _ in range(4)] == [["a1"], ["a2"], ["a3"], None]
+def test_all_the_replies_to_a_move_go_before_a_second_move():
+    proof = Proof("a", "b", "c")
+    proof.end("a", 1, 2, 3, 4)
+    assert [proof.start() for _ in range(6)] == [[1], [2], [3], [4], ["b"], None]
 
 
 def test_cheap_tests_go_many_to_a_job():
     proof = Proof("a")
     proof.end("a", *range(10))
     proof.end(0, succeeds=True, work=BUDGET // 4 - 1)
-    assert [proof.start() for _ in range(3)] == [[1, 2, 3, 4], [5, 6, 7, 8], [9]]
+    assert [proof.start() for _ in range(3)] == [[1, 2, 3], [4, 5, 6, 7], [8, 9]]
 
 
 def test_a_decided_goal_leaves_its_bound_move_and_cost_in_the_graph():
@@ -131,13 +130,23 @@ def test_a_move_that_is_mostly_proven_is_seen_through():
     assert troubled(work_on_other_replies=100 * BUDGET).start() == [CANDIDATES]
 
 
+@pytest.mark.parametrize(("work", "chosen"), [(OVERRUN - 2, "more"), (OVERRUN + 1, "second")])
+def test_a_move_whose_cost_outruns_its_estimate_is_left(work, chosen):
+    proof = Proof("a")
+    proof.end("a", "usual", "odd")
+    proof.end("usual", succeeds=True, work=2 * BUDGET)
+    proof.end("odd", "first", "second")
+    proof.end("first", "more", work=work * 2 * BUDGET)
+    assert proof.start() == [chosen]
+
+
 def test_the_share_proven_rises_with_each_reply():
     proof = Proof("a", "b")
     proof.end("a", *range(5))
-    shares = [share_proven(proof.root)]
+    shares = [share_proven(proof.root, "wong")]
     for reply in range(5):
         proof.end(reply, succeeds=True)
-        shares.append(share_proven(proof.root))
+        shares.append(share_proven(proof.root, "wong"))
     assert shares == sorted(set(shares))
     assert (shares[0], shares[-1]) == (pytest.approx(0), 1)
 

@@ -38,6 +38,11 @@ class Driver:
         self._coordinator = session.coordinator
         self._node = root.node
         self._branches = root.branches
+        self._game = root.position.game.name
+
+    def share_proven(self) -> float:
+        """Of the test in hand."""
+        return share_proven(self.in_hand[0], self._game) if self.in_hand else 0.0
 
     def recall(self) -> None:
         """Start from what is known without searching, which may be the whole answer."""
@@ -82,7 +87,7 @@ class Driver:
             with self._coordinator.testing(self._node, branches, target) as goal:
                 self.in_hand, spent = (goal, branches), 0
                 while not self._coordinator.advance(goal, max(WORK_BEFORE_BOUNDS, goal.work // 2)):
-                    likely = goal.work / max(share_proven(goal), 1e-9)
+                    likely = goal.work / max(self.share_proven(), 1e-9)
                     allowed = min(_SHARE_OF_THE_WHOLE * likely, _SHARE_SO_FAR * goal.work)
                     spent += self._bound_from_afar(branches, allowed - spent)
 

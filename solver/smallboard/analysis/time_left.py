@@ -3,11 +3,11 @@
 from smallboard.analysis.driver import Driver
 from smallboard.answer import Answer, Progress
 from smallboard.proof.coordinator import Coordinator
-from smallboard.proof.progress import share_proven
 from smallboard.proof.selection import is_root_favoured
 
 _LEAST_SHARE = 1e-6
-_SPREAD = 3.0  # a factor, either way
+# Factors. The last moves of a test are often far cheaper than the share suggests.
+_SOONER, _LATER = 5.0, 3.0
 
 
 class TimeLeft:
@@ -20,7 +20,7 @@ class TimeLeft:
         if self._driver.in_hand is None:
             return Progress(answer=answer, proof_done=0.0)
         goal, branches = self._driver.in_hand
-        share = share_proven(goal)
+        share = self._driver.share_proven()
         speed = (self._coordinator.work - self._work_before) / answer.seconds
         if not speed or not _LEAST_SHARE < share < 1:
             return Progress(answer=answer, proof_done=share)
@@ -30,5 +30,5 @@ class TimeLeft:
         needs_more = self._driver.aim.needs_more_than(branches, goal.target, is_root_favoured(goal))
         most = left + whole * needs_more
         return Progress(
-            answer=answer, proof_done=share, seconds_left=(left / _SPREAD, most * _SPREAD)
+            answer=answer, proof_done=share, seconds_left=(left / _SOONER, most * _LATER)
         )

@@ -14,6 +14,7 @@ _SOURCES = (
     "engine/*.py",
     "engine/*.pyx",
     "engine/*.pxd",
+    "engine/search.pxd",  # which no other source here names
     "engine/kernels/*.h",
     "games/*.py",
     "proof/branch.py",

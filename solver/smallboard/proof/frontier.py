@@ -151,10 +151,8 @@ class Frontier:
             branch.narrow_by_test(parent.target, -bound)
             if branch.lower >= parent.target:
                 parent.winner = branch
-            elif parent.recent_work is None:
-                parent.recent_work = goal.work
             else:
-                parent.recent_work += (goal.work - parent.recent_work) / 4
+                parent.note_refutation(goal.work)
             self._pass_up(parent)
 
     def _reassess(self, goal: Goal) -> None:

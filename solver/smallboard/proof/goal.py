@@ -29,8 +29,8 @@ class Goal:
     """
 
     __slots__ = (
-        "branches", "children", "is_running", "node", "outlook", "parents", "recent_work",
-        "runner", "target", "tried", "winner", "work",
+        "branches", "children", "is_running", "most_work", "node", "outlook", "parents",
+        "recent_work", "runner", "target", "tried", "winner", "work",
     )  # fmt: skip
 
     def __init__(self, node: Node, target: int) -> None:
@@ -50,6 +50,8 @@ class Goal:
         self.outlook = Outlook.UNCLEAR
         self.recent_work: float | None = None
         """The running average of what its moves have cost to refute."""
+        self.most_work = 0
+        """The most that one has."""
         self.runner: str | None = None
         """Whose transposition table holds its first steps."""
 
@@ -83,6 +85,10 @@ class Goal:
         for rank in range(self.tried, len(self.branches)):
             if self.branches[rank].is_open(self.target):
                 yield rank
+
+    def note_refutation(self, work: int) -> None:
+        recent = work if self.recent_work is None else self.recent_work
+        self.recent_work, self.most_work = recent + (work - recent) / 4, max(self.most_work, work)
 
     def reassess(self) -> None:
         """Bring the outlook up to date with those of the children."""

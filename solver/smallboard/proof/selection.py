@@ -1,17 +1,19 @@
-"""Chooses the leaves to test next. It reads the frontier and changes nothing.
+"""Chooses the leaves to test next, best first. It reads the frontier and changes nothing.
 
 It takes the path that a lone thread would take if every running job went as expected. So threads
-stay in one part of the graph, where their proofs meet.
+stay in one part of the graph, where their proofs meet. docs/architecture.md has the rules.
 """
 
 from collections.abc import Iterator
+from enum import IntEnum
 from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 from smallboard.proof.branch import guess_of
-from smallboard.proof.goal import Goal, Outlook
+from smallboard.proof.goal import CANDIDATES, Goal, Outlook
 
-MODE = "narrow"
+# A move is left once it has cost this many times its estimate.
+OVERRUN = 16
 
 
 class Choice(NamedTuple):
@@ -20,12 +22,25 @@ class Choice(NamedTuple):
     """Of the moves to test in one job."""
 
 
+class _Risk(IntEnum):
+    """How likely the work is to be wasted. A thread takes more only if it would be idle."""
+
+    LOW = 0
+    MORE_REPLIES = 1
+    """Any reply to a move, before its best replies have failed."""
+    SECOND_MOVES = 2
+    """A second move, where the first is expected to succeed."""
+
+
 def choose(root: Goal, budget: int) -> Choice | None:
-    """None if all that is likely to be needed is running."""
-    seen: set[Goal] = set()
+    """None if all that may well be needed is running."""
 
     def beneath(goal: Goal, is_favoured: bool) -> Choice | None:
-        ranks, is_favoured = expected_moves(goal, is_favoured)
+        ranks = moves_in_order(goal, is_favoured, budget)
+        if goal.outlook is Outlook.WINNING or not needs_all(goal, is_favoured):
+            ranks = islice(ranks, 1 + (risk is _Risk.SECOND_MOVES))
+        elif goal.outlook is Outlook.UNCLEAR and risk is _Risk.LOW:
+            ranks = islice(ranks, CANDIDATES)
         for rank in ranks:
             if _is_idle(goal, rank):
                 more = takewhile(lambda each: _is_idle(goal, each), ranks)
@@ -33,39 +48,56 @@ def choose(root: Goal, budget: int) -> Choice | None:
             child = goal.children[rank]
             if child.branches and child not in seen:
                 seen.add(child)
-                if choice := beneath(child, not is_favoured):
+                if choice := beneath(child, are_replies_favoured(goal, is_favoured)):
                     return choice
         return None
 
-    return beneath(root, is_root_favoured(root))
+    for risk in _Risk:
+        seen: set[Goal] = set()
+        if choice := beneath(root, is_root_favoured(root)):
+            return choice
+    return None
 
 
 def is_root_favoured(root: Goal) -> bool:
+    """Whether its mover is expected to reach the target. Beneath it, the sides alternate."""
     return guess_of(root.branches) >= root.target - 0.5
 
 
-def expected_moves(goal: Goal, is_favoured: bool) -> tuple[Iterator[int], bool]:
-    """The ranks of the moves that the goal is expected to need, and whether it should succeed.
+def are_replies_favoured(goal: Goal, is_favoured: bool) -> bool:
+    return not is_favoured or goal.outlook is Outlook.LOSING
 
-    A goal that succeeds needs one move, and one that fails needs all. `is_favoured` is what the
-    goal above expects of it, and holds until its own outlook says otherwise.
-    """
+
+def needs_all(goal: Goal, is_favoured: bool) -> bool:
+    """Whether the goal is expected to fail, and so to need every move refuted."""
+    return goal.outlook is Outlook.LOSING or (goal.outlook is Outlook.UNCLEAR and not is_favoured)
+
+
+def moves_in_order(goal: Goal, is_favoured: bool, budget: int) -> Iterator[int]:
+    """The ranks of the goal's open moves, in the order to work on them."""
+    children = goal.children
     if goal.outlook is Outlook.WINNING:
-        ranks = (rank for rank, each in goal.children.items() if each.outlook is Outlook.LOSING)
-        return islice(ranks, 1), True
-    if MODE == "plain" or (goal.outlook is Outlook.LOSING and MODE != "broad"):
-        is_favoured = is_favoured and goal.outlook is not Outlook.LOSING
-        return islice(goal.open_ranks(), 1 if is_favoured else None), is_favoured
-    if goal.outlook is Outlook.LOSING:
-        return _credible_first(goal), False
-    if MODE == "role" and not is_favoured:
-        return goal.open_ranks(), False
-    return islice(_credible_first(goal), 1 if is_favoured else None), is_favoured
+        return (rank for rank, child in children.items() if child.outlook is Outlook.LOSING)
+    if not is_favoured and goal.outlook is Outlook.LOSING:
+        return goal.open_ranks()
+    allowance = OVERRUN * max(_estimate(goal), budget) if is_favoured else float("inf")
+    left = [
+        rank for rank, child in children.items() if child.is_discredited or child.work > allowance
+    ]
+    credible = (rank for rank in goal.open_ranks() if rank not in left)
+    if not is_favoured or (goal.outlook is Outlook.UNCLEAR and len(left) < CANDIDATES):
+        return chain(credible, left)
+
+    # No move stands out any more, so they share the work, and the more promising get more.
+    def cost(rank: int) -> int:
+        return ((children[rank].work if rank in children else 0) + budget) * (rank + 1)
+
+    return iter(sorted(goal.open_ranks(), key=cost))
 
 
-def _credible_first(goal: Goal) -> Iterator[int]:
-    left = [rank for rank, child in goal.children.items() if child.is_discredited]
-    return chain((rank for rank in goal.open_ranks() if rank not in left), left)
+def _estimate(goal: Goal) -> float:
+    """The most that a position beside this one has cost. With none finished, there is no saying."""
+    return max((parent.most_work for parent in goal.parents), default=0) or float("inf")
 
 
 def _is_idle(goal: Goal, rank: int) -> bool:
