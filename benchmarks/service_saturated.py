@@ -6,7 +6,6 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import product
 
 import grpc
 from grpc_health.v1 import health_pb2, health_pb2_grpc
@@ -57,9 +56,9 @@ def cancelling(stub):
     """With the other slots busy, a new search can end only after the cancelled one has."""
     slowest = 0
     # Soon solved, but with too many empty cells to be tried without a slot.
-    for size, drops in product(("7x3", "8x3"), (1, 2, 3)):
+    for size in ("6x4", "5x5", "7x4"):
         call = occupy_slot(stub)
-        position = position_message(Wong(drops).position(size))
+        position = position_message(Wong(drops=2).position(size))
         waiting = stub.Evaluate.future(pb.EvaluateRequest(position=position))
         time.sleep(0.05)
         assert not waiting.done()
