@@ -245,8 +245,8 @@ def main(
         run = simulate(recording, count, transit, handling)
         speed_up = run.useful_seconds / run.seconds
         click.echo(
-            f"SIMULATED, {count} workers: {run.seconds:.1f} s for {run.useful_seconds:.0f} s of the "
-            f"recording, {speed_up:.1f} times as fast, efficiency {speed_up / count:.0%}. "
+            f"SIMULATED, {count} workers: {run.seconds:.1f} s for {run.useful_seconds:.0f} s of "
+            f"the recording, {speed_up:.1f} times as fast, efficiency {speed_up / count:.0%}. "
             f"Measured: {1000 * run.cpu_seconds / run.jobs:.2f} ms for each of {run.jobs:,} jobs"
         )
 

@@ -1,6 +1,6 @@
 """What the solver says of a position. Every score is Black's minus White's."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from smallboard.games.move import Move
@@ -75,12 +75,9 @@ class Answer(Value):
     """How many facts of that proof it took from its own record of an earlier run."""
 
     def _repr_svg_(self) -> str:
-        return self._picture([])
-
-    def _picture(self, moves: list[MoveValue]) -> str:
         from smallboard.games.picture import picture  # here, as most programs draw nothing
 
-        return picture(self.position, self, self.best_move, moves)
+        return picture(self.position, self, self.best_move)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,7 +87,24 @@ class Analysis(Answer):
     moves: list[MoveValue]
 
     def _repr_svg_(self) -> str:
-        return self._picture(self.moves)
+        from smallboard.games.picture import picture
+
+        shown = self._for_people()
+        return picture(shown.position, shown, shown.best_move, shown.moves)
+
+    def _for_people(self) -> "Analysis":
+        """Until the outcome is proven, moves go by their estimates, as bounds that settle nothing
+        say more of where the search has been than of the moves.
+        """
+        if self.outcome is not Outcome.UNKNOWN or not self.moves:
+            return self
+
+        def merit(value: MoveValue) -> tuple[float, bool]:
+            guess = value.lower if value.estimate is None else value.estimate
+            return self.position.to_move.sign * guess, value.move == self.best_move
+
+        moves = sorted(self.moves, key=merit, reverse=True)
+        return replace(self, moves=moves, best_move=moves[0].move)
 
 
 @dataclass(frozen=True, kw_only=True)

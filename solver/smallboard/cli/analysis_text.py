@@ -1,7 +1,6 @@
 """Shows every move's score to a person: on the board, and in a list."""
 
 from collections import defaultdict
-from dataclasses import replace
 from itertools import groupby
 
 import click
@@ -10,7 +9,6 @@ from smallboard import Analysis, Cell, MoveValue, Outcome, Side
 from smallboard.answer import outcome_of
 from smallboard.cli.board import draw_board
 from smallboard.cli.text import GUESS, answer_text, bounds, guessed, signed, wrapped
-from smallboard.play.margins import Margins
 
 MOST_ROWS = 12
 MOST_LINES_A_ROW = 2
@@ -28,8 +26,7 @@ _OUTCOMES = {
 
 
 def analysis_text(analysis: Analysis, komi: float, *, every_move: bool) -> str:
-    if analysis.outcome is Outcome.UNKNOWN:
-        analysis = _by_estimate(analysis)
+    analysis = analysis._for_people()
     labels = _cell_labels(analysis, komi)
     board = draw_board(analysis.position, labels)
     if labels:
@@ -40,16 +37,6 @@ def analysis_text(analysis: Analysis, komi: float, *, every_move: bool) -> str:
         )
     text = answer_text(analysis, komi, board)
     return f"{text}\n\n{_move_list(analysis.moves, every_move)}" if analysis.moves else text
-
-
-def _by_estimate(analysis: Analysis) -> Analysis:
-    """Bounds that settle nothing say more of where the search has been than of the moves."""
-
-    def merit(value: MoveValue) -> tuple[float, bool]:
-        return Margins.of(value, analysis.position.to_move).guess, value.move == analysis.best_move
-
-    moves = sorted(analysis.moves, key=merit, reverse=True)
-    return replace(analysis, moves=moves, best_move=moves[0].move) if moves else analysis
 
 
 def _cell_labels(analysis: Analysis, komi: float) -> dict[Cell, str]:

@@ -35,7 +35,7 @@ class _Risk(IntEnum):
 def choose(root: Goal, budget: int) -> Choice | None:
     """None if all that may well be needed is running."""
 
-    def beneath(goal: Goal, is_favoured: bool) -> Choice | None:
+    def beneath(goal: Goal, is_favoured: bool, risk: _Risk) -> Choice | None:
         ranks = moves_in_order(goal, is_favoured, budget)
         if goal.outlook is Outlook.WINNING or not needs_all(goal, is_favoured):
             ranks = islice(ranks, 1 + (risk is _Risk.SECOND_MOVES))
@@ -48,13 +48,13 @@ def choose(root: Goal, budget: int) -> Choice | None:
             child = goal.children[rank]
             if child.branches and child not in seen:
                 seen.add(child)
-                if choice := beneath(child, are_replies_favoured(goal, is_favoured)):
+                if choice := beneath(child, are_replies_favoured(goal, is_favoured), risk):
                     return choice
         return None
 
     for risk in _Risk:
         seen: set[Goal] = set()
-        if choice := beneath(root, is_root_favoured(root)):
+        if choice := beneath(root, is_root_favoured(root), risk):
             return choice
     return None
 

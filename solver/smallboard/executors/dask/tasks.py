@@ -49,7 +49,8 @@ class Demand:
 def _submit(client: Any, group: str, count: int, call: bytes, **where: object) -> list[Any]:
     """As `Client.submit`, which would add to metadata that the scheduler never frees."""
     keys = [f"{group}-{uuid4().hex}" for _ in range(count)]
-    graph = LLGExpr({key: Task(key, pickle.loads, call) for key in keys}, _determ_token=keys[0])
+    tasks = {key: Task(key, pickle.loads, call) for key in keys}
+    graph = LLGExpr(tasks, _determ_token=keys[0])  # type: ignore[no-untyped-call]
     futures = client._graph_to_futures(
         graph, keys, span_metadata={}, internal_priority=dict.fromkeys(keys, 0), **where
     )
