@@ -1,8 +1,8 @@
 /* Sets of cells, the symmetries of the board, and facts. */
 #pragma once
-
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 /* Cell `row * width + column` is that bit. */
 typedef unsigned __int128 Set;
@@ -23,7 +23,6 @@ typedef struct {
 static int game, drops, slide, width, height, cells, set_bytes, symmetries;
 static Set board, first_column, last_column, encodable; /* the last is every bit of `set_bytes` */
 static Set byte_images[8][MAX_SET_BYTES][256];
-static bool is_mirror[8]; /* the symmetry is its own inverse, and fixes no cell */
 
 static Set only(int cell) { return (Set)1 << cell; }
 static bool within(Set part, Set whole) { return !(part & ~whole); }
@@ -46,7 +45,7 @@ static Set south(Set set) { return set >> (width & 15); }
 static Set east(Set set) { return (set & ~last_column) << 1; }
 static Set west(Set set) { return (set & ~first_column) >> 1; }
 
-/* Symmetry 0 is the identity, and those from 4 on need a square board. */
+/* Symmetry 0 is the identity, 1 and 2 reflect, 3 is the half-turn, and the rest need a square. */
 static int cell_image(int symmetry, int cell) {
     int column = cell % width, row = cell / width;
     if (symmetry & 1) column = width - 1 - column;
@@ -69,15 +68,11 @@ static void set_up_board(void) {
     for (int row = 0; row < height; row++) first_column |= only(row * width);
     last_column = first_column << (width - 1);
     symmetries = width == height ? 8 : 4;
-    for (int symmetry = 0; symmetry < symmetries; symmetry++) {
-        is_mirror[symmetry] = true;
-        for (int cell = 0; cell < cells; cell++) {
-            int to = cell_image(symmetry, cell);
-            if (to == cell || cell_image(symmetry, to) != cell) is_mirror[symmetry] = false;
+    for (int symmetry = 0; symmetry < symmetries; symmetry++)
+        for (int cell = 0; cell < cells; cell++)
             for (int bits = 0; bits < 256; bits++)
-                if (bits >> cell % 8 & 1) byte_images[symmetry][cell / 8][bits] |= only(to);
-        }
-    }
+                if (bits >> cell % 8 & 1)
+                    byte_images[symmetry][cell / 8][bits] |= only(cell_image(symmetry, cell));
 }
 
 static Set empty_cells(const Fact *fact) { return board & ~(fact->prover | fact->opponent); }
@@ -101,8 +96,11 @@ static bool covers(const Fact *cited, const Fact *fact) {
     return false;
 }
 
-static Fact after_pass(Fact fact) {
+/* Whether one of the cited facts covers the position after a pass. */
+static bool covers_pass(const Fact *cited, int citations, Fact fact) {
     fact.prover_moves = !fact.prover_moves;
     fact.passes += game == GANYMEDE;
-    return fact;
+    for (int i = 0; i < citations; i++)
+        if (covers(&cited[i], &fact)) return true;
+    return false;
 }

@@ -71,21 +71,18 @@ static const char *objection(int rule, const Fact *fact, const uint8_t *items, i
     if (rule != 'A' && length != 1) return "the rule cites exactly one fact";
     static Fact cited[MAX_ITEMS];
     for (int i = 0; i < length; i++) cited[i] = cite(u32_at(items + 4 * i));
-    if (rule == 'F') {
-        bool holds = game == WONG && wong_same_future(fact, cited);
-        return holds ? NULL : "the cited fact has another future, or too small a margin";
-    }
+    if (rule == 'F')
+        return game == WONG && same_future(fact, cited) ? NULL : "the futures or margins differ";
     for (int i = 0; i < length; i++)
         if (cited[i].margin < fact->margin) return "a cited fact has too small a margin";
     if (rule == 'R') return covers(cited, fact) ? NULL : "the cited fact does not cover it";
     if (fact->passes == 2) return "the game is over";
     if (fact->prover_moves != (rule == 'M')) return "the other player is to move";
-    if (rule == 'M') {
-        bool holds = (game == WONG ? wong_move : ganymede_move)(fact, cited);
-        return holds ? NULL : "no legal move leads to the cited fact";
-    }
-    bool holds = (game == WONG ? wong_all_moves : ganymede_all_moves)(fact, cited, length);
-    return holds ? NULL : "one of the opponent's moves is left out";
+    if (rule == 'M' && !(game == WONG ? wong_move : ganymede_move)(fact, cited))
+        return "no legal move leads to the cited fact";
+    if (rule == 'A' && !(game == WONG ? wong_all_moves : ganymede_all_moves)(fact, cited, length))
+        return "one of the opponent's moves is left out";
+    return NULL;
 }
 
 static void check_fact(int rule) {

@@ -1,8 +1,5 @@
 /* Ganymede: its moves, the guarantee and replies. */
 #pragma once
-
-#include <stdlib.h>
-
 #include "board.h"
 
 /* The cells between two on one line. For any other two it is every bit, so it is never free. */
@@ -92,10 +89,7 @@ static bool ganymede_bound(const Fact *fact, const uint8_t *series, int length) 
 
 /* Whether `cited` covers the position after one of the prover's moves. */
 static bool ganymede_move(const Fact *fact, const Fact *cited) {
-    if (!has_state(cited, false, 0)) {
-        Fact passed = after_pass(*fact);
-        return covers(cited, &passed);
-    }
+    if (!has_state(cited, false, 0)) return covers_pass(cited, 1, *fact);
     Set own = fact->prover, open = open_cells(own, fact->opponent);
     for (int symmetry = 0; symmetry < symmetries; symmetry++) {
         if (image(symmetry, cited->opponent) != fact->opponent) continue;
@@ -165,30 +159,24 @@ static void strike_answered(Moves *moves, const Fact *fact, Set reply) {
     if (count(start) != 1 || count(added) != 2) return;
     /* Where the reply is legal the opponent is inside its room, so a count tells if it is full. */
     int vacant = count(room_of(reply)) - count(fact->opponent);
-    for (Set ends = seen_from(first(start), added, board & ~fact->prover); ends;
-         ends = but_first(ends)) {
+    Set ends = seen_from(first(start), added, board & ~fact->prover);
+    for (; ends; ends = but_first(ends)) {
         Set needed = with_edges(added) | between[first(start)][first(ends)];
         if (vacant > 0 && fact->passes == 0 && !(fact->opponent & needed)) moves->pass = false;
         if (vacant > 1) strike_moves_outside(moves, fact->opponent, needed);
     }
 }
 
-static bool any_left(const Moves *moves) {
-    return moves->pass || moves->placements || moves->starts;
-}
-
 /* Whether the cited facts cover or answer the position after each of the opponent's moves. */
 static bool ganymede_all_moves(const Fact *fact, const Fact *cited, int citations) {
     static Moves moves;
     list_moves(&moves, fact);
-    Fact passed = after_pass(*fact);
-    for (int i = 0; i < citations; i++) {
+    for (int i = 0; i < citations; i++)
         if (cited[i].is_reply) strike_answered(&moves, fact, cited[i].prover);
-        if (covers(&cited[i], &passed)) moves.pass = false;
-    }
-    for (int symmetry = 0; symmetry < symmetries && any_left(&moves); symmetry++)
+    if (moves.pass && !covers_pass(cited, citations, *fact)) return false;
+    for (int symmetry = 0; symmetry < symmetries && (moves.placements | moves.starts); symmetry++)
         for (int i = 0; i < citations; i++)
             if (has_state(&cited[i], true, 0) && image(symmetry, cited[i].prover) == fact->prover)
                 strike_move(&moves, fact->opponent, image(symmetry, cited[i].opponent));
-    return !any_left(&moves);
+    return !(moves.placements | moves.starts);
 }

@@ -1,10 +1,8 @@
 /* Reading the certificate, and giving up on it. */
 #pragma once
-
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -71,11 +69,8 @@ static inline const uint8_t *take(size_t length) {
 }
 
 static int i8_at(const uint8_t *bytes) { return (int8_t)bytes[0]; }
-static int u16_at(const uint8_t *bytes) { return bytes[0] | bytes[1] << 8; }
-
-static uint32_t u32_at(const uint8_t *bytes) {
-    return (uint32_t)u16_at(bytes) | (uint32_t)u16_at(bytes + 2) << 16;
-}
+static uint16_t u16_at(const uint8_t *bytes) { return (uint16_t)(bytes[0] | bytes[1] << 8); }
+static uint32_t u32_at(const uint8_t *bytes) { return u16_at(bytes) + 65536u * u16_at(bytes + 2); }
 
 /* This loads a whole Set, so every buffer has that many bytes to spare. */
 static Set set_at(const uint8_t *bytes) {

@@ -1,6 +1,5 @@
 /* The facts verified so far: in slots, and in the record that outlasts a run. */
 #pragma once
-
 #include <sys/file.h>
 
 #include "input.h"

@@ -1,6 +1,5 @@
 /* Wong's Game: its moves, bounds and futures. */
 #pragma once
-
 #include "board.h"
 
 /* The cells that touch one of `set`, along a row, a column or a diagonal; and `set` itself. */
@@ -34,7 +33,7 @@ static bool in_growth(const Fact *fact) {
     return count(fact->prover) >= drops && count(fact->opponent) >= drops;
 }
 
-/* Play accepts an unfinished placement only if it is in step. Here Black is the prover. */
+/* The rules accept an unfinished placement only if it is in step. Black is the prover here. */
 static bool wong_accepts(const Fact *fact) {
     return in_growth(fact) || count(fact->prover) - count(fact->opponent) == !fact->prover_moves;
 }
@@ -58,9 +57,10 @@ static bool by_drops(const Fact *fact) {
 
 static bool by_mirror(const Fact *fact) {
     if (fact->prover_moves || fact->margin > 0) return false;
-    for (int symmetry = 0; symmetry < symmetries; symmetry++)
-        if (is_mirror[symmetry] && image(symmetry, fact->prover) == fact->opponent) return true;
-    return false;
+    /* The other symmetries fix a diagonal, or are not their own inverses. */
+    return (width % 2 == 0 && image(1, fact->prover) == fact->opponent) ||
+           (height % 2 == 0 && image(2, fact->prover) == fact->opponent) ||
+           (cells % 2 == 0 && image(3, fact->prover) == fact->opponent);
 }
 
 static bool wong_bound(const Fact *fact) {
@@ -70,10 +70,7 @@ static bool wong_bound(const Fact *fact) {
 /* Whether `cited` covers the position after one of the prover's moves. */
 static bool wong_move(const Fact *fact, const Fact *cited) {
     Set moves = wong_moves(fact->prover, empty_cells(fact));
-    if (!moves) {
-        Fact passed = after_pass(*fact);
-        return covers(cited, &passed);
-    }
+    if (!moves) return covers_pass(cited, 1, *fact);
     if (!has_state(cited, false, 0)) return false;
     for (int symmetry = 0; symmetry < symmetries; symmetry++) {
         Set change = image(symmetry, cited->prover) ^ fact->prover;
@@ -87,12 +84,7 @@ static bool wong_move(const Fact *fact, const Fact *cited) {
 /* Whether the cited facts cover the position after each of the opponent's moves. */
 static bool wong_all_moves(const Fact *fact, const Fact *cited, int citations) {
     Set moves = wong_moves(fact->opponent, empty_cells(fact));
-    if (!moves) {
-        Fact passed = after_pass(*fact);
-        for (int i = 0; i < citations; i++)
-            if (covers(&cited[i], &passed)) return true;
-        return false;
-    }
+    if (!moves) return covers_pass(cited, citations, *fact);
     bool extra_stones_allowed = count(fact->opponent) + 1 >= drops;
     for (int symmetry = 0; symmetry < symmetries && moves; symmetry++)
         for (int i = 0; i < citations; i++) {
@@ -132,7 +124,7 @@ static Future future_of(const Fact *fact) {
     return future;
 }
 
-static bool wong_same_future(const Fact *fact, const Fact *cited) {
+static bool same_future(const Fact *fact, const Fact *cited) {
     if (!in_growth(fact) || !in_growth(cited) || !has_state(cited, fact->prover_moves, 0))
         return false;
     Future new = future_of(fact), old = future_of(cited);
