@@ -97,7 +97,7 @@ def change_a_cell(step, slots, rules, rng):
 def lengthen_series(step, slots, rules, rng):
     if step.rule == "B" and rules.game and step.fact.prover:
         disks = [cell for cell in range(rules.cells) if step.fact.prover >> cell & 1]
-        one, other = rng.sample([cell for cell in range(rules.cells) if cell not in disks], 2)
+        one, other = rng.sample(range(rules.cells), 2)
         move = one | rng.choice(disks) << 8 | other << 16
         return _overstated(step._replace(items=(*step.items, move)))
     return None

@@ -155,7 +155,7 @@ def test_the_rules_read_player_by_player_are_the_same_game(rules):
             assert truth(rules.position_of(fact)) == fact
 
 
-@on_each(WONG + GANYMEDE)
+@on_each([*WONG, Rules(0, 2, 3, 2), *GANYMEDE])
 def test_no_bound_exceeds_the_score(probe, rules):
     probe.use(rules)
     slack = [fact.margin - probe.best_bound(fact) for fact in true_facts(rules)]
@@ -334,6 +334,23 @@ def test_a_series_has_just_the_moves_that_are_legal_with_the_room_full(probe):
             if probe.follows("B", fact, [one | start << 8 | other << 16])
         }
         assert accepted == {fact_of(child, 0).prover for child in children(crowded)} - {fact.prover}
+
+
+def test_neither_a_move_nor_a_reply_slides_through_a_disk(probe):
+    position = Ganymede().position("....../x.o.../x...../x..... x")
+    rules = Rules.of(position)
+    probe.use(rules)
+    legal = {child.black for child in children(position)}
+    waiting = replace(position, to_move=Side.WHITE)
+    all_but_the_pass = [probe.assume(fact_of(c, 0)) for c in children(waiting) if not c.passes]
+    pairs = itertools.combinations(room_of(position.white, rules) - position.black, 2)
+    for pair, start in itertools.product(pairs, position.black):
+        disks = position.black - {start} | set(pair)
+        slot = probe.assume(fact_of(replace(waiting, black=disks), 0), is_reply=True)
+        assert probe.follows("M", fact_of(position, 0), [slot]) == (disks in legal)
+        assert probe.follows("A", fact_of(waiting, 0), [slot, *all_but_the_pass]) == (
+            disks in legal
+        )
 
 
 def test_a_reply_answers_just_the_moves_after_which_it_is_legal(probe):
