@@ -1,7 +1,7 @@
 """Builds the tables and finds the scores that this folder lacks, with the smallboard command.
 
-PATTERN is a regular expression that picks among the jobs, such as "solve wong [2-5]x", "publish"
-or "count". To compute something again, delete its table, or its line of a .jsonl file.
+PATTERN is a regular expression that picks among the jobs, such as "solve wong [2-5]x", "publish",
+"count" or "check". To compute something again, delete its table, or its line of a .jsonl file.
 """
 
 import json
@@ -17,6 +17,7 @@ import click
 FOLDER = Path(__file__).parent
 SCORES = FOLDER / "scores.jsonl"
 ESTIMATES = FOLDER / "estimates.jsonl"
+CHECKED = FOLDER / "checked.jsonl"
 COUNTS = FOLDER / "counts.jsonl"
 
 GAMES = ("wong", "ganymede")
@@ -43,6 +44,13 @@ PROOFS = {
     "ganymede 7x5": {"black": 2, "white": 3},
     "ganymede 7x6": {"black": 1, "white": 4},
 }
+# For the checker, besides the sets of rules: the larger boards, and the tables of first moves.
+CHECKS = [
+    *(f"solve wong {size}" for size in ("7x5 --drops 4", "8x5 --drops 4", "7x6 --drops 5")),
+    "solve ganymede 7x5 --slide required",
+    *(f"solve ganymede 7x6 --slide required --komi {komi} --outcome-only" for komi in (3.5, 0.5)),
+    *(f"table verify {board}-opening.npz" for board in ("wong-5x5", "wong-6x6", "ganymede-6x6")),
+]
 OPEN_QUESTIONS = [
     "wong 7x7 --outcome-only --score 1",
     "wong 7x7 --score 1",
@@ -93,7 +101,9 @@ def smallboard(arguments: str, *paths: Path) -> dict[str, object]:
 
 
 def recorded(arguments: str) -> dict[str, object]:
-    return {"command": f"smallboard {arguments}", **smallboard(arguments)}
+    answer = smallboard(arguments).items()
+    kept = {name: value for name, value in answer if name not in ("command", "path")}
+    return {"command": f"smallboard {arguments}", **kept}
 
 
 def append(path: Path, record: dict[str, object]) -> None:
@@ -138,6 +148,9 @@ def main(pattern: str, seconds: int, threads: int | None) -> None:
             append(SCORES, recorded(f"solve {rules} --no-tables {limits}"))
         if fits and is_wanted(f"table build {rules}", SCORES):
             append(SCORES, by_table(rules))
+    for job in (*(f"solve {rules}" for rules, _ in rule_sets()), *CHECKS):
+        if is_wanted(job, CHECKED, "check "):
+            append(CHECKED, recorded(f"{job} --check" + f" --threads {threads}" * bool(threads)))
     for rules in COUNTED:
         if is_wanted(f"table build {rules}", COUNTS, "count "):
             append(COUNTS, counted(rules))

@@ -2,13 +2,14 @@
 
 import json
 
+from checked import checked_bounds
 from compute import ESTIMATES, SIZES
 from scores import game_of, solver
 from wording import core_hours, score_range, signed
 
 from smallboard import Position
 
-PROVEN_HEADS = ["game", "board", "score", "outcome", "proof tables"]
+PROVEN_HEADS = ["game", "board", "score", "outcome", "the checker accepted", "proof tables"]
 OPEN_HEADS = ["game", "board", "to prove", "estimated core-hours", "likely range"]
 
 
@@ -24,18 +25,28 @@ def proven_rows() -> list[list[str]]:
     ]
 
 
-def _known(start: Position) -> tuple[str, str]:
+def _known(start: Position) -> tuple[str, str, str]:
     held = [bounds for table in solver().tables if (bounds := table.lookup(start))]
     lower, upper = max(each.lower for each in held), min(each.upper for each in held)
-    if lower > upper:
-        raise ValueError(f"the tables disagree about {start!r}")
-    score = score_range(lower, upper)
-    if upper == start.size.area > lower:
-        score = f"at least {signed(lower)}"
-    elif lower == -start.size.area < upper:
-        score = f"at most {signed(upper)}"
+    checked = checked_bounds(start)
+    if max(lower, checked[0]) > min(upper, checked[1]):
+        raise ValueError(f"the sources disagree about {start!r}")
+    # An answer can have a far bound besides the one that it was asked for.
+    accepted = _bounds_text(
+        start,
+        lower if checked[0] >= lower else -start.size.area,
+        upper if checked[1] <= upper else start.size.area,
+    )
     outcomes = {"Black wins": lower > 0, "White wins": upper < 0, "a draw": lower == upper}
-    return f"**{score}**", next((name for name, holds in outcomes.items() if holds), "open")
+    outcome = next((name for name, holds in outcomes.items() if holds), "open")
+    return f"**{_bounds_text(start, lower, upper)}**", outcome, accepted
+
+
+def _bounds_text(start: Position, lower: int, upper: int) -> str:
+    area = start.size.area
+    if upper == area > lower:
+        return "nothing yet" if lower == -area else f"at least {signed(lower)}"
+    return f"at most {signed(upper)}" if lower == -area < upper else score_range(lower, upper)
 
 
 def open_rows() -> list[list[str]]:

@@ -8,6 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import checked
+
 from smallboard import Analysis, Game, Ganymede, Position, Solver, Table, Wong
 
 FOLDER = Path(__file__).parent
@@ -29,14 +31,17 @@ def figure(start: Position) -> Figure:
     found = {METHODS[source]: (r["lower"], r["upper"]) for source, r in records()[start].items()}
     if not found:
         raise LookupError(f"scores.jsonl lacks {start!r}: run compute.py")
+    found[checked.MARK] = checked.checked_bounds(start)
     lowers, uppers = zip(*found.values(), strict=True)
     lower, upper = max(lowers), min(uppers)
     if (outside := _outside_scores().get(start)) is not None:
         found[OUTSIDE] = (outside, outside)
     if lower > upper or (outside is not None and not lower <= outside <= upper):
         raise ValueError(f"the sources disagree about {start!r}: {found}")
-    marks = (mark for mark in (*METHODS.values(), OUTSIDE) if found.get(mark) == (lower, upper))
-    return Figure(lower, upper, "".join(marks))
+    marks = (checked.MARK, *METHODS.values(), OUTSIDE)
+    return Figure(
+        lower, upper, "".join(mark for mark in marks if found.get(mark) == (lower, upper))
+    )
 
 
 @cache

@@ -9,7 +9,8 @@ from string import Template
 
 import click
 from census import HEADS, census_rows
-from compute import COUNTS, DROPS, ESTIMATES, SCORES, SIZES, SLIDE_RULES
+from checked import MARK, is_checked
+from compute import CHECKED, COUNTS, DROPS, ESTIMATES, SCORES, SIZES, SLIDE_RULES
 from frontier import OPEN_HEADS, PROVEN_HEADS, open_rows, proven_rows
 from lessons import lessons
 from scores import FOLDER, figure, first_moves, records, solver
@@ -40,7 +41,7 @@ def files() -> dict[str, str]:
         census=_grid(HEADS, census_rows()),
         tables=_tables(),
     )
-    data = [SCORES, ESTIMATES, COUNTS, *(table.path for table in solver().tables)]
+    data = [SCORES, CHECKED, ESTIMATES, COUNTS, *(table.path for table in solver().tables)]
     sums = "".join(
         f"{hashlib.sha256(path.read_bytes()).hexdigest()}  {path.relative_to(FOLDER)}\n"
         for path in data
@@ -71,9 +72,17 @@ def _first_moves() -> str:
     for game in GAMES:
         starts = [game.position(str(size)) for size in SQUARES]
         images = [_image("first-moves", start) for start in starts]
-        marks = [f"{s.size}: S" + ", T" * ("table" in records()[s]) for s in starts]
+        marks = [f"{start.size}: {_first_move_marks(start)}" for start in starts]
         rows.append(f"**{game.title}** ({'; '.join(marks)})\n\n" + "\n".join(images))
     return "\n\n".join(rows)
+
+
+def _first_move_marks(start: Position) -> str:
+    has_checked_opening = any(
+        is_checked(table) and table.info.strategy is None and table.lookup(start)
+        for table in solver().tables
+    )
+    return f"{MARK}, " * has_checked_opening + "S" + ", T" * ("table" in records()[start])
 
 
 def _perfect_game(start: Position) -> list[Move]:

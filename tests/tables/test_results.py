@@ -11,6 +11,7 @@ import pytest
 
 import smallboard
 from smallboard import Ganymede, Solver, Source, Table, Wong
+from smallboard.building.verifier import Verifier
 from smallboard.building.verify import verify
 from smallboard.cli import main
 from support import play_out, vector_rows
@@ -33,6 +34,7 @@ def test_the_page_agrees_with_the_data():
     ("name", "old", "new"),
     [
         ("README.md", "| 3x3 | **+3**", "| 3x3 | **+2**"),
+        ("checked.jsonl", '"lower": 3, "upper": 3', '"lower": 2, "upper": 2'),
         ("scores.jsonl", '"lower": 3, "upper": 3', '"lower": 2, "upper": 2'),
     ],
 )
@@ -74,13 +76,39 @@ def test_the_published_tables_are_installed_and_small():
     assert sum(path.stat().st_size for path in (ROOT / "results").rglob("*")) < 25e6
 
 
-@pytest.mark.parametrize("table", Table.installed(), ids=lambda table: table.info.name)
-def test_a_published_table_is_sound(table, searcher, monkeypatch):
-    if table.info.size.area > 25:  # a search there takes too long for a test
-        monkeypatch.setattr(
-            "smallboard.building.verifier.Verifier.check_by_search", lambda *_: None
-        )
-    assert verify(table, searcher, sample=10).entries == min(10, table.info.positions)
+NOT_YET_ACCEPTED = ("wong-7x6", "ganymede-7x6")
+
+
+def tables_where(wanted):
+    tables = [table for table in Table.installed() if wanted(table.info)]
+    return pytest.mark.parametrize("table", tables, ids=lambda table: table.info.name)
+
+
+@tables_where(lambda info: info.size.area <= 25)
+def test_a_small_published_table_is_sound(table, searcher):
+    report = verify(table, searcher, sample=10, check=True)
+    assert (report.entries, report.searches) == (10, int(report.edges > 0))
+
+
+@tables_where(lambda info: info.size.area > 25)
+def test_a_large_published_table_claims_only_what_the_checker_has_accepted(table, searcher):
+    """A search at its edge takes too long for a test, so this goes by results/checked.jsonl."""
+    start = table.info.game.position(str(table.info.size))
+    verifier, position = Verifier(table, searcher), start
+    while bounds := table.lookup(position):  # from the start to the edge
+        entry = verifier.check_entry(position, bounds)
+        verifier.check_children(position, entry)
+        position = position.play((entry.line or position.moves())[0])
+    assert position != start
+
+    if table.info.name.startswith(NOT_YET_ACCEPTED):
+        pytest.xfail("the results page says that the checker has yet to accept this")
+    question = {"game": start.game.name, **start.game.options, "position": str(start)}
+    records = map(json.loads, (ROOT / "results/checked.jsonl").read_text().splitlines())
+    accepted = [each for each in records if question.items() <= each.items() and each["certified"]]
+    lower, upper = table.lookup(start)
+    assert max(each["lower"] for each in accepted) >= lower
+    assert min(each["upper"] for each in accepted) <= upper
 
 
 def test_the_installed_tables_agree_with_outside_solvers():
