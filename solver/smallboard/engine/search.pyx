@@ -30,6 +30,9 @@ cdef extern from * nogil:
 cdef enum:
     LOOKUPS_AT_ONCE = 16
     STORES_PER_REPORT = 1024
+    # The checker's record takes a test's own result at a fraction of the usual cost. Otherwise a
+    # node with many cheap moves would start afresh after every interruption.
+    ROOT_WEIGHT = 128
 
 
 @cython.final
@@ -66,6 +69,7 @@ cdef class Search(Walk):
         cdef const uint8_t* data = page
         cdef Py_ssize_t size = entries_in(page, self.game.grid.cells), number
         cdef Entry entry
+        assert self.scribe is None, "a journal is no evidence"
         with nogil:
             for number in range(size):
                 read_entry(data, number, self.game.grid.cells, &entry)
@@ -286,7 +290,7 @@ cdef class Search(Walk):
         else:
             frame.upper = bound
         if self.scribe is not None:
-            self.scribe.conclude(frame, target, work)
+            self.scribe.conclude(frame, target, work * (ROOT_WEIGHT if frame == self.frames else 1))
             return
         cdef Bounds bounds = Bounds(frame.lower - frame.banked, frame.upper - frame.banked)
         self.table.store(self.format, &frame.key, bounds, work)
