@@ -1,13 +1,15 @@
-"""Builds the engine with one change at a time, to see what the tests catch or what a part is worth.
+"""Builds the engine with one change at a time, to see what is caught or what a part is worth.
 
-    python benchmarks/solve_variants.py faults      # each must fail the tests against minimax
+    python benchmarks/solve_variants.py faults      # the tests and the checker must each catch all
     python benchmarks/solve_variants.py techniques  # nodes and seconds without each technique
 
-It works in a copy of the checkout, and needs smallboard[dev] installed.
+PATTERN is a regular expression that picks among the changes by name. The script works in a copy of
+the checkout, and needs smallboard[dev] installed.
 """
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -42,6 +44,48 @@ FAULTS: dict[str, Change] = {
     "a fill slides across the enemy": ("guarantee.pyx", "own | their_room) &", "own) &"),
     "a refuting reply cannot be blocked": ("ganymede.pyx", "(after & closing != 0)", "(0)"),
     "a stored bound is one too high": ("search.pyx", "lower = bound\n", "lower = bound + 1\n"),
+    "a child that is looked up wins by one more": (
+        "search.pyx",
+        "return -bounds.upper",
+        "return 1 - bounds.upper",
+    ),
+    "a child that is looked up loses by one more": (
+        "search.pyx",
+        "best = max(best, -bounds.lower)",
+        "best = max(best, -bounds.lower - 1)",
+    ),
+    "symmetry turns the two sides apart": (
+        "symmetry.pyx",
+        "turns = self.least_turns\n",
+        "turns = (1 << self.turns) - 1\n",
+    ),
+    "pairs that a disk sees are not listed": (
+        "ganymede.pyx",
+        "without_lowest(ends), unpaired",
+        "without_lowest(ends), unpaired & ~ends",
+    ),
+    "a key forgets the passes": ("game.pyx", "if node.passes:", "if False:"),
+    "a guarantee holds after its owner's pass": (
+        "ganymede.pyx",
+        "frame.upper = max(frame.lower, -self",
+        "frame.upper = max(-self.grid.cells, -self",
+    ),
+    "a guarantee forgets the full room": (
+        "guarantee.pyx",
+        "room_is_full = other == room_left_by(&self.grid, own)",
+        "room_is_full = 0",
+    ),
+    "a drop before the last has a gift": (
+        "wong.pyx",
+        "if kept or self.drops_left(&frame.node):\n",
+        "if kept or self.drops_left(&frame.node):\n"
+        "            frame.lesson[0] = 0 if kept else frame.notes[IN_ALL]\n",
+    ),
+    "a gift holds the drop that refutes it": (
+        "wong.pyx",
+        "frame.lesson[1] |= child.lesson[0]",
+        "frame.lesson[1] |= child.lesson[0] | cells_of(self, code) * self.drops_left(&frame.node)",
+    ),
 }
 TECHNIQUES: dict[str, Change] = {
     "gifts": ("wong.pyx", "gift = child.lesson[1] |", "gift ="),
@@ -54,13 +98,20 @@ TECHNIQUES: dict[str, Change] = {
     "the ease networks": ("game.pyx", "&networks.ease, &self.batch, target - self.batch.lead",
                           "&networks.margin, &self.batch, 0"),
 }  # fmt: skip
+# Each judge's arguments to pytest, and what it prints if it objects. The checker gets every test,
+# since in some the engine finds its own bounds crossed first, which does not count.
+JUDGES = {
+    "minimax": ("-x tests/engine/test_shortcuts.py", r"FAILED \S+::(\S+)"),
+    "checker": ("tests/certificates/test_shortcuts_checked.py", r"CertificateError: .*(step .*)"),
+}
 HELD_OUT = (("wong", "7x5"), ("ganymede", "6x5"))
 
 
 class Copy:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        skipped = shutil.ignore_patterns(".*", "build", "*.so", "*.partial", "node_modules")
+        # What is built comes too, so that only a changed module is compiled.
+        skipped = shutil.ignore_patterns(".*", "*.partial", "node_modules")
         shutil.copytree(ROOT, folder, ignore=skipped)
         self.build()
 
@@ -73,12 +124,19 @@ class Copy:
             text=True,
         )
 
+    def pytest(self, arguments: str) -> subprocess.CompletedProcess[str]:
+        # A fault can make the engine loop, where only the thread method can stop it.
+        limit = ("--timeout=100", "--timeout-method=thread")
+        return self.run("-m", "pytest", "-q", "--tb=line", *limit, *arguments.split())
+
     def build(self) -> None:
         if (build := self.run("setup.py", "build_ext", "--inplace")).returncode:
             raise click.ClickException(build.stdout + build.stderr)
 
-    def with_each(self, changes: dict[str, Change]) -> Iterator[str]:
+    def with_each(self, changes: dict[str, Change], pattern: str) -> Iterator[str]:
         for name, (file, old, new) in changes.items():
+            if not re.search(pattern, name):
+                continue
             path = self.folder / "solver/smallboard/engine" / file
             original = path.read_text()
             if original.count(old) != 1:
@@ -100,18 +158,20 @@ class Copy:
         return cost
 
 
-def check_faults(copy: Copy) -> None:
-    tests = ("-m", "pytest", "-xq", "tests/engine/test_shortcuts.py")
-    copy.run(*tests).check_returncode()
-    missed = []
-    for name in copy.with_each(FAULTS):
-        failures = [line for line in copy.run(*tests).stdout.splitlines() if "FAILED" in line]
-        click.echo(f"{name}: {failures[0].split()[1] if failures else 'NOT CAUGHT'}")
-        missed += [] if failures else [name]
-    sys.exit(bool(missed))
+def check_faults(copy: Copy, pattern: str) -> None:
+    for tests, _ in JUDGES.values():
+        copy.pytest(tests).check_returncode()
+    missed = False
+    for name in copy.with_each(FAULTS, pattern):
+        click.echo(name)
+        for judge, (tests, sign) in JUDGES.items():
+            found = re.search(sign, copy.pytest(tests).stdout)
+            click.echo(f"  {judge}: {found[1] if found else 'NOT CAUGHT'}")
+            missed |= not found
+    sys.exit(missed)
 
 
-def weigh_techniques(copy: Copy) -> None:
+def weigh_techniques(copy: Copy, pattern: str) -> None:
     whole = copy.cost()
     click.echo(f"everything: {dict(whole)}")
 
@@ -120,7 +180,7 @@ def weigh_techniques(copy: Copy) -> None:
         click.echo(f"without {name}: {ratios}")
 
     compare("vector kernels", copy.cost(SMALLBOARD_CPU="portable"))
-    for name in copy.with_each(TECHNIQUES):
+    for name in copy.with_each(TECHNIQUES, pattern):
         compare(name, copy.cost())
     copy.build()
     for game, _ in HELD_OUT:
@@ -130,9 +190,11 @@ def weigh_techniques(copy: Copy) -> None:
 
 @click.command(help=__doc__)
 @click.argument("what", type=click.Choice(["faults", "techniques"]))
-def main(what: str) -> None:
+@click.argument("pattern", default="")
+def main(what: str, pattern: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        (check_faults if what == "faults" else weigh_techniques)(Copy(Path(folder) / "copy"))
+        job = check_faults if what == "faults" else weigh_techniques
+        job(Copy(Path(folder) / "copy"), pattern)
 
 
 if __name__ == "__main__":

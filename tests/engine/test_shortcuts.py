@@ -133,6 +133,17 @@ def test_wong_gifts(positions):
     assert given > 1000
 
 
+def test_a_loser_with_a_drop_left_gets_no_gift():
+    """The gift would use up that drop, so an extra stone could hurt."""
+    start = Wong(drops=2).position("3x3")
+    for position in filter(start.game._is_placing, descendants(start)):
+        for target in (margin(position), margin(position) + 1, margin(position) + 3):
+            search = new_search(position)
+            reached = search.test(search.game.node(position), target, NO_LIMIT) >= target
+            loser = position.to_move.opponent if reached else position.to_move
+            assert len(position.stones(loser)) == 2 or not search.lesson(reached), position
+
+
 @pytest.mark.parametrize("size", ["4x2", "3x2", "5x2", "3x3"])
 def test_wong_mirrors(size):
     """Every position of the placement in which White is an image of Black."""
