@@ -76,7 +76,7 @@ def test_the_published_tables_are_installed_and_small():
     assert sum(path.stat().st_size for path in (ROOT / "results").rglob("*")) < 25e6
 
 
-NOT_YET_ACCEPTED = ("wong-7x6", "ganymede-7x6")
+NOT_YET_ACCEPTED = ("ganymede-7x6",)
 
 
 def tables_where(wanted):
