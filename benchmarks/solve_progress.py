@@ -29,7 +29,8 @@ def main(boards: tuple[str, ...]) -> None:
         halfway = reports[len(reports) // 2].answer
         click.echo(
             f"{board}: {right / len(ranges):.0%} of {len(ranges)} ranges hold the time left, and "
-            f"span a factor of {width:.0f}; halfway, the bounds are {halfway.lower} to {halfway.upper}"
+            f"span a factor of {width:.0f}; "
+            f"halfway, the bounds are {halfway.lower} to {halfway.upper}"
         )
 
 

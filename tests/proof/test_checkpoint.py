@@ -143,6 +143,15 @@ def test_a_stalled_disk_does_not_hold_up_the_search(tmp_path, small_jobs, monkey
     assert len(stored(tmp_path / "work")[0].vertices) > 100
 
 
+def test_a_full_graph_forgets_its_cheapest_vertices(tmp_path, small_jobs, monkeypatch):
+    monkeypatch.setattr("smallboard.proof.graph.MOST_VERTICES", 50)
+    whole = searching_solver().solve(START, checkpoint=tmp_path / "work", line=False)
+    vertices = stored(tmp_path / "work")[0].vertices
+    assert whole.score == 1
+    assert 40 <= len(vertices) <= 50
+    assert max(vertex.work for vertex in vertices.values()) > whole.nodes / 4
+
+
 def test_only_the_recent_entries_of_one_cost_are_kept(tmp_path, monkeypatch):
     monkeypatch.setattr(store, "MOST_BYTES_OF_ONE_COST", 25)
     pages = [Page(cost, bytes([n]) * 10, "engine") for n, cost in enumerate([9, 4, 4, 4, 4])]

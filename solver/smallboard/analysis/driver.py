@@ -33,7 +33,7 @@ class Driver:
     def __init__(self, session: Session, root: Root, aim: Aim) -> None:
         self.aim = aim
         self.in_hand: tuple[Goal, list[Branch]] | None = None
-        """The latest test that the aim needs, and the moves that it is about."""
+        """The test that the aim needs now, and the moves that it is about."""
         self._session = session
         self._coordinator = session.coordinator
         self._node = root.node
@@ -85,11 +85,11 @@ class Driver:
             self._coordinator.deadline.check()
             target = self.aim.next_target(branches)
             with self._coordinator.testing(self._node, branches, target) as goal:
-                self.in_hand, spent = (goal, branches), 0
-                while not self._coordinator.advance(goal, max(WORK_BEFORE_BOUNDS, goal.work // 2)):
-                    likely = goal.work / max(self.share_proven(), 1e-9)
-                    allowed = min(_SHARE_OF_THE_WHOLE * likely, _SHARE_SO_FAR * goal.work)
-                    spent += self._bound_from_afar(branches, allowed - spent)
+                self.in_hand = goal, branches
+                try:
+                    self._finish(goal, branches)
+                finally:
+                    self.in_hand = None
 
     def back_favourite(self, work: float) -> None:
         """Prove that the move judged best secures as much as any other, so that it can be named."""
@@ -109,13 +109,23 @@ class Driver:
         for branches in groups:
             self.settle(branches)
 
-    def _bound_from_afar(self, branches: list[Branch], work: float) -> int:
+    def _finish(self, goal: Goal, branches: list[Branch]) -> None:
+        spent = 0
+        while not self._coordinator.advance(goal, max(WORK_BEFORE_BOUNDS, goal.work // 2)):
+            share = max(self.share_proven(), _SHARE_OF_THE_WHOLE / _SHARE_SO_FAR)
+            spent += self._bound_from_afar(
+                goal, branches, _SHARE_OF_THE_WHOLE * goal.work / share - spent
+            )
+            self.back_favourite(WORK_TO_BACK_A_FAVOURITE)
+
+    def _bound_from_afar(self, goal: Goal, branches: list[Branch], work: float) -> int:
         """Close in for up to this much work, half on each side. Returns what it took."""
         began = self._coordinator.work
         for side, limit in ((1, began + work / 2), (-1, began + work)):
             for distance in _DISTANCES:
                 left = limit - self._coordinator.work
-                if left > 0 and (test := self._test_at(branches, side, distance)):
+                test = self._test_at(branches, side, distance)
+                if left > 0 and test and test[1] != goal.target:
                     self._coordinator.test(self._node, *test, left)
         return self._coordinator.work - began
 

@@ -22,7 +22,7 @@ class TimeLeft:
         goal, branches = self._driver.in_hand
         share = self._driver.share_proven()
         speed = (self._coordinator.work - self._work_before) / answer.seconds
-        if not speed or not _LEAST_SHARE < share < 1:
+        if not (speed and goal.work) or not _LEAST_SHARE < share < 1:
             return Progress(answer=answer, proof_done=share)
         whole = goal.work / share / speed
         left = whole * (1 - share)

@@ -1,12 +1,12 @@
 """Keeps a graph and the costliest transposition entries on disk while a search runs."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import starmap
 from time import monotonic
 
-from smallboard.engine.journal import Journal, by_cost
+from smallboard.engine.journal import Journal, by_cost, entry_bytes
 from smallboard.engine.search import Search
 from smallboard.errors import ContradictionError
 from smallboard.games.position import Position
@@ -19,6 +19,7 @@ SECONDS_BETWEEN_SAVES = 0.25
 # A job keeps about as many entries as its budget is a multiple of the least work of one.
 _LEAST_WORK_OF_AN_ENTRY = 16
 _ENTRIES_PER_JOB = 16_384
+_BYTES_SHARED_AT_ONCE = 1 << 19
 
 
 class Checkpoint:
@@ -28,10 +29,14 @@ class Checkpoint:
         self._store = Store(path, rules_name(position))
         try:
             self.graph, self._stored_pages = self._store.read()
+            size = entry_bytes(position.size.area)
+            if any(len(page.entries) % size for page in self._stored_pages):
+                raise self._store.refusal("is damaged")
             self._store.prepare(self.graph)
         except BaseException:
             self._store.close()
             raise
+        self.graph.is_saved = True
         self.had_proofs = bool(self.graph.vertices or self._stored_pages)
         self._cells = position.size.area
         self._new_pages: list[bytes] = []
@@ -47,11 +52,11 @@ class Checkpoint:
         pages, self._stored_pages = sorted(self._stored_pages, key=lambda page: page.cost), []
         journal, search.journal = search.journal, Journal(self._cells)
         try:
-            for page in pages:
+            for page in _joined(pages):
                 if deadline.is_up:
                     return
-                search.replay(page.entries)
-                share(page.entries)
+                search.replay(page)
+                share(page)
             # The engine meets these positions too, by other orders of moves.
             for node, (lower, upper, _, work, _, _) in self.graph.vertices.items():
                 if lower > -UNBOUNDED:
@@ -104,3 +109,14 @@ class Checkpoint:
 
     def _write(self, changes: Changes, page: bytes) -> None:
         self._store.write(changes, starmap(Page, by_cost(page, self._cells).items()))
+
+
+def _joined(pages: list[Page]) -> Iterator[bytes]:
+    """Each save writes many small pages, and a cluster passes on only so many."""
+    joined = bytearray()
+    for page in pages:
+        joined += page.entries
+        if len(joined) >= _BYTES_SHARED_AT_ONCE:
+            yield bytes(joined)
+            joined.clear()
+    yield bytes(joined)

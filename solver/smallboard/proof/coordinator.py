@@ -65,12 +65,12 @@ class Coordinator:
 
     def advance(self, root: Goal, work: float = math.inf) -> bool:
         """Spend about this much more work on the test, and say whether it is decided."""
-        limit = root.work + work
+        limit = self.work + work
         self.frontier.review(root)
         self._run_quick_tests(root)
-        while not root.is_decided and root.work < limit:
+        while not root.is_decided and self.work < limit:
             self.deadline.check()
-            self._dispatch(root, min(self._budget(root), limit - root.work))
+            self._dispatch(root, int(min(self._budget(root), max(work, QUICK_WORK))))
             if not root.is_decided:
                 self._collect(self._executor.finished(self._jobs, self.deadline.patience))
                 self._stop_needless()
@@ -101,8 +101,7 @@ class Coordinator:
         least = self._executor.least_seconds * self.work / self._seconds if self._seconds else 0
         return min(max(share, int(least), LEAST_BUDGET), MOST_BUDGET)
 
-    def _dispatch(self, root: Goal, most_work: float) -> None:
-        budget = max(int(most_work), min(QUICK_WORK, LEAST_BUDGET))
+    def _dispatch(self, root: Goal, budget: int) -> None:
         while self._executor.has_room and not root.is_decided:
             if (choice := choose(root, budget)) is None:
                 return

@@ -67,7 +67,11 @@ class Goal:
     @property
     def bound(self) -> int:
         """The result of an expanded goal, once it is decided."""
-        return self.winner.lower if self.winner else max(each.upper for each in self.branches)
+        if self.winner:
+            return self.winner.lower
+        if (upper := max(branch.upper for branch in self.branches)) >= self.target:
+            raise RuntimeError(f"a move from {self.node} was never refuted")
+        return upper
 
     @property
     def is_discredited(self) -> bool:

@@ -4,6 +4,7 @@ Positions are canonical nodes, so transpositions and symmetric images share a ve
 the legal moves, which the engine can always list again, so only the securing ones are stored.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from smallboard.errors import ContradictionError
@@ -15,6 +16,9 @@ Test = tuple[Node, int]
 """The question "is the margin of this node's mover at least this target?"."""
 
 UNBOUNDED = 100
+
+MOST_VERTICES = 1_250_000
+"""Past this many, the cheapest fifth is forgotten."""
 
 
 class Vertex(NamedTuple):
@@ -40,9 +44,10 @@ class Attempt(NamedTuple):
 
 
 class Changes(NamedTuple):
-    vertices: dict[Node, Vertex]
+    """None stands for one that is gone."""
+
+    vertices: dict[Node, Vertex | None]
     attempts: dict[Test, Attempt | None]
-    """None for one that is over."""
 
 
 _UNKNOWN = Vertex()
@@ -52,7 +57,10 @@ class Graph:
     def __init__(self) -> None:
         self.vertices: dict[Node, Vertex] = {}
         self.attempts: dict[Test, Attempt] = {}
-        self._changes = Changes({}, {})
+        self._changed_nodes: set[Node] = set()
+        self._changed_tests: set[Test] = set()
+        self.is_saved = False
+        """Whether anyone will `take_changes`."""
 
     def vertex(self, node: Node) -> Vertex:
         return self.vertices.get(node, _UNKNOWN)
@@ -69,17 +77,34 @@ class Graph:
             raise ContradictionError(f"two proofs disagree about {node}: trust neither")
         if work > vertex.work:
             vertex = vertex._replace(work=work)
-        self.vertices[node] = self._changes.vertices[node] = vertex
+        self.vertices[node] = vertex
+        self._note_changes(nodes=[node])
+        if len(self.vertices) > MOST_VERTICES:
+            cheapest = sorted(self.vertices, key=lambda each: self.vertices[each].work)
+            del cheapest[MOST_VERTICES // 5 :]
+            for each in cheapest:
+                del self.vertices[each]
+            self._note_changes(nodes=cheapest)
 
     def note_attempt(self, test: Test, attempt: Attempt) -> None:
         if self.attempts.get(test) != attempt:
-            self.attempts[test] = self._changes.attempts[test] = attempt
+            self.attempts[test] = attempt
+            self._note_changes(tests=[test])
 
     def drop_attempt(self, test: Test) -> None:
         if self.attempts.pop(test, None):
-            self._changes.attempts[test] = None
+            self._note_changes(tests=[test])
 
     def take_changes(self) -> Changes:
         """Those since the last call."""
-        changes, self._changes = self._changes, Changes({}, {})
-        return changes
+        nodes, tests = self._changed_nodes, self._changed_tests
+        self._changed_nodes, self._changed_tests = set(), set()
+        return Changes(
+            {node: self.vertices.get(node) for node in nodes},
+            {test: self.attempts.get(test) for test in tests},
+        )
+
+    def _note_changes(self, nodes: Iterable[Node] = (), tests: Iterable[Test] = ()) -> None:
+        if self.is_saved:
+            self._changed_nodes.update(nodes)
+            self._changed_tests.update(tests)

@@ -85,19 +85,10 @@ class Rows:
         return graph, pages
 
     def write(self, changes: Changes) -> None:
-        vertices = [
-            (
-                _key_of(node),
-                lower,
-                upper,
-                _key_of(securing) if securing else b"",
-                work,
-                self._id_of(lower_by) if lower > -UNBOUNDED else 0,
-                self._id_of(upper_by) if upper < UNBOUNDED else 0,
-            )
-            for node, (lower, upper, securing, work, lower_by, upper_by) in changes.vertices.items()
-        ]
-        self._write("vertices", vertices)
+        vertices = changes.vertices.items()
+        self._write("vertices", [self._row_of(node, vertex) for node, vertex in vertices if vertex])
+        gone = [(_key_of(node),) for node, vertex in vertices if vertex is None]
+        self._database.executemany("DELETE FROM vertices WHERE position = ?", gone)
         for (node, target), attempt in changes.attempts.items():
             key = (_key_of(node), target)
             if attempt is None:
@@ -111,6 +102,18 @@ class Rows:
 
     def delete_page(self, number: int) -> None:
         self._database.execute("DELETE FROM pages WHERE id = ?", (number,))
+
+    def _row_of(self, node: Node, vertex: Vertex) -> tuple[bytes | int, ...]:
+        lower, upper, securing, work, lower_by, upper_by = vertex
+        return (
+            _key_of(node),
+            lower,
+            upper,
+            _key_of(securing) if securing else b"",
+            work,
+            self._id_of(lower_by) if lower > -UNBOUNDED else 0,
+            self._id_of(upper_by) if upper < UNBOUNDED else 0,
+        )
 
     def _id_of(self, engine: str | None) -> int:
         name = engine or self._engine

@@ -80,7 +80,7 @@ class Store:
             if self._version < FORMAT_VERSION:
                 self._database.execute("DROP TABLE IF EXISTS bounds")
                 _write_schema(self._database)
-                self._rows.write(Changes(graph.vertices, {}))
+                self._rows.write(Changes(dict(graph.vertices), {}))
             self._database.commit()
 
     def write(self, changes: Changes, pages: Iterable[Page]) -> None:

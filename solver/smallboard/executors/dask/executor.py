@@ -22,6 +22,7 @@ LEAST_SECONDS = 0.25  # or a worker would spend much of its time waiting for mes
 _SECONDS_TO_HANDLE_A_JOB = 0.006
 _SECONDS_BETWEEN_ROLL_CALLS = 0.5
 _SECONDS_BEFORE_GROWING = 5.0  # a shorter solve would end before more workers had started
+_SECONDS_OF_A_REQUEST = 60.0  # so that one idle moment does not cancel it
 # The least work of a shared entry is in proportion to the cluster's threads and, for long jobs, to
 # their budget. So what a worker takes in with a job grows with neither.
 
@@ -50,6 +51,7 @@ class DaskExecutor:
         self._journal = search.journal = Journal(position.size.area)
         self._session = uuid4().hex
         self._began = time.monotonic()
+        self._growing_until = 0.0
         self._broadcast = Broadcast()
         self._threads: Counter[str] = Counter()
         self._idle: Counter[str] = Counter()
@@ -128,8 +130,10 @@ class DaskExecutor:
 
     def _threads_wanted(self) -> int:
         """For a cluster that starts workers on demand: twice as many, while all are kept busy."""
-        is_long = time.monotonic() - self._began >= _SECONDS_BEFORE_GROWING
-        return max(self.count, 1) * (2 if is_long and not self._idle else 1)
+        now = time.monotonic()
+        if now - self._began >= _SECONDS_BEFORE_GROWING and not self._idle:
+            self._growing_until = now + _SECONDS_OF_A_REQUEST
+        return max(self.count, 1) * (2 if now < self._growing_until else 1)
 
     def _set_threads(self, threads: Counter[str]) -> None:
         self._threads, self.count = threads, threads.total()

@@ -12,6 +12,7 @@ from dask.task_spec import Task
 
 # A scheduler wants a thread for each 5 s of tasks, and takes an unknown task to last 0.5 s.
 _PLACEHOLDERS_PER_THREAD = 10
+_MOST_AT_ONCE = 500  # more would hold up the jobs
 _NO_WORKER_HAS = {"smallboard-placeholder": 1}
 
 
@@ -34,7 +35,7 @@ class Demand:
 
     def ask_for(self, threads: int) -> None:
         wanted = _PLACEHOLDERS_PER_THREAD * threads
-        if (missing := wanted - len(self._placeholders)) > 0:
+        if (missing := min(wanted - len(self._placeholders), _MOST_AT_ONCE)) > 0:
             self._placeholders += _submit(
                 self._client, "smallboard_demand", missing, b"", resources=_NO_WORKER_HAS
             )
