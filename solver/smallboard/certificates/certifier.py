@@ -70,11 +70,8 @@ def certifying(
     Beside a `checkpoint` the checker keeps a record, and resumes from it. A file assumes nothing,
     so it rules that out.
     """
-    if (
-        file
-        and checkpoint
-        and file.resolve() in (path := checkpoint.resolve(), record_beside(path))
-    ):
+    taken = (checkpoint.resolve(), record_beside(checkpoint).resolve()) if checkpoint else ()
+    if file and file.resolve() in taken:
         raise OptionError(f"{file} cannot be both certificate and checkpoint: name two files")
     record = record_beside(checkpoint) if checkpoint and check and not file else None
     with ExitStack() as stack:
