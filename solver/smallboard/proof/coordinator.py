@@ -24,7 +24,7 @@ MOST_BUDGET = 500_000_000
 MOST_EFFORT = 2_000_000
 # A job's budget is this fraction of each thread's work so far, so the last jobs are short beside
 # the whole, and their number grows only with the logarithm of the proof.
-_JOBS_PER_THREAD = 64
+_JOBS_PER_THREAD = 32
 
 
 class Coordinator:
@@ -113,7 +113,7 @@ class Coordinator:
             nodes=[leaf.node for leaf in leaves],
             target=leaves[0].target,
             budget=budget,
-            effort=min(budget // 2, MOST_EFFORT),
+            effort=min(budget // 10, MOST_EFFORT),
             least_journal_work=self._checkpoint.least_work(budget) if self._checkpoint else None,
         )
         self._jobs[self._executor.start(job, near)] = leaves
