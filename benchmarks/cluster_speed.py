@@ -8,6 +8,7 @@ No tables are used, and every solve starts with empty transposition tables. The 
 before the clock starts. It also gives what a job costs the coordinator and the scheduler.
 """
 
+import gc
 import statistics
 import time
 from typing import NamedTuple
@@ -50,8 +51,11 @@ def solve_on_workers(position: Position) -> tuple[int | None, Cost]:
             1000 * (sum(process.cpu_times()[:2]) - began) / start.call_count
             for process, began in zip(processes, before, strict=True)
         )
+        jobs = start.call_count
+        start.reset_mock()  # it holds the solver's client, which must close before the cluster
+        gc.collect()
     click.echo(
-        f"{start.call_count} jobs, each with {ours:.1f} ms of the coordinator's CPU and "
+        f"{jobs} jobs, each with {ours:.1f} ms of the coordinator's CPU and "
         f"{schedulers:.1f} ms of the scheduler's, waiting included"
     )
     return result

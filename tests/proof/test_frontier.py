@@ -67,7 +67,7 @@ def test_cheap_tests_go_many_to_a_job():
     proof = Proof("a")
     proof.end("a", *range(10))
     proof.end(0, succeeds=True, work=BUDGET // 4 - 1)
-    assert [proof.start() for _ in range(3)] == [[1, 2, 3], [4, 5, 6, 7], [8, 9]]
+    assert [proof.start() for _ in range(3)] == [[1, 2, 3, 4], [5, 6, 7, 8], [9]]
 
 
 def test_a_decided_goal_leaves_its_bound_move_and_cost_in_the_graph():

@@ -15,12 +15,13 @@ from smallboard.cli import main
         ("review ganymede 3x3 --moves 'a1 c3 pass' --komi 0.5 --time 60", "Evaluate"),
     ],
 )
-def test_the_output_is_the_same(server, capsys, monkeypatch, command, method):
+def test_the_output_is_the_same(start_server, capsys, monkeypatch, command, method):
     def output(*flags):
         monkeypatch.setattr("sys.stdin", io.StringIO("a1\n"))
         assert main([*shlex.split(command), *flags]) == 0
         return capsys.readouterr().out
 
-    calls = server.log().count(method)
-    assert output("--server", server.address) == output("--no-tables", "--threads", "1")
-    server.await_log(method, calls + 1)
+    # A new one, as earlier searches decide which of several best moves is named.
+    with start_server("--no-tables", "--threads", "1") as server:
+        assert output("--server", server.address) == output("--no-tables", "--threads", "1")
+        server.await_log(method, 1)

@@ -22,9 +22,9 @@ QUICK_WORK = 4_000  # too little to be worth a thread, or to delay a stop
 LEAST_BUDGET = 200_000
 MOST_BUDGET = 500_000_000
 MOST_EFFORT = 2_000_000
-# A job's budget is this fraction of each thread's work so far, so the last jobs are short beside
-# the whole, and their number grows only with the logarithm of the proof.
-_JOBS_PER_THREAD = 32
+# A job's budget is this fraction of the work so far, shared among two threads or more. So the last
+# jobs are short beside the whole, and their number grows only with the logarithm of the proof.
+_JOBS_PER_THREAD = 16
 
 
 class Coordinator:
@@ -97,7 +97,7 @@ class Coordinator:
         root.reassess()
 
     def _budget(self, root: Goal) -> int:
-        share = root.work // (_JOBS_PER_THREAD * max(self._executor.count, 1))
+        share = root.work // (_JOBS_PER_THREAD * max(self._executor.count, 2))
         least = self._executor.least_seconds * self.work / self._seconds if self._seconds else 0
         return min(max(share, int(least), LEAST_BUDGET), MOST_BUDGET)
 

@@ -2,7 +2,7 @@
 
 from smallboard.engine.search import Search
 from smallboard.proof.branch import Branch, branches_to_prove, look_up, securing_of
-from smallboard.proof.goal import Goal
+from smallboard.proof.goal import CANDIDATES, Goal
 from smallboard.proof.graph import Attempt, Graph, Node, Test
 from smallboard.proof.job import Result
 
@@ -153,7 +153,9 @@ class Frontier:
                 parent.winner = branch
             else:
                 parent.note_refutation(goal.work)
-            self._pass_up(parent)
+            # The outlook does not hang on a late leaf, and there can be thousands of those.
+            if goal.branches or rank < CANDIDATES or parent.is_decided:
+                self._pass_up(parent)
 
     def _reassess(self, goal: Goal) -> None:
         pending = {goal: None}

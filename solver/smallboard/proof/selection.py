@@ -5,7 +5,6 @@ stay in one part of the graph, where their proofs meet. docs/architecture.md has
 """
 
 from collections.abc import Iterator
-from enum import IntEnum
 from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
@@ -22,25 +21,13 @@ class Choice(NamedTuple):
     """Of the moves to test in one job."""
 
 
-class _Risk(IntEnum):
-    """How likely the work is to be wasted. A thread takes more only if it would be idle."""
-
-    LOW = 0
-    MORE_REPLIES = 1
-    """Any reply to a move, before its best replies have failed."""
-    SECOND_MOVES = 2
-    """A second move, where the first is expected to succeed."""
-
-
 def choose(root: Goal, budget: int) -> Choice | None:
     """None if all that may well be needed is running."""
 
-    def beneath(goal: Goal, is_favoured: bool, risk: _Risk) -> Choice | None:
+    def beneath(goal: Goal, is_favoured: bool, at_once: int) -> Choice | None:
         ranks = moves_in_order(goal, is_favoured, budget)
         if goal.outlook is Outlook.WINNING or not needs_all(goal, is_favoured):
-            ranks = islice(ranks, 1 + (risk is _Risk.SECOND_MOVES))
-        elif goal.outlook is Outlook.UNCLEAR and risk is _Risk.LOW:
-            ranks = islice(ranks, CANDIDATES)
+            ranks = islice(ranks, at_once)
         for rank in ranks:
             if _is_idle(goal, rank):
                 more = takewhile(lambda each: _is_idle(goal, each), ranks)
@@ -48,13 +35,14 @@ def choose(root: Goal, budget: int) -> Choice | None:
             child = goal.children[rank]
             if child.branches and child not in seen:
                 seen.add(child)
-                if choice := beneath(child, are_replies_favoured(goal, is_favoured), risk):
+                if choice := beneath(child, are_replies_favoured(goal, is_favoured), at_once):
                     return choice
         return None
 
-    for risk in _Risk:
+    # A second move where one should do is likely to be wasted, so only an idle thread takes it.
+    for at_once in (1, 2):
         seen: set[Goal] = set()
-        if choice := beneath(root, is_root_favoured(root), risk):
+        if choice := beneath(root, is_root_favoured(root), at_once):
             return choice
     return None
 
