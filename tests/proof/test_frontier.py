@@ -35,7 +35,7 @@ class Proof:
 
     def start(self):
         """The names in the next job."""
-        while choice := choose(self.root, BUDGET):
+        while choice := choose(self.root, BUDGET, threads=64):
             if leaves := self.frontier.leaves(*choice):
                 for leaf in leaves:
                     leaf.is_running, self.running[leaf.node[0]] = True, leaf
@@ -45,7 +45,10 @@ class Proof:
     def end(self, name, *moves, succeeds=None, work=BUDGET):
         """The test of this node is decided, or else is too big and has these moves."""
         if name not in self.running:
-            assert self.start() == [name]
+            first, *unreached = self.start()
+            assert first == name
+            for each in unreached:
+                self.running.pop(each).is_running = False
         leaf = self.running.pop(name)
         leaf.is_running = False
         if moves:
@@ -60,14 +63,14 @@ class Proof:
 def test_all_the_replies_to_a_move_go_before_a_second_move():
     proof = Proof("a", "b", "c")
     proof.end("a", 1, 2, 3, 4)
-    assert [proof.start() for _ in range(6)] == [[1], [2], [3], [4], ["b"], None]
+    assert [proof.start() for _ in range(5)] == [[1], [2], [3, 4], ["b"], None]
 
 
 def test_cheap_tests_go_many_to_a_job():
     proof = Proof("a")
     proof.end("a", *range(10))
     proof.end(0, succeeds=True, work=BUDGET // 4 - 1)
-    assert [proof.start() for _ in range(3)] == [[1, 2, 3, 4], [5, 6, 7, 8], [9]]
+    assert [proof.start() for _ in range(2)] == [[1, 2, 3, 4], [5, 6, 7, 8, 9]]
 
 
 def test_a_decided_goal_leaves_its_bound_move_and_cost_in_the_graph():
@@ -127,7 +130,7 @@ def test_a_move_that_looks_refuted_is_left_for_another_and_can_be_taken_up_again
 
 
 def test_a_move_that_is_mostly_proven_is_seen_through():
-    assert troubled(work_on_other_replies=100 * BUDGET).start() == [CANDIDATES]
+    assert troubled(work_on_other_replies=100 * BUDGET).start()[0] == CANDIDATES
 
 
 @pytest.mark.parametrize(("work", "chosen"), [(OVERRUN - 2, "more"), (OVERRUN + 1, "second")])

@@ -103,7 +103,7 @@ class Coordinator:
 
     def _dispatch(self, root: Goal, budget: int) -> None:
         while self._executor.has_room and not root.is_decided:
-            if (choice := choose(root, budget)) is None:
+            if (choice := choose(root, budget, self._executor.count)) is None:
                 return
             if leaves := self.frontier.leaves(*choice):
                 self._start(leaves, budget, choice.goal.runner)
@@ -125,11 +125,13 @@ class Coordinator:
             leaves = self._jobs.pop(future)
             for leaf in leaves:
                 leaf.is_running = False
-            report = self._executor.collect(future)
+            report, parents = self._executor.collect(future), list(leaves[0].parents)
             self._seconds += report.seconds
             for leaf, result in zip(leaves, report.results, strict=False):
                 self.work += result.work
                 self.frontier.take_in(leaf, result, report.runner)
+            for parent in parents:
+                self.frontier.reassess(parent)
             if self._checkpoint:
                 self._checkpoint.add_page(report.page)
 

@@ -81,6 +81,14 @@ class Frontier:
             leaf.runner = runner
             self._expand(leaf, result.branches)
 
+    def reassess(self, goal: Goal) -> None:
+        """Bring the outlooks of the goal and of those above it up to date."""
+        pending = {goal: None}
+        while pending:
+            del pending[goal := next(iter(pending))]
+            goal.reassess()
+            pending |= dict.fromkeys(goal.parents)
+
     def note_attempts(self) -> None:
         for goal in (*self._roots, *self._goals.values()):
             if goal.branches and goal.work:
@@ -97,7 +105,7 @@ class Frontier:
         if self._trusts_graph and not lower < child.target <= upper:  # by a transposition
             self._conclude(child, lower if lower >= child.target else upper)
         elif child.branches:
-            self._reassess(parent)
+            self.reassess(parent)
         elif not child.is_running and (attempt := self.graph.attempts.get(test)):
             self._resume(child, attempt)
         return child
@@ -135,7 +143,7 @@ class Frontier:
             self._search.record(goal.node, goal.target, goal.bound, goal.work)
             self._decide(goal, goal.bound, goal.winner.node if goal.winner else None)
         else:
-            self._reassess(goal)
+            self.reassess(goal)
 
     def _decide(self, goal: Goal, bound: int, securing: Node | None) -> None:
         if goal.work >= LEAST_WORK_OF_A_VERTEX:
@@ -153,16 +161,9 @@ class Frontier:
                 parent.winner = branch
             else:
                 parent.note_refutation(goal.work)
-            # The outlook does not hang on a late leaf, and there can be thousands of those.
+            # A job can have thousands of late leaves, so their parent is reassessed once after it.
             if goal.branches or rank < CANDIDATES or parent.is_decided:
                 self._pass_up(parent)
-
-    def _reassess(self, goal: Goal) -> None:
-        pending = {goal: None}
-        while pending:
-            del pending[goal := next(iter(pending))]
-            goal.reassess()
-            pending |= dict.fromkeys(goal.parents)
 
     def _unlink(self, parent: Goal, rank: int, keeps_attempts: bool) -> None:
         """A goal that is left with no parent is forgotten, and so are those only it needs."""

@@ -13,6 +13,7 @@ from smallboard.proof.goal import CANDIDATES, Goal, Outlook
 
 # A move is left once it has cost this many times its estimate.
 OVERRUN = 16
+_FEW_THREADS = 4
 
 
 class Choice(NamedTuple):
@@ -21,7 +22,7 @@ class Choice(NamedTuple):
     """Of the moves to test in one job."""
 
 
-def choose(root: Goal, budget: int) -> Choice | None:
+def choose(root: Goal, budget: int, threads: int) -> Choice | None:
     """None if all that may well be needed is running."""
 
     def beneath(goal: Goal, is_favoured: bool, at_once: int) -> Choice | None:
@@ -31,7 +32,7 @@ def choose(root: Goal, budget: int) -> Choice | None:
         for rank in ranks:
             if _is_idle(goal, rank):
                 more = takewhile(lambda each: _is_idle(goal, each), ranks)
-                return Choice(goal, [rank, *islice(more, _batch_size(goal, budget) - 1)])
+                return Choice(goal, [rank, *islice(more, _batch_size(goal, budget, threads) - 1)])
             child = goal.children[rank]
             if child.branches and child not in seen:
                 seen.add(child)
@@ -93,8 +94,10 @@ def _is_idle(goal: Goal, rank: int) -> bool:
     return child is None or not (child.branches or child.is_running)
 
 
-def _batch_size(goal: Goal, budget: int) -> int:
-    """As many tests as should fill a job."""
-    if goal.recent_work is None:
-        return 1
-    return max(int(budget / (goal.recent_work + 1)), 1)
+def _batch_size(goal: Goal, budget: int, threads: int) -> int:
+    """Enough tests to fill a job. It returns those that it does not reach."""
+    size = 1 if goal.recent_work is None else max(int(budget / (goal.recent_work + 1)), 1)
+    if threads > _FEW_THREADS:  # short jobs would swamp the coordinator, and later moves cost less
+        return max(size, goal.tried)
+    # Until the best moves have shown how they go, the choice is worth making again soon.
+    return min(size, CANDIDATES) if goal.outlook is Outlook.UNCLEAR else size
