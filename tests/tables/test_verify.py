@@ -6,7 +6,7 @@ from contextlib import nullcontext
 import pytest
 
 from smallboard import Ganymede, Side, Table, TableError, Wong
-from smallboard.building.ending import random_ending
+from smallboard.building.verifier import random_ending
 from smallboard.building.verify import verify
 from smallboard.games.notation import read_move
 from smallboard.tables import opening

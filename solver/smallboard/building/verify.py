@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from smallboard.building.ending import random_ending
-from smallboard.building.verifier import Verifier
+from smallboard.building.verifier import Verifier, random_ending
 from smallboard.errors import InputError
 from smallboard.games.position import Position
 from smallboard.proof.deadline import Deadline
