@@ -79,8 +79,8 @@ def test_the_commands_in_the_docs_parse(page):
 )
 def test_a_missing_extra_is_named_by_its_path(run, monkeypatch, tmp_path, command, library, extra):
     run(f"table build wong 2x2 --output {tmp_path}/table.npz")
-    for name in [name for name in sys.modules if name.startswith("smallboard.executors.dask")]:
-        monkeypatch.delitem(sys.modules, name)
+    for module in ("link", "executor"):
+        monkeypatch.delitem(sys.modules, f"smallboard.executors.dask.{module}", raising=False)
     monkeypatch.setitem(sys.modules, library, None)
     monkeypatch.setattr("logging.basicConfig", lambda **_: None)
     monkeypatch.setattr("logging.captureWarnings", lambda _: None)
