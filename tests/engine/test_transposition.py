@@ -42,7 +42,7 @@ class Notebook:
 @pytest.mark.parametrize("memory", [64, 4096, 3 << 19])
 def test_keys_of_every_length_and_rule_share_a_table_without_confusion(memory):
     table, rng = TranspositionTable(memory), random.Random(5)
-    rules = [("5x5", 4), ("5x5", 3), ("6x6", 4), ("9x4", 4), ("7x7", 4), ("8x8", 4), ("9x9", 4)]
+    rules = [("5x5", 4), ("5x5", 5), ("6x6", 4), ("9x4", 4), ("7x7", 4), ("8x8", 4), ("9x9", 4)]
     books = [Notebook(table, size, drops) for size, drops in rules]
     pairs = [(book, node) for book in books for node in book.nodes(2000, rng)]
     rng.shuffle(pairs)
@@ -59,7 +59,7 @@ def test_the_table_grows_with_its_entries_and_keeps_them():
     assert table.bytes_in_use == 2 << 20
     for node in nodes:
         book.write(node)
-    assert table.bytes_in_use == 3 << 20
+    assert 2.8 < table.bytes_in_use / (1 << 20) <= 3
     assert sum(map(book.holds, nodes)) > 0.9 * len(nodes)
 
 

@@ -32,8 +32,9 @@ class Certifier:
         self.resumed = len(results)
         """How many facts come from the checker's record."""
         self.claims: dict[Claim, None] = {}
-        self._facts = FactTable(stream, start.size.area, memory, self.resumed, record is not None)
-        self._search = self.new_search()
+        game = engine.game_for(start)
+        self._facts = FactTable(stream, game, memory, self.resumed, record is not None)
+        self._search = Search(game, self._table, self._facts)
         stream.write(encoding.header(start, self.resumed))
         for slot, result in enumerate(results):
             self._search.adopt(*result, slot)

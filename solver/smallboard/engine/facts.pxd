@@ -2,6 +2,7 @@ cimport cython
 from libc.stdint cimport int8_t, uint8_t, uint32_t
 
 from smallboard.engine.bits cimport u64, u128
+from smallboard.engine.gift_table cimport GiftTable
 from smallboard.engine.stream cimport Stream
 from smallboard.engine.transposition cimport Key
 
@@ -31,7 +32,7 @@ cdef struct Fact:
 
 # The solver's side of one of the checker's slots.
 cdef struct Slot:
-    uint32_t holds  # by the index, open nodes and pins; in a free slot, the next free one
+    uint32_t holds  # by the index, gifts, open nodes and pins; in a free slot, the next free one
     # If the index holds it: a bound on the value under `key`, as a transposition table has it.
     int8_t bound
     uint8_t is_lower
@@ -46,6 +47,7 @@ cdef struct Entry:
 cdef class FactTable:
     cdef pthread_mutex_t mutex
     cdef Stream stream
+    cdef GiftTable gifts
     cdef size_t set_bytes
     cdef bint has_record
     cdef Slot* slots
@@ -61,6 +63,7 @@ cdef class FactTable:
         self, Rule rule, const Fact* fact, const uint32_t* items, int size
     ) noexcept nogil
     cdef void keep(self, uint32_t slot) noexcept nogil
+    cdef void hold(self, uint32_t slot) noexcept nogil
     cdef void release(self, uint32_t slot) noexcept nogil
     cdef Slot* find(self, const Key* key, int target) noexcept nogil
     cdef void store(

@@ -13,6 +13,7 @@ from libc.stdlib cimport calloc, free, realloc
 from libc.string cimport memcmp, memcpy
 
 from smallboard.engine.bits cimport __builtin_clzll, mixed
+from smallboard.engine.game cimport BEYOND, Game
 from smallboard.engine.transposition cimport ask_for_huge_pages
 
 import mmap
@@ -32,6 +33,7 @@ cdef enum:
     MOST_BUCKETS = 1 << 27  # slots are numbered in 32 bits
     ENTRIES_PER_BUCKET = 4  # with more on average, the index grows if it may
     WORK_MASK = 63
+    INDEX_SHARE = 4  # in a game with gifts, the index has one part in this many of the memory
     LONGEST_STEP = 64  # bytes, less its items
 
 
@@ -44,11 +46,13 @@ cdef class FactTable:
     """
 
     def __init__(
-        self, Stream stream not None, int cells, size_t memory, uint32_t resumed, bint has_record
+        self, Stream stream not None, Game game not None, size_t memory, uint32_t resumed,
+        bint has_record,
     ):
         cdef uint32_t slot
         pthread_mutex_init(&self.mutex, NULL)
-        self.stream, self.set_bytes, self.has_record = stream, (cells + 7) // 8, has_record
+        self.stream, self.has_record = stream, has_record
+        self.set_bytes = (game.grid.cells + 7) // 8
         self.pins = {}
         self.slot_count, self.slots_allocated = resumed, resumed + FIRST_SLOTS
         self.first_free = NO_SLOT
@@ -58,8 +62,14 @@ cdef class FactTable:
         for slot in range(resumed):
             self.slots[slot].holds = 1
 
-        cdef size_t bucket_bytes = WAYS * (sizeof(Entry) + sizeof(Slot) + 2 * self.set_bytes + 3)
-        self.most_buckets = min(memory // bucket_bytes + 1, <u64>MOST_BUCKETS)
+        cdef size_t slot_bytes = sizeof(Slot) + 2 * self.set_bytes + 3
+        cdef size_t index_memory = memory // (INDEX_SHARE if game.stones_for_a_gift < BEYOND else 1)
+        self.gifts = GiftTable(memory - index_memory)
+        self.gifts.release, self.gifts.holder = _release, <void*>self
+        self.gifts.slot_bytes = slot_bytes
+
+        cdef size_t bucket_bytes = WAYS * (sizeof(Entry) + slot_bytes)
+        self.most_buckets = min(index_memory // bucket_bytes + 1, <u64>MOST_BUCKETS)
         # It doubles, so it starts at a size that leads to the largest.
         self.buckets = self.most_buckets
         while self.buckets > FIRST_BUCKETS:
@@ -101,6 +111,9 @@ cdef class FactTable:
         if self.has_record:
             self.stream.put(<const char*>b"K", 1)
             self.stream.put(&slot, 4)
+
+    cdef void hold(self, uint32_t slot) noexcept nogil:
+        self.slots[slot].holds += 1
 
     cdef void release(self, uint32_t slot) noexcept nogil:
         if self.stream.error:
@@ -192,6 +205,10 @@ cdef class FactTable:
                         _hash(self.slots[old[way].slot].key), self.buckets
                     )
                     entry[0] = old[way]
+
+
+cdef void _release(void* table, uint32_t slot) noexcept nogil:
+    (<FactTable>table).release(slot)
 
 
 cdef inline u64 _hash(const u64* words) noexcept nogil:

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int32_t, uint32_t
 
-from smallboard.engine.bits cimport Grid, u64, u128
+from smallboard.engine.bits cimport Grid, count, u64, u128
 from smallboard.engine.network cimport Batch, Networks
 from smallboard.engine.symmetry cimport Symmetry
 from smallboard.engine.transposition cimport Key
@@ -30,10 +30,10 @@ cdef struct Move:
 # A node on the path of a search.
 cdef struct Frame:
     Node node
+    Node given  # the node before `assess`
     int lower, upper  # bounds on the margin that need no search
     Key key
-    int banked  # the margin is this much more than the value stored under `key`
-    bint has_smaller_key  # one that more positions share than the node's images
+    bint is_sifted  # its parent has looked for gifts that decide it
     bint transposes  # the children are worth looking up, under `key_of`, before any is searched
     Move* moves  # those not yet tried
     int move_count
@@ -41,9 +41,8 @@ cdef struct Frame:
     # short of the target [0] or reaches it [1]; and notes to work that out from.
     u128 lesson[2]
     u128 notes[2]
-    # Only for a certificate: the node before `assess`, and where its children's facts begin.
-    Node given
-    int first_cited
+    u128 givable[2]  # the cells that a gift may hold, likewise
+    int first_cited  # where a certificate's facts about its children begin
 
 
 cdef class Game:
@@ -53,6 +52,7 @@ cdef class Game:
     cdef bint wide
     cdef int path  # which kernels to run
     cdef int max_moves
+    cdef int stones_for_a_gift  # a loser with this many is never hurt by more
     # Whether a move with a better margin is the cheaper to prove, enough to pay for a lookahead.
     cdef readonly bint looks_ahead
     cdef Batch batch
@@ -71,9 +71,9 @@ cdef class Game:
     cdef void play(self, const Node* node, uint32_t code, Node* child) noexcept nogil
     cdef int spell(self, const Node* node, uint32_t code, uint32_t* spellings) noexcept nogil
     cdef void learn(self, Frame* frame, const Frame* child, uint32_t code, bint won) noexcept nogil
+    cdef void take_gift(self, Frame* frame, u128 gift) noexcept nogil
     # And these, which tell a certificate what the shortcuts rest on.
     cdef int prepare_to_certify(self) except -1
-    cdef u128 gift(self, const Frame* frame, bint reached) noexcept nogil
     cdef int series(self, uint32_t* codes) noexcept nogil
     cdef bint has_reply(self, const Frame* frame) noexcept nogil
 
@@ -93,6 +93,16 @@ cdef inline u128 cells_of(Game game, uint32_t code) noexcept nogil:
 cdef inline bint is_node(Game game, const Node* node) noexcept nogil:
     cdef u128 misplaced = node.mover & node.other | (node.mover | node.other) & ~game.grid.board
     return not misplaced and 0 <= node.passes <= 2
+
+
+cdef inline u128 loser_of(const Node* node, bint reached) noexcept nogil:
+    """The stones of the side that a test goes against. `reached` is whether its mover wins it."""
+    return node.other if reached else node.mover
+
+
+cdef inline int lacks_for_a_gift(Game game, const Node* node, bint reached) noexcept nogil:
+    """How many more stones that side needs before its defeat can have a gift."""
+    return max(game.stones_for_a_gift - count(loser_of(node, reached)), 0)
 
 
 cdef inline void add_move(Frame* frame, uint32_t code) noexcept nogil:

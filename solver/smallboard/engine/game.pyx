@@ -22,6 +22,7 @@ cdef class Game:
         self.wide = size.area > 64
         self.path = TARGET_WIDE if self.wide else TARGETS.index(cpu_path())
         self.max_moves = size.area
+        self.stones_for_a_gift = BEYOND
         self.symmetry = Symmetry(size)
         scale = "small" if size.area <= MOST_CELLS_OF_A_SMALL_BOARD else "large"
         self.network_names = [f"{phase}-{scale}" for phase in phases]
@@ -67,7 +68,7 @@ cdef class Game:
         """List one move to each position that a legal move leads to; none if the game is over."""
 
     cdef void assess(self, Frame* frame, int target) noexcept nogil:
-        """Set the frame's bounds and, unless they decide `target`, its key and what goes with it.
+        """Set the frame's bounds and, unless they decide `target`, what the tables need.
 
         The bounds must meet in a finished game. The node may be swapped for one of equal margin.
         """
@@ -91,11 +92,13 @@ cdef class Game:
     cdef void learn(self, Frame* frame, const Frame* child, uint32_t code, bint won) noexcept nogil:
         """Hear whether a move reached the target. If not, drop moves proven to be no better."""
 
-    cdef int prepare_to_certify(self) except -1:
-        return 0
+    cdef void take_gift(self, Frame* frame, u128 gift) noexcept nogil:
+        """Hear that the mover falls short even with all these cells, and drop the moves there.
 
-    cdef u128 gift(self, const Frame* frame, bint reached) noexcept nogil:
-        """The cells that the loser of a decided node could have as well."""
+        In a game with gifts, a frame's lesson is its gift.
+        """
+
+    cdef int prepare_to_certify(self) except -1:
         return 0
 
     cdef int series(self, uint32_t* codes) noexcept nogil:

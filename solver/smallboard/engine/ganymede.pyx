@@ -132,7 +132,6 @@ cdef class Ganymede(Game):
             frame.lesson[0] = not node.passes
             return
         frame.lower = max(frame.lower, self.guarantee.margin(node.mover, node.other, target))
-        frame.banked, frame.has_smaller_key = 0, False
         frame.transposes = True
         self.key_of(node, &frame.key)
 

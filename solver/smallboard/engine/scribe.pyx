@@ -19,12 +19,10 @@ from smallboard.engine.facts cimport (
     pthread_mutex_lock,
     pthread_mutex_unlock,
 )
-from smallboard.engine.game cimport BEYOND, MAX_CELLS, triple_of
+from smallboard.engine.game cimport BEYOND, MAX_CELLS, lacks_for_a_gift, loser_of, triple_of
 
 cdef enum:
-    FAR = 2 * BEYOND  # even when what is banked is added
     LEAST_WORK_TO_KEEP = 1 << 15  # a few hundredths of a second
-    WORK_OF_A_KEPT_FACT = 1 << 20
 
 
 @cython.final
@@ -42,71 +40,81 @@ cdef class Scribe:
     def __dealloc__(self):
         free(self.stack)
 
-    cdef void begin(self, Frame* frame) noexcept nogil:
-        """Hear of a node before the game assesses it."""
-        frame.given, frame.first_cited = frame.node, self.height
-
     cdef void explain(self, const Frame* frame, int target) noexcept nogil:
         """The game's own bounds have decided the node."""
-        cdef Fact fact = _fact(&frame.node, target, _deciding_bound(frame, target))
+        cdef Fact fact = _gifted_fact(self, frame, target)
         cdef uint32_t series[MAX_CELLS]
         cdef int size = self.game.series(series)
-        fact.opponent |= self.game.gift(frame, fact.prover_moves)
-        _lock(self)
+        self.lock()
         _push(self, self.facts.derive(BOUND, &fact, series, size))
-        _unlock(self)
+        self.unlock()
 
     cdef bint probe(self, const Key* key, int target, Bounds* bounds) noexcept nogil:
         """As a transposition table's, but only for a bound that decides `target`. It is cited."""
-        _lock(self)
+        self.lock()
         cdef Slot* slot = self.facts.find(key, target)
         if slot:
-            bounds[0] = Bounds(slot.bound, FAR) if slot.is_lower else Bounds(-FAR, slot.bound)
+            bounds[0] = Bounds(slot.bound, BEYOND) if slot.is_lower else Bounds(-BEYOND, slot.bound)
             _push(self, slot - self.facts.slots)
-        _unlock(self)
+        self.unlock()
         return slot != NULL
 
-    cdef void recall(self, const Frame* frame, int target) noexcept nogil:
-        """A probe has decided the node."""
-        if frame.has_smaller_key:
-            _lock(self)
-            _carry_over(self, frame, _fact(&frame.node, target, _deciding_bound(frame, target)))
-            _unlock(self)
+    cdef void explain_gift(self, const Frame* frame, int target) noexcept nogil:
+        """The gift that was last cited has decided the node."""
+        cdef Fact fact = _gifted_fact(self, frame, target)
+        if _has_idle_cells(frame, fact.prover_moves):
+            self.lock()
+            _replace_top(self, RESTATE, fact)
+            _carry_over(self, frame, fact)
+            self.unlock()
 
-    cdef void conclude(self, const Frame* frame, int target, u64 work) noexcept nogil:
-        """The node's moves have decided it."""
-        cdef int bound = _deciding_bound(frame, target)
-        cdef Fact plain = _fact(&frame.node, target, bound), fact = plain
+    cdef uint32_t conclude(self, const Frame* frame, int target, u64 work) noexcept nogil:
+        """The node's moves have decided it. The caller gets a hold on the slot, for a table."""
+        cdef Fact fact = _gifted_fact(self, frame, target)
         cdef bint reached = fact.prover_moves
         cdef int first = self.height - 1 if reached else frame.first_cited
-        fact.opponent |= self.game.gift(frame, reached)
-        _lock(self)
+        self.lock()
         cdef uint32_t slot = self.facts.derive(
             MOVE if reached else ALL_MOVES, &fact, self.stack + first, self.height - first
         )
-        cdef uint32_t stored = slot
-        if fact.opponent != plain.opponent:
-            stored = self.facts.derive(RESTATE, &plain, &slot, 1)
-        self.facts.store(&frame.key, reached, bound - frame.banked, stored, work)
         if work >= LEAST_WORK_TO_KEEP:
-            self.facts.keep(stored)
-        if stored != slot:
-            self.facts.release(stored)
+            self.facts.keep(slot)
 
         cdef bint passes_reply_up = reached and self.game.has_reply(frame)
         self.height -= passes_reply_up
         _drop_to(self, frame.first_cited)
         if passes_reply_up:
             _push(self, self.stack[first])
-        _push(self, slot)
-        if fact.prover != _fact(&frame.given, target, bound).prover:
+        self.cite(slot)
+        if _has_idle_cells(frame, reached):
             _carry_over(self, frame, fact)
-        _unlock(self)
+        self.unlock()
+        return slot
+
+    cdef void store(
+        self, const Key* key, bint reached, int bound, uint32_t slot, u64 work
+    ) noexcept nogil:
+        """As a transposition table's. It takes over the caller's hold."""
+        self.lock()
+        self.facts.store(key, reached, bound, slot, work)
+        self.facts.release(slot)
+        self.unlock()
 
     cdef void clear(self) noexcept nogil:
-        _lock(self)
+        self.lock()
         _drop_to(self, 0)
-        _unlock(self)
+        self.unlock()
+
+    cdef inline void lock(self) noexcept nogil:
+        pthread_mutex_lock(&self.facts.mutex)
+
+    cdef inline void cite(self, uint32_t slot) noexcept nogil:
+        """Hold a slot for the open node. This needs the lock."""
+        self.facts.hold(slot)
+        _push(self, slot)
+
+    cdef inline void unlock(self) noexcept nogil:
+        pthread_mutex_unlock(&self.facts.mutex)
 
     cdef int pin(self, const Frame* frame, int target, int bound) except -1:
         """Hold the fact of the root for as long as the proof lasts, as its result is given out."""
@@ -135,39 +143,47 @@ cdef class Scribe:
     cdef bint has_pinned(self, Node node, int target, int bound) except -1:
         return self.pinned(node, bound >= target)[0] >= _fact(&node, target, bound).margin
 
-    cdef int join(self, Frame* frame, int target, int bound, u64 work) except -1:
-        """Derive and pin a bound of an undecided root, from the pins of its children."""
+    cdef uint32_t join(self, Frame* frame, int target, int bound) except? 0:
+        """Derive and pin a bound of an undecided root, from the pins of its children.
+
+        The caller gets a hold on a fact about the assessed node, for a table.
+        """
+        cdef Fact assessed = _fact(&frame.node, target, bound)
         cdef Fact fact = _fact(&frame.given, target, bound)
-        cdef Node child
+        cdef Node child, node = frame.node
         cdef int i
         frame.node = frame.given
         self.game.list_moves(frame)
+        frame.node = node
         cited = []
         for i in range(frame.move_count):
-            self.game.play(&frame.node, frame.moves[i].code, &child)
-            margin, slot = self.pinned(child, not fact.prover_moves)
+            self.game.play(&frame.given, frame.moves[i].code, &child)
+            margin, pinned = self.pinned(child, not fact.prover_moves)
             if margin >= fact.margin:
-                cited.append(slot)
+                cited.append(pinned)
         if len(cited) < (1 if fact.prover_moves else frame.move_count):
-            raise RuntimeError(f"a bound of {triple_of(&frame.node)} does not rest on its moves")
+            raise RuntimeError(f"a bound of {triple_of(&frame.given)} does not rest on its moves")
         cited = cited[:1] if fact.prover_moves else sorted(set(cited))
         cdef int size = len(cited)
         for i in range(size):
             self.stack[i] = cited[i]
         cdef Rule rule = MOVE if fact.prover_moves else ALL_MOVES
-        _lock(self)
+        self.lock()
         _push(self, self.facts.derive(rule, &fact, self.stack, size))
-        self.facts.store(&frame.key, fact.prover_moves, bound - frame.banked, self.stack[0], work)
-        self.facts.keep(self.stack[0])
-        _unlock(self)
-        return self.pin(frame, target, bound)
+        self.cite(self.stack[0])
+        if assessed.prover != fact.prover or assessed.opponent != fact.opponent:
+            _replace_top(self, SAME_FUTURE, assessed)
+        self.height -= 1
+        cdef uint32_t slot = self.stack[1]
+        self.facts.keep(slot)
+        self.unlock()
+        self.pin(frame, target, bound)
+        return slot
 
-    cdef void adopt(self, const Frame* frame, int target, int bound, uint32_t slot) noexcept nogil:
-        """Index a fact of the checker's record."""
-        cdef bint is_lower = bound >= target
-        _lock(self)
-        self.facts.store(&frame.key, is_lower, bound - frame.banked, slot, WORK_OF_A_KEPT_FACT)
-        _unlock(self)
+    cdef void hold(self, uint32_t slot) noexcept nogil:
+        self.lock()
+        self.facts.hold(slot)
+        self.unlock()
 
     cdef tuple pinned(self, Node node, bint is_lower):
         """The best pinned margin for the mover, or else for the other side, and its slot."""
@@ -185,11 +201,26 @@ cdef inline int _deciding_bound(const Frame* frame, int target) noexcept nogil:
     return frame.lower if frame.lower >= target else frame.upper
 
 
+cdef inline Fact _gifted_fact(Scribe self, const Frame* frame, int target) noexcept nogil:
+    cdef Fact fact = _fact(&frame.node, target, _deciding_bound(frame, target))
+    if not lacks_for_a_gift(self.game, &frame.node, fact.prover_moves):
+        fact.opponent |= frame.lesson[fact.prover_moves]
+    return fact
+
+
+cdef inline bint _has_idle_cells(const Frame* frame, bint mover) noexcept nogil:
+    return loser_of(&frame.node, not mover) != loser_of(&frame.given, not mover)
+
+
 cdef inline void _carry_over(Scribe self, const Frame* frame, Fact fact) noexcept nogil:
     """Replace the top fact by `fact`, less the prover's idle cells. They have the same future."""
+    fact.prover = loser_of(&frame.given, not fact.prover_moves)
+    _replace_top(self, SAME_FUTURE, fact)
+
+
+cdef inline void _replace_top(Scribe self, Rule rule, Fact fact) noexcept nogil:
     cdef uint32_t cited = self.stack[self.height - 1]
-    fact.prover = frame.given.mover if fact.prover_moves else frame.given.other
-    self.stack[self.height - 1] = self.facts.derive(SAME_FUTURE, &fact, &cited, 1)
+    self.stack[self.height - 1] = self.facts.derive(rule, &fact, &cited, 1)
     self.facts.release(cited)
 
 
@@ -202,11 +233,3 @@ cdef inline void _drop_to(Scribe self, int height) noexcept nogil:
     while self.height > height:
         self.height -= 1
         self.facts.release(self.stack[self.height])
-
-
-cdef inline void _lock(Scribe self) noexcept nogil:
-    pthread_mutex_lock(&self.facts.mutex)
-
-
-cdef inline void _unlock(Scribe self) noexcept nogil:
-    pthread_mutex_unlock(&self.facts.mutex)

@@ -1,7 +1,9 @@
 cimport cython
+from libc.stdint cimport uint32_t
 
-from smallboard.engine.bits cimport u64
+from smallboard.engine.bits cimport u64, u128
 from smallboard.engine.game cimport Frame
+from smallboard.engine.gifts cimport Gifts
 from smallboard.engine.journal cimport Entry, Journal
 from smallboard.engine.ordering cimport Ordering
 from smallboard.engine.scribe cimport Scribe
@@ -15,6 +17,7 @@ cdef class Search(Walk):
     cdef readonly Ordering ordering
     cdef TranspositionTable table
     cdef Format format
+    cdef Gifts gifts
     cdef Scribe scribe  # or None
     cdef u64 work_limit
     cdef Frame* halted  # where the search was cut short, if it was
@@ -25,9 +28,14 @@ cdef class Search(Walk):
     cdef void look_up(self, Frame* frame, int target) noexcept nogil
     cdef int check(self) except -1
 
+    cdef bint recall_gift(self, Frame* frame, int target, bint reached) noexcept nogil
     cdef bint probe(self, const Key* key, int target, Bounds* bounds) noexcept nogil
     cdef int order_moves(self, Frame* frame, int target) noexcept nogil
+    cdef int consult_gifts(self, Frame* frame, int target) noexcept nogil
     cdef int drop_known_moves(self, Frame* frame, int target) noexcept nogil
     cdef void remember(self, Frame* frame, int target, int bound, u64 work) noexcept nogil
+    cdef void store(
+        self, const Frame* frame, bint reached, u128 gift, uint32_t slot, u64 work
+    ) noexcept nogil
     cdef void take_in(self, const Entry* entry) noexcept nogil
     cdef int certify(self, const Entry* entry) except -1

@@ -7,10 +7,13 @@ from smallboard.engine.facts cimport FactTable
 from smallboard.engine.game cimport (
     BEYOND,
     NO_TARGET,
+    PASS,
     SURE,
     Game,
     Node,
     is_node,
+    lacks_for_a_gift,
+    loser_of,
     move_best_to,
     number_of,
     triple_of,
@@ -33,6 +36,7 @@ cdef enum:
     # The checker's record takes a test's own result at a fraction of the usual cost. Otherwise a
     # node with many cheap moves would start afresh after every interruption.
     ROOT_WEIGHT = 128
+    WORK_OF_A_KEPT_FACT = 1 << 20
 
 
 @cython.final
@@ -48,6 +52,9 @@ cdef class Search(Walk):
         self.table = table
         self.ordering = Ordering(game)
         self.format = table.format_for(game.rules, 2 * game.grid.cells + 2)
+        self.gifts = Gifts(
+            game, table.gifts if facts is None else facts.gifts, self.format.tag, self.scribe
+        )
 
     def test(self, tuple triple, int target, u64 budget):
         """Whether the margin is at least `target`, as `prove` gives it.
@@ -130,9 +137,10 @@ cdef class Search(Walk):
         """Take in the result of a test from the checker's record, where it fills `slot`."""
         cdef Frame* frame = self.start(triple)
         assert self.scribe is not None
-        self.game.assess(frame, target)
-        if frame.lower < target <= frame.upper:
-            self.scribe.adopt(frame, target, bound, slot)
+        self.game.key_of(&frame.node, &frame.key)
+        frame.lower = frame.upper = bound
+        self.scribe.hold(slot)
+        self.store(frame, bound >= target, 0, slot, WORK_OF_A_KEPT_FACT)
 
     def slot_for(self, tuple triple, bint mover_proves, int margin):
         """The slot of the fact that a side is sure of `margin`, which earlier results must show."""
@@ -196,6 +204,7 @@ cdef class Search(Walk):
             frame.moves += 1
             frame.move_count -= 1
             child = descend(self, frame, code)
+            child.is_sifted = code != PASS
             bound = -self.prove(child, 1 - target)
             if self.halted:
                 return 0
@@ -213,21 +222,37 @@ cdef class Search(Walk):
         return best
 
     cdef inline void look_up(self, Frame* frame, int target) noexcept nogil:
-        """Bound the margin by the game's shortcuts and, if they fall short, by the table."""
+        """Bound the margin by the game's shortcuts and, if they fall short, by the tables."""
         cdef Bounds bounds
+        frame.given = frame.node
         if self.scribe is not None:
-            self.scribe.begin(frame)
+            frame.first_cited = self.scribe.height
         self.game.assess(frame, target)
         if not frame.lower < target <= frame.upper:
             if self.scribe is not None:
                 self.scribe.explain(frame, target)
-        elif self.probe(&frame.key, target - frame.banked, &bounds):
-            frame.lower = max(frame.lower, bounds.lower + frame.banked)
-            frame.upper = min(frame.upper, bounds.upper + frame.banked)
-            if frame.lower > frame.upper:
-                self.table.condemn()
-            if self.scribe is not None:
-                self.scribe.recall(frame, target)
+            return
+        if not (self.recall_gift(frame, target, True) or self.recall_gift(frame, target, False)):
+            if _has_key(self.game, frame) and self.probe(&frame.key, target, &bounds):
+                frame.lower = max(frame.lower, bounds.lower)
+                frame.upper = min(frame.upper, bounds.upper)
+        if frame.lower > frame.upper:
+            self.table.condemn()
+
+    cdef inline bint recall_gift(self, Frame* frame, int target, bint reached) noexcept nogil:
+        """Whether the gift table shows that the node has this result."""
+        if lacks_for_a_gift(self.game, &frame.node, reached):
+            return False
+        # Unless idle cells have been added, the parent has asked about this prover.
+        if frame.is_sifted and (
+            loser_of(&frame.node, not reached) == loser_of(&frame.given, not reached)
+        ):
+            return False
+        if not self.gifts.decide(frame, target, reached):
+            return False
+        if self.scribe is not None:
+            self.scribe.explain_gift(frame, target)
+        return True
 
     cdef inline bint probe(self, const Key* key, int target, Bounds* bounds) noexcept nogil:
         if self.scribe is not None:
@@ -243,17 +268,30 @@ cdef class Search(Walk):
         return 0
 
     cdef inline int order_moves(self, Frame* frame, int target) noexcept nogil:
-        """List and rank the moves. Returns the best bound of those that the table has decided."""
+        """List and rank the moves. Returns the best bound of those that the tables decide."""
         list_moves(self, frame)
-        if frame.move_count == 1:
-            return -BEYOND
+        cdef int best = self.consult_gifts(frame, target)
+        if best >= target or frame.move_count <= 1:
+            return best
         self.game.rank_moves(frame, target, CARE)
         move_best_to(frame, 0)
         if frame.moves[0].rank >= SURE or not frame.transposes:
-            return -BEYOND
-        cdef int best = self.drop_known_moves(frame, target)
+            return best
+        best = max(best, self.drop_known_moves(frame, target))
         if best < target and frame.move_count:
             self.ordering.refine(self, frame, target)
+            if lacks_for_a_gift(self.game, &frame.node, True) == 1:
+                self.gifts.favour_known_moves(frame, target)
+        return best
+
+    cdef inline int consult_gifts(self, Frame* frame, int target) noexcept nogil:
+        cdef int best = -BEYOND
+        if frame.moves[0].code == PASS:
+            return best
+        if lacks_for_a_gift(self.game, &frame.node, False) <= 1:
+            best = self.gifts.drop_refuted_moves(frame, target)
+        if not lacks_for_a_gift(self.game, &frame.node, True):
+            best = max(best, self.gifts.find_winning_move(frame, target))
         return best
 
     cdef int drop_known_moves(self, Frame* frame, int target) noexcept nogil:
@@ -285,15 +323,29 @@ cdef class Search(Walk):
         return best
 
     cdef inline void remember(self, Frame* frame, int target, int bound, u64 work) noexcept nogil:
-        if bound >= target:
+        cdef uint32_t slot = 0
+        cdef bint reached = bound >= target
+        if reached:
             frame.lower = bound
         else:
             frame.upper = bound
         if self.scribe is not None:
-            self.scribe.conclude(frame, target, work * (ROOT_WEIGHT if frame == self.frames else 1))
+            work *= ROOT_WEIGHT if frame == self.frames else 1
+            slot = self.scribe.conclude(frame, target, work)
+        self.store(frame, reached, frame.lesson[reached], slot, work)
+
+    cdef inline void store(
+        self, const Frame* frame, bint reached, u128 gift, uint32_t slot, u64 work
+    ) noexcept nogil:
+        """Put a result in the table that it belongs in, which takes over a hold on `slot`."""
+        cdef int bound = frame.lower if reached else frame.upper
+        if not lacks_for_a_gift(self.game, &frame.node, reached):
+            self.gifts.store(&frame.node, reached, gift, bound, slot, work)
             return
-        cdef Bounds bounds = Bounds(frame.lower - frame.banked, frame.upper - frame.banked)
-        self.table.store(self.format, &frame.key, bounds, work)
+        if self.scribe is not None:
+            self.scribe.store(&frame.key, reached, bound, slot, work)
+            return
+        self.table.store(self.format, &frame.key, Bounds(frame.lower, frame.upper), work)
         self.unreported_stores += 1
         if self.unreported_stores == STORES_PER_REPORT:
             self.unreported_stores = 0
@@ -304,7 +356,7 @@ cdef class Search(Walk):
         cdef Frame* frame = self.frames
         cdef int target = entry.bound + (not entry.is_lower)
         frame.node = entry.node
-        self.game.assess(frame, target)
+        self.look_up(frame, target)
         if frame.lower < target <= frame.upper:
             self.remember(frame, target, entry.bound, entry.work)
         elif (frame.lower >= target) != entry.is_lower:
@@ -314,14 +366,23 @@ cdef class Search(Walk):
         """Write the step for a bound that follows from results already given out."""
         cdef Frame* frame = self.frames
         cdef int target = entry.bound + (not entry.is_lower)
+        cdef uint32_t slot
         if self.scribe.has_pinned(entry.node, target, entry.bound):
             return 0
         self.look_up(frame, target)
         if frame.lower < target <= frame.upper:
-            return self.scribe.join(frame, target, entry.bound, entry.work)
+            slot = self.scribe.join(frame, target, entry.bound)
+            frame.lower = frame.upper = entry.bound
+            self.store(frame, entry.is_lower, 0, slot, entry.work)
+            return 0
         if (frame.lower >= target) != entry.is_lower:
             self.table.condemn()
         return self.scribe.pin_deciding_bound(frame, target)
+
+
+cdef inline bint _has_key(Game game, const Frame* frame) noexcept nogil:
+    """Whether some result of the node would go in the transposition table."""
+    return lacks_for_a_gift(game, &frame.node, True) or lacks_for_a_gift(game, &frame.node, False)
 
 
 cdef dict _ranks_by_code(const Frame* frame):

@@ -16,10 +16,13 @@ cdef class Symmetry:
     cdef int turns, chunks
     cdef bint wide
     cdef Images* images
+    cdef int inverse[MAX_TURNS]
     # Siblings share their mover's stones, so the work on those is kept.
     cdef u128 last_mover, least_mover
     cdef int least_turns
     cdef char padding[64]  # keeps the next thread's instance off these cache lines
 
     cdef u128 image(self, u128 stones, int turn) noexcept nogil
+    cdef u128 preimage(self, u128 stones, int turn) noexcept nogil
+    cdef int turn_to_least(self, u128* stones) noexcept nogil
     cdef void fold(self, u128* mover, u128* other) noexcept nogil

@@ -21,6 +21,7 @@ cdef class Symmetry:
         self.chunks = (size.area + CHUNK_BITS - 1) // CHUNK_BITS
         self.least_turns = 1
         for turn, image in enumerate(symmetries(size)):
+            self.inverse[turn] = symmetries(size).index({to: cell for cell, to in image.items()})
             for number, cell in enumerate(cells(size)):
                 target = (<u128>1) << <int>(image[cell].row * size.width + image[cell].column)
                 for pattern in range(1 << CHUNK_BITS):
@@ -36,6 +37,15 @@ cdef class Symmetry:
 
     cdef u128 image(self, u128 stones, int turn) noexcept nogil:
         return _image(self, stones, turn) if self.wide else _image(self, <u64>stones, turn)
+
+    cdef u128 preimage(self, u128 stones, int turn) noexcept nogil:
+        return self.image(stones, self.inverse[turn])
+
+    cdef int turn_to_least(self, u128* stones) noexcept nogil:
+        """Turn stones into the least of their images, and say which turn that was."""
+        if self.wide:
+            return _turn_to_least(self, stones, stones[0])
+        return _turn_to_least(self, stones, <u64>stones[0])
 
     cdef void fold(self, u128* mover, u128* other) noexcept nogil:
         """Turn a position into the least of its images, by the mover's stones, then the other's."""
@@ -58,13 +68,39 @@ cdef inline Word _image(Symmetry self, Word stones, int turn) noexcept nogil:
     return image
 
 
+cdef inline void _all_images(Symmetry self, Word stones, Word* images) noexcept nogil:
+    """Chunk by chunk, so that vectors can take all turns at once. Unused turns give no stones."""
+    cdef int chunk, turn
+    for turn in range(MAX_TURNS):
+        images[turn] = 0
+    for chunk in range(self.chunks):
+        for turn in range(MAX_TURNS):
+            if Word is u64:
+                images[turn] |= self.images.narrow[chunk][stones % (1 << CHUNK_BITS)][turn]
+            else:
+                images[turn] |= self.images.wide[chunk][<u64>stones % (1 << CHUNK_BITS)][turn]
+        stones >>= <int>CHUNK_BITS
+
+
+cdef inline int _turn_to_least(Symmetry self, u128* turned, Word stones) noexcept nogil:
+    cdef Word images[MAX_TURNS]
+    cdef int turn, best = 0
+    _all_images(self, stones, images)
+    stones = images[0]
+    for turn in range(1, self.turns):
+        best = turn if images[turn] < stones else best
+        stones = min(stones, images[turn])
+    turned[0] = stones
+    return best
+
+
 cdef inline Word _fold(Symmetry self, Word mover, Word other) noexcept nogil:
     cdef Word images[MAX_TURNS]
     cdef Word least = mover
     cdef int turn
     if mover != <Word>self.last_mover or not mover:
+        _all_images(self, mover, images)
         for turn in range(self.turns):
-            images[turn] = _image(self, mover, turn)
             least = min(least, images[turn])
         self.last_mover, self.least_mover, self.least_turns = mover, least, 0
         for turn in range(self.turns):

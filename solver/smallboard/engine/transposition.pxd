@@ -1,6 +1,7 @@
 from libc.stdint cimport uint32_t
 
 from smallboard.engine.bits cimport u64
+from smallboard.engine.gift_table cimport GiftTable
 
 
 cdef extern from * nogil:
@@ -33,6 +34,8 @@ cdef union Bucket:
 
 
 cdef class TranspositionTable:
+    cdef GiftTable gifts
+    cdef u64 memory
     cdef Bucket* buckets
     cdef void* mapping
     cdef size_t mapped_bytes

@@ -10,7 +10,8 @@ a reader takes an odd or changed header as a miss. This is a sequence lock, with
 Faults. Bounds that cross can come only from a wrong proof. They condemn the table for good.
 
 Growth. The whole size is reserved but not touched. The part in use starts small and grows with the
-number of entries, by linear hashing, so a small job pays for a small table.
+number of entries, by linear hashing, so a small job pays for a small table. The gift table grows
+beside it, from the same memory.
 """
 
 from libc.stdint cimport int8_t, uint8_t
@@ -44,6 +45,7 @@ cdef extern from * nogil:
 cdef enum:
     HUGE_PAGE = 2 << 20
     GROWTH_STEP = HUGE_PAGE // 64  # buckets
+    SURE_SHARE = 16  # this table and the gift table can each have one part in this many, at least
     # The header: a count of writes above the number of words in this bucket's keys.
     WORDS_MASK = 3
     BUSY = 4
@@ -57,10 +59,11 @@ cdef enum:
 
 
 cdef class TranspositionTable:
-    """A table of at most `memory` bytes."""
+    """A table that takes, with its gift table, at most `memory` bytes."""
 
     def __cinit__(self, size_t memory):
-        self.full_size = max(memory, sizeof(Bucket)) // sizeof(Bucket)
+        self.memory, self.gifts = memory, GiftTable(memory - memory // SURE_SHARE)
+        self.full_size = max((memory - memory // SURE_SHARE) // sizeof(Bucket), <size_t>1)
         self.size = self.first_size = min(_power_of_two_within(self.full_size), <u64>GROWTH_STEP)
         self.tags, self.tags_lock = {}, threading.Lock()
         self.mapped_bytes = self.full_size * sizeof(Bucket) + HUGE_PAGE
@@ -79,7 +82,7 @@ cdef class TranspositionTable:
 
     @property
     def bytes_in_use(self):
-        return self.size * sizeof(Bucket)
+        return self.size * sizeof(Bucket) + self.gifts.bytes_in_use()
 
     cdef Format format_for(self, rules, int key_bits) except *:
         """The format for `rules`, any hashable that names a game, its size and its options."""
@@ -154,9 +157,12 @@ cdef class TranspositionTable:
         size = self.size
         half = _power_of_two_within(size)
         end = min(size + self.first_size, self.full_size)
-        for index in range(size - half, end - half):
-            self._split(index, half)
-        save_release(&self.size, end)
+        cdef u64 taken = max(end * sizeof(Bucket), self.memory // SURE_SHARE)
+        if taken == self.memory // SURE_SHARE or taken + self.gifts.bytes_in_use() <= self.memory:
+            self.gifts.limit(self.memory - taken)
+            for index in range(size - half, end - half):
+                self._split(index, half)
+            save_release(&self.size, end)
         save_release(&self.growing, False)
 
     cdef void condemn(self) noexcept nogil:

@@ -39,5 +39,6 @@ cdef inline Frame* descend(Walk walk, Frame* frame, uint32_t code) noexcept nogi
     """The next frame, holding the node that the move leads to."""
     cdef Frame* child = frame + 1
     walk.game.play(&frame.node, code, &child.node)
+    child.is_sifted = False
     child.moves = frame.moves + frame.move_count
     return child

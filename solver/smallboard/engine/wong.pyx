@@ -26,7 +26,6 @@ from smallboard.engine.game cimport (
     add_move,
     cells_of,
     move_code,
-    pack_key,
 )
 from smallboard.engine.network cimport BATCH, Measure
 
@@ -59,7 +58,7 @@ cdef class Wong(Game):
 
     def __init__(self, game, size):
         super().__init__(game, size, ("wong-growing", "wong-placing"))
-        self.drops = game.drops
+        self.drops = self.stones_for_a_gift = game.drops
         self.looks_ahead = True
         for turn, image in enumerate(symmetries(size)):
             self.is_mirror[turn] = all([
@@ -107,8 +106,10 @@ cdef class Wong(Game):
     cdef void learn(self, Frame* frame, const Frame* child, uint32_t code, bint won) noexcept nogil:
         if won:
             frame.lesson[1] |= child.lesson[0]
-            return
-        cdef u128 gift = child.lesson[1] | cells_of(self, code)
+        else:
+            self.take_gift(frame, child.lesson[1] | cells_of(self, code))
+
+    cdef void take_gift(self, Frame* frame, u128 gift) noexcept nogil:
         cdef int i, kept = 0
         for i in range(frame.move_count):
             frame.moves[kept] = frame.moves[i]
@@ -123,9 +124,6 @@ cdef class Wong(Game):
         else:
             _give_to_mover(&self.grid, frame, <u64>frame.node.mover)
 
-    cdef u128 gift(self, const Frame* frame, bint reached) noexcept nogil:
-        return frame.lesson[reached]
-
     cdef inline int drops_left(self, const Node* node) noexcept nogil:
         return max(self.drops - count(node.mover), 0) + max(self.drops - count(node.other), 0)
 
@@ -136,7 +134,9 @@ cdef class Wong(Game):
         frame.lower = -frame.upper
         if left % 2 == 0 and self.can_be_mirrored(&frame.node):
             frame.upper = 0
-        frame.banked, frame.has_smaller_key = 0, False
+        frame.givable[0] = frame.givable[1] = (
+            self.grid.board & ~(frame.node.mover | frame.node.other)
+        )
         frame.transposes = left > 1
         self.key_of(&frame.node, &frame.key)
 
@@ -244,17 +244,9 @@ cdef inline void _assess_growth(
     frame.node.mover = mover = mover | my_idle
     frame.node.other = other = other | their_idle
     frame.lesson[0], frame.lesson[1] = my_idle, their_idle
-
-    # Only the cells still in play, marked on both boards, and the stones beside them matter.
-    cdef Word in_play = (my_reach | their_reach) & ~(my_idle | their_idle)
-    frame.banked, frame.has_smaller_key = count(mover) - count(other), True
+    # With a stone beyond their reach, the loser might take the winner's idle cells.
+    frame.givable[0], frame.givable[1] = my_reach, their_reach
     frame.transposes = False  # and must stay so: the mover's gift needs every move to be heard of
-    pack_key(
-        grid,
-        in_play | mover & square_around(grid, my_reach & in_play),
-        in_play | other & square_around(grid, their_reach & in_play),
-        &frame.key,
-    )
 
 
 cdef inline void _give_to_mover(const Grid* grid, Frame* frame, Word mover) noexcept nogil:
