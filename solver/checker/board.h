@@ -24,6 +24,7 @@ static int game, drops, slide, width, height, cells, set_bytes, symmetries;
 static Set board, first_column, last_column, encodable; /* the last is every bit of `set_bytes` */
 static Set byte_images[8][MAX_SET_BYTES][256];
 
+static int lesser(int one, int other) { return one < other ? one : other; }
 static Set only(int cell) { return (Set)1 << cell; }
 static bool within(Set part, Set whole) { return !(part & ~whole); }
 

@@ -121,24 +121,19 @@ static void check_claim(void) {
     claim_count++;
 }
 
-static void check_end(void) {
-    uint32_t sum = sum_so_far();
-    if (u32_at(take(4)) != sum) stop(REFUSED, "the checksum is wrong: the certificate is damaged");
-    if (has_more(1)) stop(REFUSED, "something follows the end");
-    if (!claim_count) stop(REFUSED, "the certificate claims nothing");
-}
-
 static void check_steps(void) {
-    for (step = 1;; step++) {
-        int letter = *take(1);
+    int letter;
+    for (step = 1; (letter = *take(1)) != 'E'; step++)
         switch (letter) {
         case 'B': case 'M': case 'A': case 'R': case 'F': check_fact(letter); break;
         case 'K': keep(u32_at(take(4))); break;
         case 'C': check_claim(); break;
-        case 'E': check_end(); return;
         default: stop(REFUSED, "no step begins with the byte 0x%02x", letter);
         }
-    }
+    uint32_t sum = sum_so_far();
+    if (u32_at(take(4)) != sum) stop(REFUSED, "the checksum is wrong: the certificate is damaged");
+    if (has_more(1)) stop(REFUSED, "something follows the end");
+    if (!claim_count) stop(REFUSED, "the certificate claims nothing");
 }
 
 static void print_json(const char *position, int lower, int upper) {

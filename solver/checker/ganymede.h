@@ -60,31 +60,50 @@ static bool slides_to(Set own, Set after, Set open, Set free) {
            seen_from(first(start), added, free);
 }
 
-/* Plays an item of a series on the prover's disks, if the opponent could never prevent it. */
-static bool play_safely(Set *disks, const uint8_t *item) {
-    if (item[0] >= cells || item[1] >= cells || item[2] >= cells || item[3]) return false;
-    Set before = *disks, room = room_of(before);
-    Set start = only(item[1]), added = only(item[0]) | only(item[2]);
-    *disks = (before & ~start) | added;
-    return slides_to(before, *disks, room_of(room), board & ~(before | room));
+enum { MOVE, BRANCH };       /* the fourth byte of an item */
+enum { BROKEN = INT16_MIN }; /* less than any margin: the guarantee of a plan against the rules */
+
+/* Plays a move on the prover's disks, if it is legal with the opponent anywhere in `may_hold`. */
+static bool play_safely(Set *disks, Set may_hold, const uint8_t *item) {
+    if (item[0] >= cells || item[1] >= cells || item[2] >= cells) return false;
+    Set before = *disks;
+    *disks = (before & ~only(item[1])) | only(item[0]) | only(item[2]);
+    return slides_to(before, *disks, room_of(may_hold), board & ~(before | may_hold));
 }
 
-static int guarantee(Set disks, Set enemy) {
-    Set room = room_of(disks);
+/* The opponent is within `may_hold` at the plan's first move, and starts without any cell outside
+ * `held`. Each branch adds a disk before its own branches, so the depth is at most the cells. */
+static int guarantee(Set disks, Set may_hold, Set held, const uint8_t *item, const uint8_t *end) {
+    for (; item < end && item[3] == MOVE; item += 4, may_hold = room_of(disks))
+        if (!play_safely(&disks, may_hold, item)) return BROKEN;
+    Set room = room_of(disks), branched = 0;
+    int least = cells;
+    while (item < end) {
+        const uint8_t *plan = item + 4;
+        int cell = item[0], bytes = 4 * (item[1] | item[2] << 8);
+        if (item[3] != BRANCH || cell >= cells) return BROKEN;
+        if (!bytes || bytes > end - plan || plan[3] != MOVE) return BROKEN;
+        branched |= only(cell);
+        item = plan + bytes;
+        least = lesser(least, guarantee(disks, room & ~only(cell), room & ~only(cell), plan, item));
+    }
+    Set rest = room & ~branched;
     int most = largest_group(room);
-    if (slide == REQUIRED && most == count(room) && most >= 2 && enemy != room) most--;
-    return largest_group(slide == OPTIONAL ? room_of(room) : disks) - most;
+    bool one_less = slide == REQUIRED && most >= 2 && !within(room, held) && count(rest) == most &&
+                    (!branched || (largest_group(rest) == most && largest_group(branched) < most));
+    int own = largest_group(slide == OPTIONAL ? room_of(room) : disks);
+    return lesser(least, own - (most - one_less));
 }
 
-static bool ganymede_bound(const Fact *fact, const uint8_t *series, int length) {
+static bool ganymede_bound(const Fact *fact, const uint8_t *plan, int length) {
     Set disks = fact->prover;
-    for (int i = 0; i < length; i++)
-        if (!play_safely(&disks, series + 4 * i)) return false;
-    bool guaranteed = fact->margin <= guarantee(disks, fact->opponent);
-    if (fact->passes == 0) return guaranteed;
-    bool at_present = fact->margin <= largest_group(fact->prover) - largest_group(fact->opponent);
-    if (fact->passes == 2) return at_present;
-    return fact->prover_moves ? guaranteed || at_present : guaranteed && at_present;
+    int sure = guarantee(disks, room_of(disks), fact->opponent, plan, plan + 4 * length);
+    if (sure == BROKEN) return false;
+    if (fact->passes == 0) return fact->margin <= sure;
+    int present = largest_group(disks) - largest_group(fact->opponent);
+    if (fact->passes == 2) return fact->margin <= present;
+    if (fact->prover_moves) return fact->margin <= sure || fact->margin <= present;
+    return fact->margin <= lesser(sure, present);
 }
 
 /* Whether `cited` covers the position after one of the prover's moves. */

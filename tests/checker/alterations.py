@@ -4,11 +4,22 @@ An altered certificate may still be a proof. So it may be accepted, but only wit
 """
 
 import json
+import math
 import re
 import subprocess
 from functools import cache
 
-from checker.encoding import Claim, Derivation, Fact, read, sealed, write
+from checker.encoding import (
+    BRANCH,
+    Claim,
+    Derivation,
+    Fact,
+    branch_items,
+    move_item,
+    read,
+    sealed,
+    write,
+)
 from smallboard import Ganymede, Wong
 from support import searching_solver
 
@@ -98,9 +109,52 @@ def lengthen_series(step, slots, rules, rng):
     if step.rule == "B" and rules.game and step.fact.prover:
         disks = [cell for cell in range(rules.cells) if step.fact.prover >> cell & 1]
         one, other = rng.sample(range(rules.cells), 2)
-        move = one | rng.choice(disks) << 8 | other << 16
-        return _overstated(step._replace(items=(*step.items, move)))
+        move, at = move_item(one, rng.choice(disks), other), _series_length(step.items)
+        return _overstated(step._replace(items=(*step.items[:at], move, *step.items[at:])))
     return None
+
+
+def _series_length(plan):
+    return next((at for at, item in enumerate(plan) if item >> 24 == BRANCH), len(plan))
+
+
+def _room(cells, rules):
+    places = [divmod(cell, rules.width) for cell in range(rules.cells)]
+    return {n for n, at in enumerate(places) if all(math.dist(at, places[c]) > 1 for c in cells)}
+
+
+def _new_branch(step, rules, rng):
+    """A branch whose move is on open cells, so that it is often legal. It is empty if none is."""
+    disks = {cell for cell in range(rules.cells) if step.fact.prover >> cell & 1}
+    for move in step.items[: _series_length(step.items)]:
+        one, start, other = move.to_bytes(3, "little")
+        disks ^= {one, start, other}
+    if disks and (room := _room(disks, rules)):
+        cell = rng.choice(sorted(room))
+        if len(usable := sorted(_room(room - {cell}, rules) - disks)) >= 2:
+            one, other = rng.sample(usable, 2)
+            return branch_items(cell, move_item(one, rng.choice(sorted(disks)), other))
+    return ()
+
+
+def add_a_branch(step, slots, rules, rng):
+    if step.rule == "B" and rules.game and (branch := _new_branch(step, rules, rng)):
+        return _overstated(step._replace(items=step.items + branch))
+    return None
+
+
+def re_aim_a_branch(step, slots, rules, rng):
+    """A plan that has no branch is given one first."""
+    if step.rule != "B" or not rules.game:
+        return None
+    if _series_length(step.items) == len(step.items):
+        step = add_a_branch(step, slots, rules, rng)
+    if not step:
+        return None
+    items = list(step.items)
+    at = rng.choice([at for at, item in enumerate(items) if item >> 24 == BRANCH])
+    items[at] = items[at] & ~0xFF | rng.randrange(rules.cells)
+    return step._replace(items=tuple(items))
 
 
 def drop_a_step(steps, rng):
@@ -121,7 +175,7 @@ def tighten_claim(steps, rng):
 OF_BYTES = [flip_bit, overwrite_bytes, remove_bytes, repeat_bytes, cut_short, change_rules]
 OF_ONE_STEP = [
     overstate, leave_out_a_reply, leave_out_the_best_replies, cite_itself, cite_a_better_fact,
-    change_rule, change_state, change_a_cell, lengthen_series,
+    change_rule, change_state, change_a_cell, lengthen_series, add_a_branch, re_aim_a_branch,
 ]  # fmt: skip
 OF_THE_LIST = [drop_a_step, swap_steps, tighten_claim]
 KINDS = OF_BYTES + OF_ONE_STEP + OF_THE_LIST

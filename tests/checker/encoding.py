@@ -12,6 +12,8 @@ from smallboard.games.grid import Cell
 from support import SLIDES
 
 MAGIC = b"smallboard proof"
+BRANCH = 1
+"""The fourth byte of a branch's item."""
 
 
 class Fact(NamedTuple):
@@ -81,6 +83,14 @@ class Rules(NamedTuple):
     def pack(self, fact):
         sets = (stones.to_bytes(self.set_bytes, "little") for stones in fact[:2])
         return b"".join(sets) + struct.pack("<Bb", fact.state, fact.margin)
+
+
+def move_item(one, start, other):
+    return one | start << 8 | other << 16
+
+
+def branch_items(cell, *plan):
+    return (cell | len(plan) << 8 | BRANCH << 24, *plan)
 
 
 def fact_of(position, margin, prover=Side.BLACK):

@@ -41,7 +41,8 @@ static void raise_margin(Fact *fact, Set disks, uint8_t *series, int length) {
             for (Set others = but_first(ones); others; others = but_first(others)) {
                 item[0] = first(ones), item[1] = first(starts), item[2] = first(others);
                 Set after = disks;
-                if (play_safely(&after, item)) raise_margin(fact, after, series, length + 1);
+                if (play_safely(&after, room_of(disks), item))
+                    raise_margin(fact, after, series, length + 1);
             }
 }
 
