@@ -124,7 +124,14 @@ def build(
                 build_opening(coverage, output, solver, time_limit=time_limit, on_progress=show)
             else:
                 build_proof(coverage, at_least, output, solver, check=check, on_progress=show)
-    _describe(Table.open(output), as_json)
+    built = Table.open(output)
+    if not check:
+        _describe(built, as_json)
+    elif as_json:
+        verdict = {"claim": claim_record(built), "certified": True}
+        click.echo(json.dumps(table_record(built) | verdict))
+    else:
+        click.echo(f"{table_text(built)}\nThe checker accepted the proof of every entry.")
 
 
 @table.command("list", short_help="List the installed tables.")
