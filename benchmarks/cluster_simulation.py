@@ -32,7 +32,7 @@ from smallboard.executors.dask.executor import least_seconds_for
 from smallboard.games import game_named
 from smallboard.options import memory_bytes
 from smallboard.proof import job as jobs
-from smallboard.proof.branch import Branch, bounds_of, branches_to_prove
+from smallboard.proof.branch import Branch, bounds_of, branches_of
 from smallboard.proof.coordinator import Coordinator
 from smallboard.proof.frontier import Frontier
 from smallboard.proof.graph import UNBOUNDED, Graph, Node, Test
@@ -187,7 +187,7 @@ def record(position: Position, score: int, workers: int, memory: str | None = No
     """The test of whether the score is at least `score`, with Black to move."""
     search = Search(engine.game_for(position), TranspositionTable(memory_bytes(memory)))
     node = search.game.node(position)
-    recording = Recording(node, branches_to_prove(search, node, score, 30_000), score)
+    recording = Recording(node, branches_of(search, node, 30_000, score), score)
     graph = Graph()
     recording.is_reached = _decide(recording, search, graph, _Recorder(workers, search, recording))
     for (node, target), result in recording.results.items():

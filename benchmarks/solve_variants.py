@@ -35,14 +35,26 @@ FAULTS: dict[str, Change] = {
     "a gift has one cell too many": ("wong.pyx", "2 * taken - 1)", "2 * taken - 2)"),
     "a gift may open new moves": ("wong.pyx", "if not opened:", "if True:"),
     "needed cells count as idle": ("wong.pyx", "while needed != before:", "while False:"),
-    "a key forgets the other's stones": ("wong.pyx", "in_play | other & sq", "in_play | 0 & sq"),
+    "a stored gift is sure of one more": ("gifts.pyx", "else -bound,", "else 1 - bound,"),
+    "the gift table forgets who moves": ("gift_table.pyx", "(moves | has_two", "(has_two"),
     "the enemy's room is one too small": (
         "guarantee.pyx",
-        "1 < most == count(their_room)",
-        "1 < most",
+        "-= stays_open and not outposts",
+        "-= stays_open",
     ),
-    "a fill slides across the enemy": ("guarantee.pyx", "own | their_room) &", "own) &"),
-    "a refuting reply cannot be blocked": ("ganymede.pyx", "(after & closing != 0)", "(0)"),
+    "a fill slides across the enemy": ("guarantee.pyx", "own | theirs) &", "own) &"),
+    "an outpost needs no answer": ("guarantee.pyx", "if branch.reached < target or ", "if "),
+    "a branch forgets the full room": ("guarantee.pyx", "= outpost and not conceding", "= False"),
+    "a refuting reply cannot be blocked": (
+        "replies.pyx",
+        "plus_around(&self.guarantee.grid, filled)",
+        "filled",
+    ),
+    "a reply answers the pass that ends the game": (
+        "ganymede.pyx",
+        "if unhindered and not frame.node.passes:",
+        "if unhindered:",
+    ),
     "a stored bound is one too high": ("search.pyx", "lower = bound\n", "lower = bound + 1\n"),
     "a child that is looked up wins by one more": (
         "search.pyx",
@@ -61,14 +73,14 @@ FAULTS: dict[str, Change] = {
     ),
     "pairs that a disk sees are not listed": (
         "ganymede.pyx",
-        "without_lowest(ends), unpaired",
-        "without_lowest(ends), unpaired & ~ends",
+        "(game, unpaired, only",
+        "(game, unpaired & ~ends, only",
     ),
     "a key forgets the passes": ("game.pyx", "if node.passes:", "if False:"),
     "a guarantee holds after its owner's pass": (
         "ganymede.pyx",
-        "frame.upper = max(frame.lower, -self",
-        "frame.upper = max(-self.grid.cells, -self",
+        "frame.lower, -self.guarantee",
+        "-self.grid.cells, -self.guarantee",
     ),
     "a guarantee forgets the full room": (
         "guarantee.pyx",
@@ -88,16 +100,16 @@ FAULTS: dict[str, Change] = {
     ),
 }
 TECHNIQUES: dict[str, Change] = {
-    "gifts": ("wong.pyx", "gift = child.lesson[1] |", "gift ="),
     "idle cells": ("wong.pyx", "needed = shared,", "needed = reach,"),
-    "fills": ("guarantee.pyx", "MOST_FILL_STEPS = 40", "MOST_FILL_STEPS = 0"),
-    "refuting siblings with one reply": ("ganymede.pyx", "elif child.lesson[1]:", "elif False:"),
+    "gifts": ("wong.pyx", "frame.lesson[1] |= child.lesson[0]", "pass"),
+    "outposts": ("guarantee.pyx", "= stays_open and 0 <", "= False and 0 <"),
+    "kept replies": ("ganymede.pyx", "if self.reply_list else 0", "if False else 0"),
     "symmetric keys": ("game.pyx", "self.symmetry.fold(&mover, &other)", "pass"),
-    "looking children up": ("search.pyx", "= self.drop_known_moves(frame, target)", "= -BEYOND"),
-    "the history heuristic": ("ordering.pyx", "HISTORY_BONUS = 250", "HISTORY_BONUS = 0"),
-    "the ease networks": ("game.pyx", "&networks.ease, &self.batch, target - self.batch.lead",
-                          "&networks.margin, &self.batch, 0"),
-}  # fmt: skip
+    "the history heuristic": ("history.pyx", "if work < LEAST_WORK:", "if True:"),
+    "looking up replies": ("ordering.pyx", "+= _saving(", "+= 0 and _saving("),
+    "the large network": ("ordering.pyx", "if work >= WORK_FOR_THE_LARGE_NETWORK", "if 0"),
+    "looking ahead": ("prospect.pyx", "range(1, DEEPEST)", "range(0)"),
+}
 # Each judge's arguments to pytest, and what it prints if it objects. The checker gets every test,
 # since in some the engine finds its own bounds crossed first, which does not count.
 JUDGES = {
@@ -182,10 +194,6 @@ def weigh_techniques(copy: Copy, pattern: str) -> None:
     compare("vector kernels", copy.cost(SMALLBOARD_CPU="portable"))
     for name in copy.with_each(TECHNIQUES, pattern):
         compare(name, copy.cost())
-    copy.build()
-    for game, _ in HELD_OUT:
-        copy.run("solver/fitting/fit.py", game, "small", "--rounds", "0").check_returncode()
-    compare("any fitting", copy.cost())
 
 
 @click.command(help=__doc__)

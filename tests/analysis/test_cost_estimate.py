@@ -68,7 +68,7 @@ def test_only_a_position_is_estimated():
 
 
 def test_the_command_marks_every_figure_as_an_estimate():
-    arguments = ["wong", "5x5", "--samples", "1"]
+    arguments = ["wong", "6x5", "--samples", "1"]
     assert "an estimate, not a measurement" in CliRunner().invoke(estimate, arguments).output
     record = json.loads(CliRunner().invoke(estimate, [*arguments, "--json"]).output)
     assert record["estimated_nodes"] > 10_000

@@ -33,7 +33,7 @@ def test_a_long_test_pauses_for_useful_bounds(every_report, monkeypatch):
 
 def test_the_time_left_is_a_range(every_report, small_jobs):
     reports = []
-    searching_solver().solve(Wong().position("5x5"), line=False, on_progress=reports.append)
+    searching_solver().solve(Wong().position("6x5"), line=False, on_progress=reports.append)
     ranges = [report.seconds_left for report in reports if report.seconds_left]
     assert reports[0].seconds_left is None
     assert len(ranges) > 20

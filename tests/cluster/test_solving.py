@@ -44,10 +44,10 @@ def test_every_move_has_the_score_that_threads_give(cluster, small_jobs):
 
 
 def test_workers_do_the_search_and_keep_their_tables(cluster):
-    start = Ganymede().position("5x5")
+    start = Ganymede().position("6x5")
     first, again = (searching_solver(cluster=cluster.client).solve(start) for _ in range(2))
     assert first.score == again.score == 2
-    assert first.nodes > 100_000 > 3 * again.nodes
+    assert first.nodes > max(100_000, 3 * again.nodes)
 
 
 def test_a_stopped_solve_stops_its_searches_on_the_workers(cluster, monkeypatch):
@@ -76,7 +76,7 @@ def test_jobs_leave_nothing_on_the_scheduler(cluster, small_jobs):
         return len(dask_scheduler.tasks), records, dask_scheduler.n_tasks
 
     _, records, jobs = cluster.client.run_on_scheduler(held)
-    searching_solver(cluster=cluster.client).solve(START, line=False)
+    searching_solver(cluster=cluster.client).solve(Wong().position("6x5"), line=False)
     wait_until(lambda: cluster.client.run_on_scheduler(held)[0] == 0)
     _, records_after, jobs_after = cluster.client.run_on_scheduler(held)
     assert jobs_after - jobs > 40

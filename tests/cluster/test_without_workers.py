@@ -100,7 +100,7 @@ def test_a_job_goes_to_the_worker_that_began_its_test_with_the_pages_of_the_othe
     executor._follow({"first": 1, "second": 1})
     futures = executor.start(job, None), executor.start(job, None)
     searches[1].journal = Journal(25)
-    searches[1].test(searches[1].game.node(position), 1, 1000)
+    searches[1].test(searches[1].game.node(position), 1, 10_000)
     page, runners = searches[1].journal.take(), []
     for future, its_page in zip(futures, (page, b""), strict=True):
         future.set_result(Receipt(Report([], page=its_page), "search", 0))

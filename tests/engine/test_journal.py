@@ -37,7 +37,7 @@ def test_a_page_tells_a_table_of_any_size_only_what_is_true(game, size, plies, m
 
 
 def test_cheap_stores_are_left_out_and_a_full_journal_still_takes_costly_ones():
-    start, lengths = Wong().position("7x5"), []
+    start, lengths = Wong().position("7x7"), []
     for least_work in (1, 64):
         search = search_for(start)
         search.journal = Journal(start.size.area, least_work)

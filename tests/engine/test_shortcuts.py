@@ -1,16 +1,17 @@
 """Holds each shortcut of docs/method.md to plain minimax over the Python rules."""
 
 import itertools
+import math
 import random
 from dataclasses import replace
 
 import pytest
 
-from smallboard import Ganymede, Side, Wong, engine
+from smallboard import Ganymede, Side, Table, Wong, engine
 from smallboard.engine.search import Search
 from smallboard.engine.transposition import TranspositionTable
 from smallboard.games.grid import cells, symmetries
-from support import SLIDES, children, descendants, margin, minimax
+from support import SLIDES, children, descendants, margin, minimax, random_game
 
 NO_LIMIT = 1 << 60
 
@@ -50,6 +51,18 @@ def contested_wong_positions(count, seed):
         yield replace(start, black=frozenset(stones[:half]), white=frozenset(stones[half:]))
 
 
+def room_of(disks, size):
+    return {cell for cell in cells(size) if all(math.dist(cell, disk) > 1 for disk in disks)}
+
+
+def largest_group(stones):
+    groups = []
+    for stone in stones:
+        touching = [group for group in groups if any(math.dist(stone, s) == 1 for s in group)]
+        groups = [group for group in groups if group not in touching] + [{stone}.union(*touching)]
+    return max(map(len, groups), default=0)
+
+
 @pytest.fixture(scope="module")
 def positions(late):
     return late + list(contested_wong_positions(120, seed=2))
@@ -83,7 +96,7 @@ def test_results_and_their_bounds(positions, memory):
     ids=repr,
 )
 def test_all_that_is_stored_in_a_whole_game(start):
-    """Covers idle cells, smaller keys and the looking up of children: each shows in the table."""
+    """Covers idle cells, the gift table and the looking up of children: each shows in a table."""
     search = new_search(start, 1 << 20)
     everything = descendants(start)
     for position in everything[:300]:
@@ -100,7 +113,7 @@ def test_all_that_is_stored_in_a_whole_game(start):
         (".o....o/o.x.x.o x", ".o....o/..x.x.o x"),
     ],
 )
-def test_wong_keys_keep_the_stones_that_only_the_other_side_can_use(pair):
+def test_a_gift_decides_no_position_with_a_stone_beyond_it(pair):
     first, second = map(Wong(drops=1).position, pair)
     search = new_search(first)
     assert_tests_are_true(search, first)
@@ -111,6 +124,35 @@ def test_wong_keys_keep_the_stones_that_only_the_other_side_can_use(pair):
 def test_a_ganymede_fill_does_not_slide_where_the_enemy_may_be(text):
     position = Ganymede().position(text)
     assert_known_is_true(new_search(position), position)
+
+
+@pytest.mark.parametrize("size", ["5x2", "4x3"])
+def test_ganymede_outposts(size):
+    """Late positions in which the room that the other side leaves is in several parts."""
+    start, rng = Ganymede().position(size), random.Random(4)
+    search, watched = new_search(start), 0
+    for position in {each for _ in range(150) for each in random_game(start, rng)[3:]}:
+        assert_known_is_true(search, position)
+        other = position.stones(position.to_move.opponent)
+        room = room_of(other, position.size)
+        _, upper = search.known(search.game.node(position), margin(position) + 1)
+        # Without outposts, the bound would concede the whole of the largest part.
+        without = largest_group(room) - largest_group(room_of(room, position.size))
+        watched += largest_group(room) < len(room) and upper < without and not position.passes
+    assert watched > 10
+
+
+@pytest.mark.parametrize("slide", SLIDES)
+def test_ganymede_replies_and_outposts_against_the_complete_table(slide):
+    """One search keeps its replies from game to game. Retrograde analysis made the table."""
+    start, rng = Ganymede(slide).position("5x4"), random.Random(5)
+    (table,) = (t for t in Table.installed() if t.info.name == f"ganymede-5x4-{slide}.npz")
+    search = new_search(start)
+    for position in (each for _ in range(100) for each in random_game(start, rng)[3:]):
+        true = position.to_move.sign * table.lookup(position).score
+        for target in (true - 1, true + 2, true, true + 1):
+            bound = search.test(search.game.node(position), target, NO_LIMIT)
+            assert target <= bound <= true or true <= bound < target, (position, target)
 
 
 def test_wong_gifts(positions):

@@ -22,6 +22,7 @@ from support import SLIDES, searching_solver, stored, stored_bounds
 
 KEPT = {n: Path(__file__).parent / "kept" / f"wong-5x5-format-{n}.checkpoint" for n in (1, 2)}
 START = Wong().position("5x5")
+LARGER = Wong().position("6x5")
 
 
 def rows(path, position=START):
@@ -124,7 +125,7 @@ def test_a_stopped_solve_resumes(tmp_path, small_jobs, stop_after, memory):
     assert again.nodes < searching_solver().solve(start, line=False).nodes / 10
 
 
-@pytest.mark.parametrize("start", [Wong().position("6x5"), Ganymede().position("5x5")], ids=repr)
+@pytest.mark.parametrize("start", [Wong().position("7x5"), Ganymede().position("5x5")], ids=repr)
 def test_resuming_repeats_little(start, tmp_path, small_jobs, stop_after):
     whole, answers = searching_solver().solve(start, line=False), []
     for jobs in (40, 40, 40, -1):
@@ -139,15 +140,15 @@ def test_a_stalled_disk_does_not_hold_up_the_search(tmp_path, small_jobs, monkey
     monkeypatch.setattr(checkpoint, "SECONDS_BETWEEN_SAVES", 0)
     monkeypatch.setattr(store.Store, "write", lambda *given: is_solved.wait() and write(*given))
     monkeypatch.setattr(Checkpoint, "close", lambda self: is_solved.set() or close(self))
-    assert searching_solver().solve(START, checkpoint=tmp_path / "work").score == 1
+    assert searching_solver().solve(LARGER, checkpoint=tmp_path / "work").score == 0
     assert len(stored(tmp_path / "work")[0].vertices) > 100
 
 
 def test_a_full_graph_forgets_its_cheapest_vertices(tmp_path, small_jobs, monkeypatch):
     monkeypatch.setattr("smallboard.proof.graph.MOST_VERTICES", 50)
-    whole = searching_solver().solve(START, checkpoint=tmp_path / "work", line=False)
+    whole = searching_solver().solve(LARGER, checkpoint=tmp_path / "work", line=False)
     vertices = stored(tmp_path / "work")[0].vertices
-    assert whole.score == 1
+    assert whole.score == 0
     assert 40 <= len(vertices) <= 50
     assert max(vertex.work for vertex in vertices.values()) > whole.nodes / 4
 

@@ -7,7 +7,7 @@ from smallboard import Ganymede, Wong
 from smallboard.cli import main
 from support import searching_solver, stored, stored_bounds
 
-START = Ganymede().position("5x5")
+START = Ganymede().position("6x5")
 KEPT = Path(__file__).parent / "kept"
 
 
@@ -19,7 +19,7 @@ def test_another_solver_goes_on_from_the_top_of_an_unfinished_proof(
     tmp_path, small_jobs, stop_after, capsys
 ):
     whole, small = tmp_path / "whole", tmp_path / "small"
-    first = searching_solver().solve(START, checkpoint=whole, stop=stop_after(600))
+    first = searching_solver().solve(START, checkpoint=whole, stop=stop_after(900))
     before = whole.read_bytes()
     assert compact(whole, small, "100K") == 0
     assert "open tests" in capsys.readouterr().out

@@ -141,7 +141,7 @@ def test_a_full_server_refuses_searches_and_answers_the_rest(start_server):
 
 def test_a_known_score_does_not_queue_for_its_line():
     solver = Solver(threads=1, memory="64M", tables=[])
-    asked = SMALL | {"text": "5x5"}
+    asked = SMALL | {"text": "6x5"}
 
     async def ask_while_the_slot_is_held():
         answerer = Answerer(Limits(default_time=60, max_time=60, max_searches=1, max_waiting=0))
@@ -154,7 +154,7 @@ def test_a_known_score_does_not_queue_for_its_line():
         assert not holding.done()
         return evaluation
 
-    assert asyncio.run(ask_while_the_slot_is_held()).value.score == 1
+    assert asyncio.run(ask_while_the_slot_is_held()).value.score == 0
 
 
 def test_a_cancelled_call_frees_its_slot(start_server):

@@ -67,7 +67,7 @@ def test_a_solver_stays_within_a_strategy_whatever_other_tables_say(game, size, 
 
 
 @pytest.mark.parametrize(
-    ("size", "plies", "side"), [("4x4", 4, Side.BLACK), ("4x3", 5, Side.WHITE)]
+    ("size", "plies", "side"), [("4x4", 6, Side.BLACK), ("4x3", 5, Side.WHITE)]
 )
 def test_a_strategy_picks_best_moves_that_make_it_smaller(
     size, plies, side, built, tmp_path, monkeypatch

@@ -1,8 +1,8 @@
 import pytest
 
-from smallboard import Ganymede, OptionError, Side, Solver, Source, Table, TableError, Wong
+from smallboard import Bounds, Ganymede, OptionError, Side, Solver, Source, Table, TableError, Wong
 from smallboard.building.proof import build_proof
-from smallboard.building.verify import verify
+from smallboard.building.verify import Verifier, verify
 from smallboard.proof.frontier import Frontier
 from smallboard.tables.batch import notation_of
 from smallboard.tables.coverage import Coverage
@@ -41,7 +41,10 @@ def test_the_winner_of_the_test_can_secure_its_bound_whatever_the_replies(
             assert bounds[0] <= complete.lookup(position).score <= bounds[1]
             moves = position.moves()
             if moves and position.to_move is winner:
-                moves = [solver.solve(position, time_limit=0).best_move]
+                # The solver may know of another move as good, which the table does not follow.
+                named = position.play(solver.solve(position, time_limit=0).best_move)
+                assert bounds[0] <= complete.lookup(named).score <= bounds[1]
+                moves = Verifier(table, solver).check_entry(position, Bounds(*bounds)).line[:1]
             following |= {position.play(move) for move in moves}
         layer = following
 

@@ -10,7 +10,7 @@ from smallboard.proof import coordinator as dispatching
 from smallboard.proof.branch import (
     Branch,
     bounds_of,
-    branches_to_prove,
+    branches_of,
     favourite_of,
     guess_of,
 )
@@ -64,9 +64,7 @@ class Driver:
         if self._coordinator.search.test(self._node, target, dispatching.QUICK_WORK) is not None:
             return
         effort = dispatching.LEAST_BUDGET // 6
-        future = threads.start(
-            partial(branches_to_prove, node=self._node, target=target, effort=effort)
-        )
+        future = threads.start(partial(branches_of, node=self._node, target=target, effort=effort))
         try:
             while not wait([future], deadline.patience).done:
                 deadline.check()

@@ -13,7 +13,7 @@ from random import Random
 from typing import NamedTuple
 
 from smallboard.engine.search import Search
-from smallboard.proof.branch import Branch, branches_to_prove
+from smallboard.proof.branch import Branch, branches_of
 from smallboard.proof.deadline import TimeUp
 from smallboard.proof.graph import Node
 
@@ -138,7 +138,7 @@ def _replies(search: Search, node: Node, target: int, turn: _Turn | None) -> lis
 
 
 def _open_moves(search: Search, node: Node, target: int, effort: int) -> Iterator[Branch]:
-    for branch in branches_to_prove(search, node, target, effort):
+    for branch in branches_of(search, node, effort, target):
         branch.narrow_by_node(*search.known(branch.node, 1 - target))
         if branch.is_open(target):
             yield branch

@@ -1,8 +1,10 @@
 """The compiled engine. Positions reach it only through `Game.node`, so they have been checked."""
 
+from pathlib import Path
+
 from smallboard.engine.game import Game
 from smallboard.engine.ganymede import Ganymede
-from smallboard.engine.network import cpu_path
+from smallboard.engine.network import WEIGHTS, cpu_path
 from smallboard.engine.walk import Walk
 from smallboard.engine.wong import Wong
 from smallboard.errors import OptionError, quoted
@@ -14,9 +16,9 @@ _GAMES: dict[str, type[Game]] = {"wong": Wong, "ganymede": Ganymede}
 _DEEPER_THAN_ANY_GAME = 1000
 
 
-def game_for(position: Position) -> Game:
-    """A new engine game with the position's rules and size."""
-    return _GAMES[position.game.name](position.game, position.size)
+def game_for(position: Position, weights: Path = WEIGHTS) -> Game:
+    """A new engine game with the position's rules and size, and the networks in a folder."""
+    return _GAMES[position.game.name](position.game, position.size, weights)
 
 
 def is_plainly_too_big(position: Position) -> bool:

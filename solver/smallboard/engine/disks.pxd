@@ -23,15 +23,23 @@ cdef inline Word room_left_by(const Grid* grid, Word disks) noexcept nogil:
     return <Word>grid.board & ~plus_around(grid, disks)
 
 
+cdef inline Word _lowest_group(const Grid* grid, Word cells) noexcept nogil:
+    cdef Word group = only_lowest(cells), before = 0
+    while group != before:
+        before = plus_around(grid, group) & cells
+        group = plus_around(grid, before) & cells
+    return group
+
+
 cdef inline int largest_group(const Grid* grid, Word cells) noexcept nogil:
-    cdef int largest = 0
-    cdef Word group, before
-    while count(cells) > largest:
-        group, before = only_lowest(cells), 0
-        while group != before:
-            before = plus_around(grid, group) & cells
-            group = plus_around(grid, before) & cells
-        largest = max(largest, count(group))
+    return count(cells_of_largest_group(grid, cells))
+
+
+cdef inline Word cells_of_largest_group(const Grid* grid, Word cells) noexcept nogil:
+    cdef Word largest = 0, group
+    while count(cells) > count(largest):
+        group = _lowest_group(grid, cells)
+        largest = group if count(group) > count(largest) else largest
         cells ^= group
     return largest
 

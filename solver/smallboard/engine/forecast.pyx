@@ -10,7 +10,7 @@ from libc.string cimport memcpy
 from smallboard.engine.bits cimport hashed, u64
 from smallboard.engine.game cimport BEYOND, NO_TARGET, Frame, Move, Node, move_best_forward
 from smallboard.engine.network cimport POINT
-from smallboard.engine.walk cimport Walk, descend, is_stopped, list_moves, visit
+from smallboard.engine.walk cimport Walk, descend, is_stopped, list_moves, rank_again, visit
 
 
 cdef extern from * nogil:
@@ -22,7 +22,8 @@ cdef extern from * nogil:
 cdef enum:
     INFINITE = BEYOND * POINT
     WIDTH = 12  # how many moves of a node are kept
-    CARE = 256  # how many moves the network rates
+    CARE = 128  # how many moves the small network rates
+    CLOSE_CARE = 16  # and the large one
     NOTE_BITS = 16
     # A move is searched one ply less for each LATE moves rated above it, and each DOUBT it trails.
     LATE = 3
@@ -160,6 +161,7 @@ cdef class Forecast:
 cdef void _rate_moves(Walk walk, Frame* frame, Note* note) noexcept nogil:
     list_moves(walk, frame)
     walk.game.rank_moves(frame, NO_TARGET, CARE)
+    rank_again(walk, frame, NO_TARGET, CLOSE_CARE)
     note.node, note.move_count = frame.node, min(frame.move_count, WIDTH)
     note.favourite = note.depth = 0
     move_best_forward(frame, note.move_count)

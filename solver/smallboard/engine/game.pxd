@@ -3,7 +3,7 @@
 from libc.stdint cimport int32_t, uint32_t
 
 from smallboard.engine.bits cimport Grid, count, u64, u128
-from smallboard.engine.network cimport Batch, Networks
+from smallboard.engine.network cimport Batch, Networks, Prospect
 from smallboard.engine.symmetry cimport Symmetry
 from smallboard.engine.transposition cimport Key
 
@@ -12,8 +12,8 @@ cdef enum:
     MAX_CELLS = 81
     NO_CELL = MAX_CELLS
     MAX_PLIES = 2 * MAX_CELLS + 4  # every move but a pass adds a stone, and two passes end a game
+    LONGEST_PLAN = 512  # items in the certificate's step for a bound
     PASS = NO_CELL | NO_CELL << 8 | NO_CELL << 16
-    MAX_PHASES = 2
     BEYOND = 100  # more than any margin
     NO_TARGET = BEYOND  # asks for moves to be ranked by their likely margin
     SURE = 1 << 24  # the rank of a move that is expected to end the search of its node at once
@@ -25,7 +25,7 @@ cdef struct Node:
 # A code is three cell numbers, a byte each: the placement, and a slide's start and end.
 cdef struct Move:
     uint32_t code
-    int32_t rank  # a guess at the margin it gives, in POINTs
+    int32_t rank  # in POINTs: a guess at the margin that it gives, or its ease
 
 # A node on the path of a search.
 cdef struct Frame:
@@ -33,7 +33,7 @@ cdef struct Frame:
     Node given  # the node before `assess`
     int lower, upper  # bounds on the margin that need no search
     Key key
-    bint is_sifted  # its parent has looked for gifts that decide it
+    bint is_sifted  # its parent has looked for a gift or a guarantee that decides it
     bint transposes  # the children are worth looking up, under `key_of`, before any is searched
     Move* moves  # those not yet tried
     int move_count
@@ -53,10 +53,11 @@ cdef class Game:
     cdef int path  # which kernels to run
     cdef int max_moves
     cdef int stones_for_a_gift  # a loser with this many is never hurt by more
-    # Whether a move with a better margin is the cheaper to prove, enough to pay for a lookahead.
-    cdef readonly bint looks_ahead
     cdef Batch batch
-    cdef Networks networks[MAX_PHASES]
+    cdef Networks networks, opening_networks
+    # Of the moves last rated for a target: the cost of the easiest, and the odds of the likeliest.
+    cdef Prospect prospect
+    cdef int best_ease
     cdef readonly list network_names
     cdef readonly object rules
     cdef list plain_cells  # by number
@@ -65,19 +66,24 @@ cdef class Game:
     cdef void list_moves(self, Frame* frame) noexcept nogil
     cdef void assess(self, Frame* frame, int target) noexcept nogil
     cdef void rank_moves(self, Frame* frame, int target, int care) noexcept nogil
-    cdef int measure(self, const Node* parent) noexcept nogil
+    cdef bint measure(self, const Node* parent) noexcept nogil
 
     # A game may redefine these.
+    cdef int list_open_moves(self, Frame* frame, int target) noexcept nogil
     cdef void play(self, const Node* node, uint32_t code, Node* child) noexcept nogil
     cdef int spell(self, const Node* node, uint32_t code, uint32_t* spellings) noexcept nogil
     cdef void learn(self, Frame* frame, const Frame* child, uint32_t code, bint won) noexcept nogil
+    cdef void rank_more(self, Frame* frame, int target, int how_many) noexcept nogil
+    cdef int rank_of_pass(self, const Node* node, int target, int rating) noexcept nogil
     cdef void take_gift(self, Frame* frame, u128 gift) noexcept nogil
     # And these, which tell a certificate what the shortcuts rest on.
     cdef int prepare_to_certify(self) except -1
-    cdef int series(self, uint32_t* codes) noexcept nogil
-    cdef bint has_reply(self, const Frame* frame) noexcept nogil
+    cdef int write_plan(self, uint32_t* items) noexcept nogil
+    cdef bint next_reply(self, u128* stones, int* margin) noexcept nogil
 
-    cdef void rate(self, const Node* parent, Move* moves, int size, int target) noexcept nogil
+    cdef void rank_again(self, Frame* frame, int target, int how_many) noexcept nogil
+    cdef void rate(self, Frame* frame, int first, int size, int target, bint closely) noexcept nogil
+    cdef bint fill_batch(self, const Node* parent, const Move* moves, int size) noexcept nogil
     cdef void key_of(self, const Node* node, Key* key) noexcept nogil
 
 
@@ -106,7 +112,7 @@ cdef inline int lacks_for_a_gift(Game game, const Node* node, bint reached) noex
 
 
 cdef inline void add_move(Frame* frame, uint32_t code) noexcept nogil:
-    frame.moves[frame.move_count].code = code
+    frame.moves[frame.move_count] = Move(code, 0)
     frame.move_count += 1
 
 
@@ -136,6 +142,15 @@ cdef inline void move_best_forward(Frame* frame, int how_many) noexcept nogil:
             moves[place] = moves[place - 1]
             place -= 1
         moves[place] = move
+
+
+cdef inline void cap_ranks(Frame* frame, int first, int cap) noexcept nogil:
+    """Lower the ranks from `first` on, keeping their order, until none is above `cap`."""
+    cdef int excess = 0, i
+    for i in range(first, frame.move_count):
+        excess = max(excess, frame.moves[i].rank - cap)
+    for i in range(first, frame.move_count):
+        frame.moves[i].rank -= excess
 
 
 cdef inline void pack_key(const Grid* grid, u128 first, u128 second, Key* key) noexcept nogil:

@@ -76,19 +76,19 @@ cdef class GiftTable:
         return stones | <u128>(moves | has_two_words << 1 | tag << 2) << <int>MOVES_BIT
 
     cdef void prefetch(self, Prover prover) noexcept nogil:
-        cdef u64 hashed = _hash(prover)
-        cdef Shard* shard = _shard(self, hashed)
-        __builtin_prefetch(peek_index(&shard.index) + (hashed & (peek(&shard.places) - 1)))
+        cdef u64 digest = _hash(prover)
+        cdef Shard* shard = _shard(self, digest)
+        __builtin_prefetch(peek_index(&shard.index) + (digest & (peek(&shard.places) - 1)))
 
     cdef int find(self, Prover prover, u128 opponent, int margin, Gift* found) noexcept nogil:
         """Give the gifts that hold the opponent's stones and are sure of `margin`."""
-        cdef u64 hashed = _hash(prover)
-        cdef Shard* shard = _shard(self, hashed)
+        cdef u64 digest = _hash(prover)
+        cdef Shard* shard = _shard(self, digest)
         cdef uint16_t places[MOST_GIFTS + 1]
         cdef int i, size = 0
         if not _lock(shard):
             return 0
-        cdef GiftList* gifts = _place(shard, prover, hashed) if shard.lists else NULL
+        cdef GiftList* gifts = _place(shard, prover, digest) if shard.lists else NULL
         if gifts and gifts.words:
             for i in range(
                 scan_kernels[self.path](
@@ -104,13 +104,13 @@ cdef class GiftTable:
 
     cdef void store(self, Prover prover, const Gift* gift, u64 work) noexcept nogil:
         """The table takes over the caller's hold on the gift's slot."""
-        cdef u64 hashed = _hash(prover)
-        cdef Shard* shard = _shard(self, hashed)
+        cdef u64 digest = _hash(prover)
+        cdef Shard* shard = _shard(self, digest)
         cdef GiftList* gifts = NULL
         if _lock(shard):
             if shard.bytes > peek(&self.memory) // SHARDS:
                 _evict(self, shard)
-            gifts = _list_for(self, shard, prover, hashed)
+            gifts = _list_for(self, shard, prover, digest)
             if gifts:
                 _add(self, shard, gifts, gift)
                 gifts.worth = min(gifts.worth + work, <u64>UINT32_MAX)
@@ -133,8 +133,8 @@ cdef inline u64 _hash(Prover prover) noexcept nogil:
     return mixed(<u64>prover + hashed(<u64>(prover >> 64)))
 
 
-cdef inline Shard* _shard(GiftTable table, u64 hashed) noexcept nogil:
-    return &table.shards[(hashed >> 48) % SHARDS]
+cdef inline Shard* _shard(GiftTable table, u64 digest) noexcept nogil:
+    return &table.shards[(digest >> 48) % SHARDS]
 
 
 cdef inline bint _lock(Shard* shard) noexcept nogil:
@@ -235,20 +235,20 @@ cdef bint _lengthen(GiftTable table, Shard* shard, GiftList* gifts) noexcept nog
 
 # A shard's index of lists.
 
-cdef inline GiftList* _place(const Shard* shard, Prover prover, u64 hashed) noexcept nogil:
+cdef inline GiftList* _place(const Shard* shard, Prover prover, u64 digest) noexcept nogil:
     """The prover's list, or the unused place where it would go."""
-    cdef GiftList* gifts = shard.index + (hashed & (shard.places - 1))
+    cdef GiftList* gifts = shard.index + (digest & (shard.places - 1))
     while gifts.words and _prover_of(gifts) != prover:
-        hashed += 1
-        gifts = shard.index + (hashed & (shard.places - 1))
+        digest += 1
+        gifts = shard.index + (digest & (shard.places - 1))
     return gifts
 
 
-cdef GiftList* _list_for(GiftTable table, Shard* shard, Prover prover, u64 hashed) noexcept nogil:
+cdef GiftList* _list_for(GiftTable table, Shard* shard, Prover prover, u64 digest) noexcept nogil:
     """NULL if a new one is needed, and there is no memory for it."""
     if 2 * shard.lists >= shard.places and not _rebuild(table, shard, shard.lists + 1, 0):
         return NULL
-    cdef GiftList* gifts = _place(shard, prover, hashed)
+    cdef GiftList* gifts = _place(shard, prover, digest)
     if not gifts.words:
         gifts.prover[0], gifts.prover[1] = <u64>prover, <u64>(prover >> 64)
         gifts.words = <u64*>malloc(FIRST_CAPACITY * _arrays(gifts) * sizeof(u64))

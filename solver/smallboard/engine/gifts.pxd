@@ -30,4 +30,6 @@ cdef class Gifts:
     ) noexcept nogil
 
     cdef Oriented _orient(self, u128 stones, bint moves) noexcept nogil
-    cdef bint _take_largest(self, Oriented key, u128 opponent, int margin, Gift* gift) noexcept nogil
+    cdef bint _take_largest(
+        self, Oriented key, u128 opponent, int margin, Gift* gift
+    ) noexcept nogil

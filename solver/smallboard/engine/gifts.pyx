@@ -1,7 +1,7 @@
 """One search's use of the gift table. docs/method.md argues why it is sound.
 
-`reached` says whether the mover reaches the target, and so is the prover. The table holds a prover's
-stones as the least of their images, and the opponent's turned likewise.
+`reached` says whether the mover reaches the target, and so is the prover. The table holds a
+prover's stones as the least of their images, and the opponent's turned likewise.
 """
 
 cimport cython

@@ -1,4 +1,4 @@
-from libc.stdint cimport uint32_t
+from libc.stdint cimport int8_t, uint16_t, uint32_t
 
 from smallboard.engine.bits cimport Grid, u128
 from smallboard.engine.disks cimport Rays
@@ -9,14 +9,21 @@ cdef enum Slide:
     IF_ABLE
     OPTIONAL
 
+cdef enum:
+    MOST_OUTPOSTS = 3  # that are worth watching
+
 # A margin that a set of disks is sure of, and the most that is still worth trying for.
 cdef struct Fill:
     u128 disks
-    int reached, hope
-    uint32_t series  # the link with the first of the moves that reach it; 0 if it needs none
+    int8_t reached, hope
+    int8_t has_outposts  # the hope counts on watching them
+    uint16_t items  # in the plan that reaches the margin
+    uint32_t plan  # the link with its first item; 0 if it has none
 
+# An item of a plan, as a certificate has it.
 cdef struct Link:
-    uint32_t code, rest
+    uint32_t item, rest
+    uint32_t branch  # the plan of a branch
 
 
 cdef class Guarantee:
@@ -25,9 +32,10 @@ cdef class Guarantee:
     cdef Slide slide
     cdef Fill* fills
     cdef int steps_left
-    cdef Link* links  # NULL unless a certificate needs the series
-    cdef uint32_t link_count, last_series
+    cdef Link* links  # NULL unless a certificate needs the plans
+    cdef uint32_t link_count, last_plan
+    cdef uint32_t forgotten  # how often the links have been dropped
 
     cdef int margin(self, u128 own, u128 other, int target) noexcept nogil
-    cdef int keep_series(self) except -1
-    cdef int series(self, uint32_t* codes) noexcept nogil
+    cdef int keep_plans(self) except -1
+    cdef int write_plan(self, uint32_t link, uint32_t* items) noexcept nogil

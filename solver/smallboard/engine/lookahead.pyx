@@ -1,8 +1,8 @@
 """A shallow, narrow alpha-beta over the network's values. It guesses; it proves nothing."""
 
-from smallboard.engine.game cimport BEYOND, NO_TARGET, move_best_to
+from smallboard.engine.game cimport BEYOND, NO_TARGET, cap_ranks, move_best_to
 from smallboard.engine.network cimport POINT
-from smallboard.engine.walk cimport descend, is_stopped, list_moves, visit
+from smallboard.engine.walk cimport descend, is_stopped, list_moves, rank_again, visit
 
 
 cdef enum:
@@ -10,7 +10,8 @@ cdef enum:
     DEEPEST = 12
     CANDIDATES = 6  # how many moves have their ranks refined
     WIDTH = 4  # how many moves are followed further down
-    CARE = 12
+    CARE = 16
+    CLOSE_CARE = 6
     DOUBT = 2 * POINT  # a move ranked this far below the best is not followed
 
 
@@ -36,16 +37,7 @@ cdef void refine_ranks(Walk walk, Frame* frame, u64 effort) noexcept nogil:
                 walk, descend(walk, frame, frame.moves[i].code), depth, -INFINITE, POINT - best
             )
             best, worst = max(best, frame.moves[i].rank), min(worst, frame.moves[i].rank)
-        _cap_ranks(frame, candidates, worst - 1)
-
-
-cdef void _cap_ranks(Frame* frame, int first, int cap) noexcept nogil:
-    """Lower the ranks from `first` on, keeping their order, until none is above `cap`."""
-    cdef int excess = 0, i
-    for i in range(first, frame.move_count):
-        excess = max(excess, frame.moves[i].rank - cap)
-    for i in range(first, frame.move_count):
-        frame.moves[i].rank -= excess
+        cap_ranks(frame, candidates, worst - 1)
 
 
 cdef int _guess(Walk walk, Frame* frame, int depth, int alpha, int beta) noexcept nogil:
@@ -56,6 +48,7 @@ cdef int _guess(Walk walk, Frame* frame, int depth, int alpha, int beta) noexcep
         return frame.lower * POINT
     list_moves(walk, frame)
     walk.game.rank_moves(frame, NO_TARGET, CARE)
+    rank_again(walk, frame, NO_TARGET, CLOSE_CARE)
     move_best_to(frame, 0)
     cdef int best = frame.moves[0].rank, cut = best - DOUBT, i
     if depth > 1 and not is_stopped(walk):

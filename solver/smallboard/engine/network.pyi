@@ -1,12 +1,12 @@
-from functools import cache
 from pathlib import Path
 
+from smallboard.games.grid import Size
+
 TARGETS: tuple[str, ...]
-UNITS_PER_POINT: int
-FEATURE_COUNT: int
-HIDDEN_UNITS: int
 WEIGHTS: Path
+SIDE: int
+SHAPES: tuple[tuple[int, int], ...]
+CONSTANTS: dict[str, int]
 
 def cpu_path() -> str: ...
-@cache
-def packed_networks(name: str) -> bytes: ...
+def places_of(size: Size) -> list[int]: ...

@@ -16,6 +16,8 @@ cdef class Scribe:
 
     cdef void explain(self, const Frame* frame, int target) noexcept nogil
     cdef bint probe(self, const Key* key, int target, Bounds* bounds) noexcept nogil
+    cdef void explain_replies(self) noexcept nogil
+    cdef bint peek(self, const Key* key, int target, Bounds* bounds) noexcept nogil
     cdef void explain_gift(self, const Frame* frame, int target) noexcept nogil
     cdef uint32_t conclude(self, const Frame* frame, int target, u64 work) noexcept nogil
     cdef void store(

@@ -19,7 +19,7 @@ from smallboard.engine.facts cimport (
     pthread_mutex_lock,
     pthread_mutex_unlock,
 )
-from smallboard.engine.game cimport BEYOND, MAX_CELLS, lacks_for_a_gift, loser_of, triple_of
+from smallboard.engine.game cimport BEYOND, LONGEST_PLAN, lacks_for_a_gift, loser_of, triple_of
 
 cdef enum:
     LEAST_WORK_TO_KEEP = 1 << 15  # a few hundredths of a second
@@ -43,11 +43,13 @@ cdef class Scribe:
     cdef void explain(self, const Frame* frame, int target) noexcept nogil:
         """The game's own bounds have decided the node."""
         cdef Fact fact = _gifted_fact(self, frame, target)
-        cdef uint32_t series[MAX_CELLS]
-        cdef int size = self.game.series(series)
-        self.lock()
-        _push(self, self.facts.derive(BOUND, &fact, series, size))
-        self.unlock()
+        _derive_bound(self, &fact)
+
+    cdef void explain_replies(self) noexcept nogil:
+        """The game has dropped moves of the open node, by replies that it has kept."""
+        cdef Fact fact = Fact(0, 0, 0, 0, False)
+        while self.game.next_reply(&fact.prover, &fact.margin):
+            _derive_bound(self, &fact)
 
     cdef bint probe(self, const Key* key, int target, Bounds* bounds) noexcept nogil:
         """As a transposition table's, but only for a bound that decides `target`. It is cited."""
@@ -58,6 +60,16 @@ cdef class Scribe:
             _push(self, slot - self.facts.slots)
         self.unlock()
         return slot != NULL
+
+    cdef bint peek(self, const Key* key, int target, Bounds* bounds) noexcept nogil:
+        """As `probe`, for ordering moves: nothing is cited, so no result may rest on it."""
+        cdef int height = self.height
+        if not self.probe(key, target, bounds):
+            return False
+        self.lock()
+        _drop_to(self, height)
+        self.unlock()
+        return True
 
     cdef void explain_gift(self, const Frame* frame, int target) noexcept nogil:
         """The gift that was last cited has decided the node."""
@@ -79,12 +91,7 @@ cdef class Scribe:
         )
         if work >= LEAST_WORK_TO_KEEP:
             self.facts.keep(slot)
-
-        cdef bint passes_reply_up = reached and self.game.has_reply(frame)
-        self.height -= passes_reply_up
         _drop_to(self, frame.first_cited)
-        if passes_reply_up:
-            _push(self, self.stack[first])
         self.cite(slot)
         if _has_idle_cells(frame, reached):
             _carry_over(self, frame, fact)
@@ -216,6 +223,14 @@ cdef inline void _carry_over(Scribe self, const Frame* frame, Fact fact) noexcep
     """Replace the top fact by `fact`, less the prover's idle cells. They have the same future."""
     fact.prover = loser_of(&frame.given, not fact.prover_moves)
     _replace_top(self, SAME_FUTURE, fact)
+
+
+cdef inline void _derive_bound(Scribe self, const Fact* fact) noexcept nogil:
+    cdef uint32_t plan[LONGEST_PLAN]
+    cdef int size = self.game.write_plan(plan)
+    self.lock()
+    _push(self, self.facts.derive(BOUND, fact, plan, size))
+    self.unlock()
 
 
 cdef inline void _replace_top(Scribe self, Rule rule, Fact fact) noexcept nogil:

@@ -14,7 +14,7 @@ from smallboard.engine.walk cimport Walk
 @cython.final
 cdef class Search(Walk):
     cdef public Journal journal  # or None
-    cdef readonly Ordering ordering
+    cdef Ordering ordering
     cdef TranspositionTable table
     cdef Format format
     cdef Gifts gifts
@@ -32,7 +32,7 @@ cdef class Search(Walk):
     cdef bint probe(self, const Key* key, int target, Bounds* bounds) noexcept nogil
     cdef int order_moves(self, Frame* frame, int target) noexcept nogil
     cdef int consult_gifts(self, Frame* frame, int target) noexcept nogil
-    cdef int drop_known_moves(self, Frame* frame, int target) noexcept nogil
+    cdef int drop_known_moves(self, Frame* frame, int target, int how_many) noexcept nogil
     cdef void remember(self, Frame* frame, int target, int bound, u64 work) noexcept nogil
     cdef void store(
         self, const Frame* frame, bint reached, u128 gift, uint32_t slot, u64 work

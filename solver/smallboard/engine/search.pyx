@@ -14,15 +14,17 @@ from smallboard.engine.game cimport (
     is_node,
     lacks_for_a_gift,
     loser_of,
+    move_best_forward,
     move_best_to,
     number_of,
     triple_of,
 )
 from smallboard.engine.journal cimport entries_in, read_entry
 from smallboard.engine.lookahead cimport guess, refine_ranks
-from smallboard.engine.network cimport POINT
+from smallboard.engine.network cimport POINT, Prospect
 from smallboard.engine.ordering cimport CARE
-from smallboard.engine.walk cimport descend, is_stopped, list_moves, visit
+from smallboard.engine.prospect cimport prospect_after, refine_eases
+from smallboard.engine.walk cimport descend, is_stopped, list_moves, rank_again, visit
 
 from smallboard.errors import ContradictionError
 
@@ -32,11 +34,16 @@ cdef extern from * nogil:
 
 cdef enum:
     LOOKUPS_AT_ONCE = 16
+    CLOSE_CARE = 32
+    LEADERS_CARE = 256
     STORES_PER_REPORT = 1024
     # The checker's record takes a test's own result at a fraction of the usual cost. Otherwise a
     # node with many cheap moves would start afresh after every interruption.
     ROOT_WEIGHT = 128
     WORK_OF_A_KEPT_FACT = 1 << 20
+    # The moves of a node that is too big for a job are worth this fraction of its expected work.
+    TOP_SHARE = 32
+    MOST_TOP_EFFORT = 2000000
 
 
 @cython.final
@@ -50,8 +57,8 @@ cdef class Search(Walk):
     def __init__(self, Game game not None, TranspositionTable table not None, FactTable facts=None):
         self.scribe = None if facts is None else Scribe(game, facts)
         self.table = table
-        self.ordering = Ordering(game)
-        self.format = table.format_for(game.rules, 2 * game.grid.cells + 2)
+        self.ordering = Ordering(game, table, self.scribe)
+        self.format = self.ordering.format
         self.gifts = Gifts(
             game, table.gifts if facts is None else facts.gifts, self.format.tag, self.scribe
         )
@@ -63,9 +70,12 @@ cdef class Search(Walk):
         """
         cdef Frame* frame = self.start(triple)
         cdef int bound
+        cdef u64 began = self.work
         self.work_limit, self.halted = self.work + budget, NULL
         with nogil:
             bound = self.prove(frame, target)
+        if not self.halted and bound < target:
+            self.ordering.history.note_success(frame.given.other, self.work - began)
         if self.scribe is not None and not self.halted:
             self.scribe.pin(frame, target, bound)
         self.check()
@@ -125,6 +135,8 @@ cdef class Search(Walk):
     def record(self, tuple triple, int target, int bound, u64 work):
         """Keep the result of a test that was proven piece by piece."""
         cdef Entry entry = Entry(self.start(triple).node, bound, bound >= target, work)
+        if bound < target:
+            self.ordering.history.note_success(entry.node.other, work)
         if self.scribe is None:
             self.take_in(&entry)
         else:
@@ -155,6 +167,27 @@ cdef class Search(Walk):
         """The likely margin, by looking `depth` moves ahead."""
         return guess(self, self.start(triple), depth) / <double>POINT
 
+    def prospect(self, tuple triple, int target, int depth):
+        """For the side that just moved: the cost of reaching `target`, and the odds, in bits."""
+        cdef Prospect prospect = prospect_after(self, self.start(triple), target, depth)
+        return prospect.cost / <double>POINT, prospect.odds / <double>POINT
+
+    def leaders(self, tuple triple, int how_many, target=None):
+        """(code, child, rank) for the best few moves, by margin or by ease, with no lookahead."""
+        cdef Frame* frame = self.start(triple)
+        cdef int aim = NO_TARGET if target is None else target
+        list_moves(self, frame)
+        self.game.rank_moves(frame, aim, LEADERS_CARE)
+        move_best_to(frame, 0)
+        if frame.move_count and frame.moves[0].rank < SURE:
+            rank_again(self, frame, aim, how_many)
+        how_many = min(how_many, frame.move_count)
+        move_best_forward(frame, how_many)
+        return [
+            (move.code, triple_of(&descend(self, frame, move.code).node), move.rank / <double>POINT)
+            for move in frame.moves[:how_many]
+        ]
+
     def children(self, tuple triple, u64 effort, target=None):
         """(code, canonical child, estimated margin) for each move, the most promising first.
 
@@ -162,14 +195,17 @@ cdef class Search(Walk):
         """
         cdef Frame* frame = self.start(triple)
         cdef Node child
+        cdef int aim = NO_TARGET if target is None else target
         with nogil:
             list_moves(self, frame)
             self.game.rank_moves(frame, NO_TARGET, frame.move_count)
+            rank_again(self, frame, NO_TARGET, CLOSE_CARE)
             if effort:
-                refine_ranks(self, frame, effort)
+                refine_ranks(self, frame, effort if aim == NO_TARGET else effort // 4)
         ranks = margins = _ranks_by_code(frame)
-        if target is not None:
-            self.game.rank_moves(frame, target, frame.move_count)
+        if aim != NO_TARGET and frame.move_count:
+            with nogil:
+                _rank_by_ease(self, frame, aim, effort)
             ranks = _ranks_by_code(frame)
         found = []
         for code in sorted(ranks, key=ranks.get, reverse=True):
@@ -194,27 +230,27 @@ cdef class Search(Walk):
             self.halted = frame
             return 0
 
-        cdef int best = self.order_moves(frame, target), bound
+        cdef int best = self.order_moves(frame, target), bound, rank
         cdef Entry entry
         cdef uint32_t code
         cdef Frame* child
         while frame.move_count and best < target:
             move_best_to(frame, 0)
-            code = frame.moves[0].code
+            code, rank = frame.moves[0].code, frame.moves[0].rank
             frame.moves += 1
             frame.move_count -= 1
             child = descend(self, frame, code)
-            child.is_sifted = code != PASS
+            child.is_sifted = code != PASS and rank < SURE
             bound = -self.prove(child, 1 - target)
             if self.halted:
                 return 0
             best = max(best, bound)
             self.game.learn(frame, child, code, bound >= target)
+            if self.scribe is not None:
+                self.scribe.explain_replies()
             if bound >= target and frame.transposes:
-                self.ordering.note_move(frame, code, self.work - began)
+                self.ordering.history.note_success(child.given.other, self.work - began)
 
-        if best >= target:
-            self.ordering.note_proof(frame, self.work - began)
         self.remember(frame, target, best, self.work - began)
         if self.journal is not None and self.work - began >= self.journal.least_work:
             entry = Entry(frame.node, best, best >= target, self.work - began)
@@ -269,19 +305,28 @@ cdef class Search(Walk):
 
     cdef inline int order_moves(self, Frame* frame, int target) noexcept nogil:
         """List and rank the moves. Returns the best bound of those that the tables decide."""
-        list_moves(self, frame)
-        cdef int best = self.consult_gifts(frame, target)
+        cdef int best = self.game.list_open_moves(frame, target)
+        self.work += frame.move_count // 8
+        if self.scribe is not None:
+            self.scribe.explain_replies()
+        best = max(best, self.consult_gifts(frame, target))
         if best >= target or frame.move_count <= 1:
+            frame.moves[0].rank = SURE  # a lone move is not sifted
             return best
         self.game.rank_moves(frame, target, CARE)
         move_best_to(frame, 0)
-        if frame.moves[0].rank >= SURE or not frame.transposes:
+        if frame.moves[0].rank >= SURE:
             return best
-        best = max(best, self.drop_known_moves(frame, target))
-        if best < target and frame.move_count:
-            self.ordering.refine(self, frame, target)
-            if lacks_for_a_gift(self.game, &frame.node, True) == 1:
-                self.gifts.favour_known_moves(frame, target)
+        cdef u64 work = self.ordering.expected_work()
+        if frame.transposes:
+            best = max(
+                best, self.drop_known_moves(frame, target, self.ordering.moves_to_look_up(work))
+            )
+        if best >= target or frame.move_count <= 1:
+            return best
+        self.ordering.refine(self, frame, target, work)
+        if frame.transposes and lacks_for_a_gift(self.game, &frame.node, True) == 1:
+            self.gifts.favour_known_moves(frame, target)
         return best
 
     cdef inline int consult_gifts(self, Frame* frame, int target) noexcept nogil:
@@ -294,14 +339,17 @@ cdef class Search(Walk):
             best = max(best, self.gifts.find_winning_move(frame, target))
         return best
 
-    cdef int drop_known_moves(self, Frame* frame, int target) noexcept nogil:
+    cdef int drop_known_moves(self, Frame* frame, int target, int how_many) noexcept nogil:
         """Enhanced transposition cutoffs, several at a time so that waits for memory overlap."""
         cdef Key keys[LOOKUPS_AT_ONCE]
         cdef Node child
         cdef Bounds bounds
         cdef int best = -BEYOND, first = 0, kept = 0, size, i
-        while first < frame.move_count:
-            size = min(frame.move_count - first, LOOKUPS_AT_ONCE)
+        if how_many < frame.move_count:
+            move_best_forward(frame, how_many)
+        how_many = min(how_many, frame.move_count)
+        while first < how_many:
+            size = min(how_many - first, LOOKUPS_AT_ONCE)
             for i in range(size):
                 self.game.play(&frame.node, frame.moves[first + i].code, &child)
                 self.game.key_of(&child, &keys[i])
@@ -319,7 +367,10 @@ cdef class Search(Walk):
                 frame.moves[kept] = frame.moves[first + i]
                 kept += 1
             first += size
-        frame.move_count = kept
+        while kept < how_many:  # the last moves fill the gap
+            frame.move_count -= 1
+            how_many -= 1
+            frame.moves[how_many] = frame.moves[frame.move_count]
         return best
 
     cdef inline void remember(self, Frame* frame, int target, int bound, u64 work) noexcept nogil:
@@ -383,6 +434,20 @@ cdef class Search(Walk):
 cdef inline bint _has_key(Game game, const Frame* frame) noexcept nogil:
     """Whether some result of the node would go in the transposition table."""
     return lacks_for_a_gift(game, &frame.node, True) or lacks_for_a_gift(game, &frame.node, False)
+
+
+cdef void _rank_by_ease(Search self, Frame* frame, int target, u64 effort) noexcept nogil:
+    """With the care that is due at the top of a proof."""
+    self.game.rank_moves(frame, target, frame.move_count)
+    move_best_to(frame, 0)
+    if frame.moves[0].rank >= SURE:
+        return
+    rank_again(self, frame, target, CLOSE_CARE)
+    if effort:
+        effort = max(effort, min(self.ordering.expected_work() // TOP_SHARE, MOST_TOP_EFFORT))
+        refine_eases(self, frame, target, effort)
+        self.ordering.apply_history(frame)
+        self.ordering.favour_known_replies(self, frame, target, 2 * CARE)
 
 
 cdef dict _ranks_by_code(const Frame* frame):

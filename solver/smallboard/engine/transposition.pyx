@@ -62,9 +62,11 @@ cdef class TranspositionTable:
     """A table that takes, with its gift table, at most `memory` bytes."""
 
     def __cinit__(self, size_t memory):
-        self.memory, self.gifts = memory, GiftTable(memory - memory // SURE_SHARE)
+        self.memory = memory
         self.full_size = max((memory - memory // SURE_SHARE) // sizeof(Bucket), <size_t>1)
         self.size = self.first_size = min(_power_of_two_within(self.full_size), <u64>GROWTH_STEP)
+        cdef size_t taken = max(self.size * sizeof(Bucket), memory // SURE_SHARE)
+        self.gifts = GiftTable(memory - min(taken, memory))
         self.tags, self.tags_lock = {}, threading.Lock()
         self.mapped_bytes = self.full_size * sizeof(Bucket) + HUGE_PAGE
         cdef void* mapping = mmap(

@@ -35,6 +35,11 @@ cdef inline void list_moves(Walk walk, Frame* frame) noexcept nogil:
     walk.work += frame.move_count // 8
 
 
+cdef inline void rank_again(Walk walk, Frame* frame, int target, int how_many) noexcept nogil:
+    walk.game.rank_again(frame, target, how_many)
+    walk.work += min(how_many, frame.move_count) // 4
+
+
 cdef inline Frame* descend(Walk walk, Frame* frame, uint32_t code) noexcept nogil:
     """The next frame, holding the node that the move leads to."""
     cdef Frame* child = frame + 1

@@ -3,7 +3,7 @@
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdlib cimport free, malloc
 
-from smallboard.engine.game cimport node_from
+from smallboard.engine.game cimport node_from, triple_of
 
 
 cdef extern from * nogil:
@@ -33,6 +33,14 @@ cdef class Walk:
 
     def perft(self, tuple triple, int depth):
         return self.count_sequences(self.start(triple), depth) if depth else 1
+
+    def child(self, tuple triple, int number):
+        """The node after a move, counting round and round the list; None if the game is over."""
+        cdef Frame* frame = self.start(triple)
+        self.game.list_moves(frame)
+        if not frame.move_count:
+            return None
+        return triple_of(&descend(self, frame, frame.moves[number % frame.move_count].code).node)
 
     cdef Frame* start(self, tuple triple) except NULL:
         self.frames[0].node = node_from(self.game, triple)

@@ -56,10 +56,9 @@ cdef class Wong(Game):
     cdef int drops
     cdef bint is_mirror[8]
 
-    def __init__(self, game, size):
-        super().__init__(game, size, ("wong-growing", "wong-placing"))
+    def __init__(self, game, size, weights):
+        super().__init__(game, size, weights, ("wong-growing", "wong-placing"))
         self.drops = self.stones_for_a_gift = game.drops
-        self.looks_ahead = True
         for turn, image in enumerate(symmetries(size)):
             self.is_mirror[turn] = all([
                 image[cell] != cell and image[image[cell]] == cell for cell in image
@@ -85,7 +84,7 @@ cdef class Wong(Game):
         cdef int first = 0, size, i, assured
         while first < frame.move_count:
             size = min(frame.move_count - first, BATCH)
-            self.rate(&frame.node, frame.moves + first, size, target)
+            self.rate(frame, first, size, target, False)
             for i in range(0 if self.batch.setting else size):
                 assured = self.batch.lead + <int>(
                     self.batch.features[<int>OWN_SAFE][i]
@@ -96,8 +95,7 @@ cdef class Wong(Game):
                     frame.moves[first + i].rank = SURE + assured
             first += BATCH
 
-    cdef int measure(self, const Node* parent) noexcept nogil:
-        self.batch.other = parent.other
+    cdef bint measure(self, const Node* parent) noexcept nogil:
         self.batch.setting = max(self.drops_left(parent) - 1, 0)
         self.batch.lead = count(parent.mover) + 1 - count(parent.other)
         measure_kernels[self.path](&self.grid, &self.batch)

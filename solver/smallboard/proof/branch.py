@@ -86,13 +86,6 @@ def branches_of(search: Search, node: Node, effort: int, target: int | None = No
     return list(branches.values())
 
 
-def branches_to_prove(search: Search, node: Node, target: int, effort: int) -> list[Branch]:
-    """The node's moves in the best order for a large proof."""
-    if search.game.looks_ahead:
-        return branches_of(search, node, effort)
-    return branches_of(search, node, 0, target)
-
-
 def look_up(search: Search, branches: list[Branch], target: int) -> None:
     """Narrow the bounds of the open moves by what the engine knows without searching."""
     for branch in branches:

@@ -1,7 +1,7 @@
 """The open part of the proof graph: the goals under way. Results pass through it into the graph."""
 
 from smallboard.engine.search import Search
-from smallboard.proof.branch import Branch, branches_to_prove, look_up, securing_of
+from smallboard.proof.branch import Branch, branches_of, look_up, securing_of
 from smallboard.proof.goal import CANDIDATES, Goal
 from smallboard.proof.graph import Attempt, Graph, Node, Test
 from smallboard.proof.job import Result
@@ -113,7 +113,7 @@ class Frontier:
     def _resume(self, goal: Goal, attempt: Attempt) -> None:
         """The engine lists the moves afresh, so a stored attempt cannot hide one."""
         goal.work = attempt.work
-        if branches := branches_to_prove(self._search, goal.node, goal.target, effort=0):
+        if branches := branches_of(self._search, goal.node, 0, goal.target):
             places = {node: place for place, node in enumerate(attempt.leaders)}
             branches.sort(key=lambda branch: places.get(branch.node, len(places)))
             look_up(self._search, branches, goal.target)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from smallboard.engine.journal import Journal
 from smallboard.engine.search import Search
-from smallboard.proof.branch import Branch, branches_to_prove, look_up
+from smallboard.proof.branch import Branch, branches_of, look_up
 from smallboard.proof.graph import Node
 
 # A cheaper proof is searched again sooner than its securing move is looked for.
@@ -65,7 +65,7 @@ def _test(search: Search, node: Node, job: Job) -> Result:
     securing = branches = None
     if bound is None:
         if not search.stopped:
-            branches = branches_to_prove(search, node, job.target, job.effort)
+            branches = branches_of(search, node, job.effort, job.target)
             look_up(search, branches, job.target)
     elif bound >= job.target and search.work - began >= _LEAST_WORK_TO_NAME_A_MOVE:
         securing = search.securing_child(node, bound)

@@ -1,4 +1,4 @@
-"""Seeded games, of random moves or of those that the margin network judges near the best."""
+"""Seeded games, of random moves or of those that the networks judge near the best."""
 
 cimport cython
 from libc.stdint cimport int8_t, int16_t, uint32_t
@@ -9,6 +9,10 @@ from smallboard.engine.game cimport NO_TARGET, PASS, Frame, Game, Node, triple_o
 from smallboard.engine.network cimport POINT
 from smallboard.engine.transposition cimport Key
 from smallboard.engine.walk cimport Walk
+
+
+cdef enum:
+    CLOSE_CARE = 16  # how many moves the large network rates
 
 
 @cython.final
@@ -86,6 +90,7 @@ cdef class SeededGames(Walk):
 
     cdef void keep_near_best(self, Frame* frame) noexcept nogil:
         self.game.rank_moves(frame, NO_TARGET, frame.move_count)
+        self.game.rank_again(frame, NO_TARGET, CLOSE_CARE)
         cdef int i, kept = 0, best = frame.moves[0].rank
         for i in range(frame.move_count):
             best = max(best, frame.moves[i].rank)

@@ -2,7 +2,9 @@
  *
  * A kernel is written once, on the types Bits (LANES bitboards) and Counts (LANES numbers), which
  * are GCC vectors or plain integers. A target supplies the few operations that differ. Kernels only
- * order moves: no bound rests on them.
+ * order moves and suggest candidates: no bound rests on them.
+ *
+ * The networks use vectors of 16-bit Units. `pair_products` multiplies two, and adds up neighbours.
  */
 #include "types.h"
 
@@ -16,8 +18,29 @@
 #define count NAMED(count)
 #define any NAMED(any)
 #define greater NAMED(greater)
+#define Units NAMED(Units)
+#define Sums NAMED(Sums)
+#define SignedUnits NAMED(SignedUnits)
+#define SignedSums NAMED(SignedSums)
+#define pair_products NAMED(pair_products)
 #define HELPER static inline __attribute__((always_inline)) ATTRIBUTES
 #define KERNEL static ATTRIBUTES
+
+#define VECTORS_OF(bytes)                                         \
+    typedef uint16_t Units __attribute__((vector_size(bytes)));       \
+    typedef int16_t SignedUnits __attribute__((vector_size(bytes)));  \
+    typedef uint32_t Sums __attribute__((vector_size(bytes)));        \
+    typedef int32_t SignedSums __attribute__((vector_size(bytes)))
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#define PAIR_PRODUCTS_128(a, b) _mm_madd_epi16((__m128i)a, (__m128i)b)
+#else
+#define LOW_HALVES(units) ((SignedSums)((Sums)units << 16) >> 16)
+#define HIGH_HALVES(units) ((SignedSums)units >> 16)
+#define PAIR_PRODUCTS_128(a, b) \
+    ((Sums)(LOW_HALVES(a) * LOW_HALVES(b)) + (Sums)(HIGH_HALVES(a) * HIGH_HALVES(b)))
+#endif
 
 /* Boards of more than 64 cells, on any CPU. */
 #define TARGET wide
@@ -28,6 +51,8 @@ typedef int64_t Counts;
 HELPER Counts count(Bits b) { return __builtin_popcountll(b) + __builtin_popcountll(b >> 64); }
 HELPER int any(Bits b) { return b != 0; }
 HELPER Counts greater(Counts a, Counts b) { return -(a > b); }
+VECTORS_OF(16);
+HELPER Sums pair_products(Units a, Units b) { return (Sums)PAIR_PRODUCTS_128(a, b); }
 #include "one_target.h"
 
 #define TARGET portable
@@ -38,11 +63,11 @@ typedef int64_t Counts;
 HELPER Counts count(Bits b) { return __builtin_popcountll(b); }
 HELPER int any(Bits b) { return b != 0; }
 HELPER Counts greater(Counts a, Counts b) { return -(a > b); }
+VECTORS_OF(16);
+HELPER Sums pair_products(Units a, Units b) { return (Sums)PAIR_PRODUCTS_128(a, b); }
 #include "one_target.h"
 
 #ifdef __x86_64__
-#include <immintrin.h>
-
 #define TARGET avx2
 #define LANES 4
 #define ATTRIBUTES __attribute__((target("avx2")))
@@ -58,6 +83,8 @@ HELPER Counts count(Bits b) {
 }
 HELPER int any(Bits b) { return !_mm256_testz_si256((__m256i)b, (__m256i)b); }
 HELPER Counts greater(Counts a, Counts b) { return a > b; }
+VECTORS_OF(32);
+HELPER Sums pair_products(Units a, Units b) { return (Sums)_mm256_madd_epi16((__m256i)a, (__m256i)b); }
 #include "one_target.h"
 
 #define TARGET avx512
@@ -68,6 +95,8 @@ typedef int64_t Counts __attribute__((vector_size(64)));
 HELPER Counts count(Bits b) { return (Counts)_mm512_popcnt_epi64((__m512i)b); }
 HELPER int any(Bits b) { return _mm512_test_epi64_mask((__m512i)b, (__m512i)b) != 0; }
 HELPER Counts greater(Counts a, Counts b) { return a > b; }
+VECTORS_OF(32);
+HELPER Sums pair_products(Units a, Units b) { return (Sums)_mm256_madd_epi16((__m256i)a, (__m256i)b); }
 #include "one_target.h"
 #endif
 
@@ -77,3 +106,8 @@ HELPER Counts greater(Counts a, Counts b) { return a > b; }
 #undef count
 #undef any
 #undef greater
+#undef Units
+#undef Sums
+#undef SignedUnits
+#undef SignedSums
+#undef pair_products

@@ -62,6 +62,7 @@ KERNEL void NAMED(survey)(const Grid *g, Batch *batch) {
         store(batch, i, 1, count(other_room));
         store(batch, i, 2, largest(g, own_safe));
         store(batch, i, 3, count(own_safe));
+        store(batch, i, 4, count(covered_once(g, own)));
     }
 }
 
@@ -81,7 +82,7 @@ KERNEL void NAMED(measure)(const Grid *g, Batch *batch) {
         const Bits other_likely = room_left_by(g, own_room & ~(contested & other_near & ~own_near));
         const Bits other_bites = contested & thrice_beside(g, own_room);
 
-        int f = 4;
+        int f = 4; /* the survey's last comes again below */
         store(batch, i, f++, own_room_group);
         store(batch, i, f++, count(own_room));
         store(batch, i, f++, other_safe_group);

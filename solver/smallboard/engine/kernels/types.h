@@ -7,7 +7,7 @@
 typedef uint64_t u64;
 typedef unsigned __int128 u128;
 
-enum { BATCH = 8, FEATURES = 31, HIDDEN = 32 };
+enum { BATCH = 8, FEATURES = 32 };
 
 /* Cell (column, row) is bit row * width + column. */
 typedef struct {
@@ -18,22 +18,17 @@ typedef struct {
 /* Up to BATCH positions that differ only in the stones of the side that has just moved. */
 typedef struct {
     u128 own[BATCH], other;
+    u128 before; /* that side's stones before its move */
+    uint32_t codes[BATCH];
     int size;
     int setting; /* one number that the game chooses to tell its kernel */
     int lead;    /* the points that the features leave out, for the side that has just moved */
-    u64 features[FEATURES][BATCH];
-    int32_t values[BATCH];
+    u64 features[FEATURES][BATCH]; /* the last is the size of the board */
+    int32_t outputs[BATCH][2];
 } Batch;
 
-/* One hidden layer. It is all integers, so that every CPU path gives the same values. */
-typedef struct {
-    int16_t input[FEATURES][HIDDEN], target[HIDDEN], bias[HIDDEN], output[HIDDEN];
-    int32_t offset;
-} Weights;
-
-/* `measure` fills a batch's features, and `evaluate` turns those into its values. */
+/* Fills in a batch's features. */
 typedef void (*Measure)(const Grid *, Batch *);
-typedef void (*Evaluate)(const Weights *, Batch *, int target);
 
 /* The order of the lists that EACH_TARGET makes. */
 enum { TARGET_WIDE, TARGET_PORTABLE, TARGET_AVX2, TARGET_AVX512 };

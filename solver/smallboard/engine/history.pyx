@@ -1,0 +1,40 @@
+"""The history heuristic: it favours stones that succeeded elsewhere, so that proofs meet."""
+
+cimport cython
+
+from smallboard.engine.bits cimport __builtin_clzll, hashed
+
+
+cdef enum:
+    LEAST_WORK = 13  # a cheaper success has little to share
+    COUNT = 15  # the bits of an entry that hold it
+    FIRST_BONUS = 500  # in the units of a rank
+    BONUS_PER_DOUBLING = 200
+
+
+@cython.final
+cdef class History:
+    def __init__(self, Symmetry symmetry not None):
+        self.symmetry = symmetry
+
+    cdef u64 mark_of(self, u128 stones) noexcept nogil:
+        """The place of an entry, above what it first holds. Images have the same mark."""
+        self.symmetry.turn_to_least(&stones)
+        return (hashed(stones) >> (48 - HISTORY_BITS) | COUNT + 1) & ~<u64>COUNT
+
+    cdef int bonus(self, u64 mark) noexcept nogil:
+        cdef int repeats = self.entries[mark >> 16] ^ <uint16_t>mark
+        if repeats > COUNT:
+            return 0
+        return FIRST_BONUS + BONUS_PER_DOUBLING * (63 - __builtin_clzll(repeats + 1))
+
+    cdef void note_success(self, u128 stones, u64 work) noexcept nogil:
+        """Hear of the stones that a side had after a move that reached its target."""
+        if work < LEAST_WORK:
+            return
+        cdef u64 mark = self.mark_of(stones)
+        cdef int repeats = self.entries[mark >> 16] ^ <uint16_t>mark
+        if repeats > COUNT:
+            self.entries[mark >> 16] = <uint16_t>mark
+        elif repeats < COUNT:
+            self.entries[mark >> 16] += 1
