@@ -2,32 +2,13 @@
 
 \b
 python benchmarks/solve_starts.py wong:6x6 ganymede:6x6 --threads 1 --threads 2
-python benchmarks/solve_starts.py wong:7x5 --beside ../release/.venv/bin/python
+python benchmarks/solve_starts.py wong:6x6:--drops=4 --beside ../release/.venv/bin/python
 """
 
-import json
-import os
-import subprocess
 import sys
-import time
 
 import click
-
-
-def solve(python: str, board: str, options: list[str]) -> float:
-    command = [python, "-m", "smallboard", "solve", *board.split(":"), *options]
-    began = time.perf_counter()
-    with subprocess.Popen([*command, "--no-tables", "--json"], stdout=subprocess.PIPE) as process:
-        assert process.stdout
-        answer = json.load(process.stdout)
-        _, _, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - began
-    click.echo(
-        f"{board} {' '.join(options)}{'' if python == sys.executable else ', the other'}: "
-        f"score {answer['score']}, {answer['nodes']:,} nodes, {seconds:.2f} s, "
-        f"{usage.ru_maxrss >> 10} MiB"
-    )
-    return seconds
+from solve_support import solve, solve_beside
 
 
 @click.command(help=__doc__)
@@ -39,14 +20,16 @@ def main(
     boards: tuple[str, ...], counts: tuple[int, ...], memory: str | None, beside: str | None
 ) -> None:
     for board in boards:
-        options = [["--threads", str(n), *(["--memory", memory] if memory else [])] for n in counts]
-        first, *others = (solve(sys.executable, board, each) for each in options)
-        for count, seconds in zip(counts[1:], others, strict=True):
-            click.echo(f"{board}: {count} threads are {first / seconds:.2f} times as fast")
+        question = [*board.split(":"), *(["--memory", memory] if memory else [])]
+        first, *others = ([*question, "--threads", str(count)] for count in counts)
         if beside:
-            click.echo(
-                f"{board}: {first / solve(beside, board, options[0]):.2f} of the other's time"
-            )
+            seconds, other_seconds = solve_beside(beside, first)
+            click.echo(f"{board}: {seconds / other_seconds:.2f} of the other's time")
+        else:
+            _, seconds = solve(sys.executable, first)
+        for count, arguments in zip(counts[1:], others, strict=True):
+            speed = seconds / solve(sys.executable, arguments)[1]
+            click.echo(f"{board}: {count} threads are {speed:.2f} times as fast")
 
 
 if __name__ == "__main__":
