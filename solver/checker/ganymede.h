@@ -87,11 +87,13 @@ static int guarantee(Set disks, Set may_hold, Set held, const uint8_t *item, con
         item = plan + bytes;
         least = lesser(least, guarantee(disks, room & ~only(cell), room & ~only(cell), plan, item));
     }
-    Set rest = room & ~branched;
+    Set rest = room & ~branched, safe = room_of(room);
     int most = largest_group(room);
     bool one_less = slide == REQUIRED && most >= 2 && !within(room, held) && count(rest) == most &&
                     (!branched || (largest_group(rest) == most && largest_group(branched) < most));
-    int own = largest_group(slide == OPTIONAL ? room_of(room) : disks);
+    int own = largest_group(slide == OPTIONAL ? safe : disks);
+    if (slide == IF_ABLE && count(room) == most && count(safe & ~disks) == 1)
+        own += largest_group(safe) > own; /* the lemma "the last cell" */
     return lesser(least, own - (most - one_less));
 }
 

@@ -37,7 +37,7 @@ def test_the_minimax_in_c_is_that_of_the_plain_rules(library, slide):
 
 @pytest.mark.parametrize(
     ("width", "height", "slide", "series"),
-    [(4, 3, 0, 1), (6, 2, 0, 1), (5, 2, 0, 2), (5, 2, 1, 1), (5, 2, 2, 1)],
+    [(4, 3, 0, 1), (6, 2, 0, 1), (5, 2, 0, 2), (5, 2, 1, 1), (4, 4, 1, 0), (5, 2, 2, 1)],
 )
 def test_no_plan_exceeds_the_score(library, width, height, slide, series):
     """Branches nest to any depth, and each series has up to that many moves."""
@@ -118,6 +118,23 @@ def test_a_plan_proves_just_its_guarantee(library, text, plan, margin):
 @pytest.mark.parametrize(("slide", "margin"), [("required", 2), ("if-able", 1), ("optional", 1)])
 def test_most_is_one_less_only_if_a_slide_is_required(library, slide, margin):
     assert bound(library, CORNER, [("g2", "f2,f1-g2")], slide) == margin
+
+
+LAST_CELL = {
+    "it enlarges the group": ("..o/xx. o", [], 2),
+    "the room is empty": ("x./xx o", [], 4),
+    "the series leaves just one": ("xx./xx. x", ["c1,b2-c2"], 6),
+    "the room is two groups": (".ooo/x.../..xx/.o.. x", [], -1),
+    "two safe cells hold no disk": (".x.o/.x.o x", [], 0),
+    "it joins only a smaller group": ("x.o../xx.xx x", [], 2),
+}
+
+
+@pytest.mark.parametrize(("text", "plan", "margin"), LAST_CELL.values(), ids=LAST_CELL)
+def test_the_last_cell_counts_only_if_all_its_conditions_hold(library, text, plan, margin):
+    """Each margin is the score, so one more would be false."""
+    assert bound(library, text, plan, "if-able") == margin
+    assert minimax(Ganymede("if-able").position(text)) == margin
 
 
 def header(cell, count, kind=1):
