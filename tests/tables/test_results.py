@@ -76,9 +76,6 @@ def test_the_published_tables_are_installed_and_small():
     assert sum(path.stat().st_size for path in (ROOT / "results").rglob("*")) < 25e6
 
 
-NOT_YET_ACCEPTED = ("ganymede-7x6",)
-
-
 def tables_where(wanted):
     tables = [table for table in Table.installed() if wanted(table.info)]
     return pytest.mark.parametrize("table", tables, ids=lambda table: table.info.name)
@@ -101,8 +98,6 @@ def test_a_large_published_table_claims_only_what_the_checker_has_accepted(table
         position = position.play((entry.line or position.moves())[0])
     assert position != start
 
-    if table.info.name.startswith(NOT_YET_ACCEPTED):
-        pytest.xfail("the results page says that the checker has yet to accept this")
     question = {"game": start.game.name, **start.game.options, "position": str(start)}
     records = map(json.loads, (ROOT / "results/checked.jsonl").read_text().splitlines())
     accepted = [each for each in records if question.items() <= each.items() and each["certified"]]
