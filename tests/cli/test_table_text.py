@@ -1,6 +1,7 @@
 """What the commands tell a person about a table."""
 
 import io
+import json
 
 import pytest
 
@@ -46,3 +47,12 @@ def test_a_table_for_other_rules_gets_a_warning(run, monkeypatch, command):
         status, _, err = run(f"{command} wong {other} --moves a1 --table t.npz")
         assert status == 0
         assert err == "Warning: t.npz is not used, as it is for Wong's Game 3x2, drops 1.\n"
+
+
+def test_only_a_checked_build_says_that_the_checker_accepted_it(run):
+    build = "table build ganymede 4x3 --plies 2 --at-least 2 --output"
+    assert "checker" not in run(f"{build} plain.npz").out
+    assert "certified" not in json.loads(run(f"{build} plain-json.npz --json").out)
+    assert "The checker accepted" in run(f"{build} checked.npz --check").out
+    record = json.loads(run(f"{build} checked-json.npz --check --json").out)
+    assert (record["certified"], record["claim"]["lower"]) == (True, 2)
