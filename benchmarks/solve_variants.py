@@ -42,6 +42,11 @@ FAULTS: dict[str, Change] = {
         "-= stays_open and not outposts",
         "-= stays_open",
     ),
+    "the last cell counts beside outposts": (
+        "guarantee.pyx",
+        "IF_ABLE and not outposts",
+        "IF_ABLE",
+    ),
     "a fill slides across the enemy": ("guarantee.pyx", "own | theirs) &", "own) &"),
     "an outpost needs no answer": ("guarantee.pyx", "if branch.reached < target or ", "if "),
     "a branch forgets the full room": ("guarantee.pyx", "= outpost and not conceding", "= False"),

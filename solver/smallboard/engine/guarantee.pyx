@@ -124,8 +124,12 @@ cdef inline Fill _first_look(Guarantee self, Word own) noexcept nogil:
     cdef bint has_outposts = stays_open and 0 < outposts <= MOST_OUTPOSTS
     their_most -= stays_open and not outposts
     if safe != own and self.slide != OPTIONAL:
-        most -= most == count(safe)
         present = largest_group(&self.grid, own)
+        if self.slide == IF_ABLE and not outposts:
+            # Once the room is full, the last cell can be filled with no slide.
+            present += count(safe ^ own) == 1 and most > present
+        else:
+            most -= most == count(safe)
     return Fill(own, present - their_most, most - their_most + has_outposts, has_outposts, 0, 0)
 
 
