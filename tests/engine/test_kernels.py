@@ -28,7 +28,8 @@ def on_both_paths(request, monkeypatch):
 @pytest.mark.parametrize("game", [Wong(), Ganymede()], ids=repr)
 def test_ranks_are_identical(on_both_paths, game):
     rng = random.Random(4)
-    games = [random_game(game.position(size), rng) for size in ("3x2", "5x5", "7x6", "2x9", "8x8")]
+    sizes = ("3x2", "5x5", "7x6", "2x9", "8x8", "8x9", "9x9")
+    games = [random_game(game.position(size), rng) for size in sizes]
 
     def ranks():
         searches = [Search(engine.game_for(p[0]), TranspositionTable(1024)) for p in games]

@@ -24,6 +24,7 @@ cdef enum:
     WIDTH = 12  # how many moves of a node are kept
     CARE = 128  # how many moves the small network rates
     CLOSE_CARE = 16  # and the large one
+    FEW_MOVES = 96  # with no more, it is as quick to let the large one rate them all
     NOTE_BITS = 16
     # A move is searched one ply less for each LATE moves rated above it, and each DOUBT it trails.
     LATE = 3
@@ -160,8 +161,11 @@ cdef class Forecast:
 
 cdef void _rate_moves(Walk walk, Frame* frame, Note* note) noexcept nogil:
     list_moves(walk, frame)
-    walk.game.rank_moves(frame, NO_TARGET, CARE)
-    rank_again(walk, frame, NO_TARGET, CLOSE_CARE)
+    if frame.move_count <= FEW_MOVES:
+        rank_again(walk, frame, NO_TARGET, FEW_MOVES)
+    else:
+        walk.game.rank_moves(frame, NO_TARGET, CARE)
+        rank_again(walk, frame, NO_TARGET, CLOSE_CARE)
     note.node, note.move_count = frame.node, min(frame.move_count, WIDTH)
     note.favourite = note.depth = 0
     move_best_forward(frame, note.move_count)

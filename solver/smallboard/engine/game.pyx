@@ -10,7 +10,9 @@ from smallboard.engine.network cimport (
     MARGIN,
     POINT,
     PROOF,
+    TARGET_PORTABLE,
     TARGET_WIDE,
+    TARGET_WIDE_AVX2,
     Head,
     ease_of,
 )
@@ -29,7 +31,9 @@ cdef class Game:
         self.rules = (game, size)
         self.grid.width, self.grid.height, self.grid.cells = size.width, size.height, size.area
         self.wide = size.area > 64
-        self.path = TARGET_WIDE if self.wide else TARGETS.index(cpu_path())
+        self.path = TARGETS.index(cpu_path())
+        if self.wide:
+            self.path = TARGET_WIDE if self.path == TARGET_PORTABLE else TARGET_WIDE_AVX2
         self.max_moves = size.area
         self.stones_for_a_gift = BEYOND
         self.symmetry = Symmetry(size)

@@ -9,6 +9,8 @@ cdef extern from "types.h" nogil:
         BATCH
         FEATURES
         TARGET_WIDE
+        TARGET_PORTABLE
+        TARGET_WIDE_AVX2
 
     ctypedef struct Batch:
         u128 own[BATCH]

@@ -87,6 +87,23 @@ VECTORS_OF(32);
 HELPER Sums pair_products(Units a, Units b) { return (Sums)_mm256_madd_epi16((__m256i)a, (__m256i)b); }
 #include "one_target.h"
 
+/* Boards of more than 64 cells, on a CPU with AVX2. */
+#define TARGET wide_avx2
+#define LANES 2
+#define IS_PAIRED
+#define ATTRIBUTES __attribute__((target("avx2")))
+typedef Bits_avx2 Bits;
+typedef Counts_avx2 Counts;
+HELPER Counts count(Bits b) {
+    const Counts words = count_avx2(b);
+    return words + (Counts)_mm256_shuffle_epi32((__m256i)words, _MM_SHUFFLE(1, 0, 3, 2));
+}
+HELPER int any(Bits b) { return any_avx2(b); }
+HELPER Counts greater(Counts a, Counts b) { return a > b; }
+VECTORS_OF(32);
+HELPER Sums pair_products(Units a, Units b) { return pair_products_avx2(a, b); }
+#include "one_target.h"
+
 #define TARGET avx512
 #define LANES 8
 #define ATTRIBUTES __attribute__((target("avx512f,avx512bw,avx512vpopcntdq")))

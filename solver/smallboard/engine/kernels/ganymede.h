@@ -7,12 +7,12 @@
 #define thrice_beside NAMED(thrice_beside)
 #define lone NAMED(lone)
 
-HELPER Bits room_left_by(const Grid *g, Bits b) { return ~plus_around(g, b) & (Word)g->board; }
+HELPER Bits room_left_by(const Grid *g, Bits b) { return ~plus_around(g, b) & splat(g->board); }
 
 HELPER Counts largest(const Grid *g, Bits cells) {
     Counts most = {0};
     while (any((Bits)greater(count(cells), most))) {
-        Bits group = cells & -cells, before;
+        Bits group = only_lowest(cells), before;
         do {
             before = plus_around(g, group) & cells;
             group = plus_around(g, before) & cells;
@@ -41,7 +41,7 @@ HELPER Bits seen_from(const Grid *g, Bits disks, Bits empty) {
 HELPER Bits covered_once(const Grid *g, Bits b) {
     Bits e = east(g, b), w = west(g, b), n = north(g, b), s = south(g, b);
     Bits twice = (e & w) | (n & s) | ((e | w) & (n | s)) | (b & (e | w | n | s));
-    return (b | e | w | n | s) & ~twice & (Word)g->board;
+    return (b | e | w | n | s) & ~twice & splat(g->board);
 }
 
 HELPER Bits thrice_beside(const Grid *g, Bits b) {
@@ -73,7 +73,7 @@ KERNEL void NAMED(measure)(const Grid *g, Batch *batch) {
     const Bits other_near = square_around(g, other), other_once = covered_once(g, other);
     const Counts own_room_group = largest(g, own_room), other_safe_group = largest(g, other_safe);
     for (int i = 0; i < batch->size; i += LANES) {
-        const Bits own = load_own(batch, i), empty = (Word)g->board & ~(own | other);
+        const Bits own = load_own(batch, i), empty = splat(g->board) & ~(own | other);
         const Bits other_room = room_left_by(g, own), contested = own_room & other_room;
         const Bits own_near = square_around(g, own), own_once = covered_once(g, own);
         const Bits own_sees = seen_from(g, own, empty), other_sees = seen_from(g, other, empty);

@@ -3,6 +3,9 @@
 #define splat NAMED(splat)
 #define load_own NAMED(load_own)
 #define store NAMED(store)
+#define only_lowest NAMED(only_lowest)
+#define shift_up NAMED(shift_up)
+#define shift_down NAMED(shift_down)
 #define east NAMED(east)
 #define west NAMED(west)
 #define north NAMED(north)
@@ -10,7 +13,13 @@
 #define plus_around NAMED(plus_around)
 #define square_around NAMED(square_around)
 
+#ifdef IS_PAIRED
+#include "paired.h"
+#else
 HELPER Bits splat(u128 cells) { return (Bits){0} + (Word)cells; }
+HELPER Bits only_lowest(Bits b) { return b & -b; }
+HELPER Bits shift_up(Bits b, int places) { return b << places; }
+HELPER Bits shift_down(Bits b, int places) { return b >> places; }
 
 /* The stones of the positions from `first` on. Lanes past the batch's end hold stale boards. */
 HELPER Bits load_own(const Batch *batch, int first) {
@@ -26,12 +35,13 @@ HELPER Bits load_own(const Batch *batch, int first) {
 HELPER void store(Batch *batch, int first, int feature, Counts counts) {
     __builtin_memcpy(&batch->features[feature][first], &counts, sizeof counts);
 }
+#endif
 
 /* Steps. `north` can leave the board: mask what it gives. */
-HELPER Bits east(const Grid *g, Bits b) { return (b & (Word)g->not_right) << 1; }
-HELPER Bits west(const Grid *g, Bits b) { return (b & (Word)g->not_left) >> 1; }
-HELPER Bits north(const Grid *g, Bits b) { return b << g->width; }
-HELPER Bits south(const Grid *g, Bits b) { return b >> g->width; }
+HELPER Bits east(const Grid *g, Bits b) { return shift_up(b & splat(g->not_right), 1); }
+HELPER Bits west(const Grid *g, Bits b) { return shift_down(b & splat(g->not_left), 1); }
+HELPER Bits north(const Grid *g, Bits b) { return shift_up(b, g->width); }
+HELPER Bits south(const Grid *g, Bits b) { return shift_down(b, g->width); }
 
 /* The cells with their four neighbours, and with their eight. Both can leave the board. */
 HELPER Bits plus_around(const Grid *g, Bits b) {
@@ -47,6 +57,9 @@ HELPER Bits square_around(const Grid *g, Bits b) {
 #undef splat
 #undef load_own
 #undef store
+#undef only_lowest
+#undef shift_up
+#undef shift_down
 #undef east
 #undef west
 #undef north
@@ -55,4 +68,5 @@ HELPER Bits square_around(const Grid *g, Bits b) {
 #undef square_around
 #undef TARGET
 #undef LANES
+#undef IS_PAIRED
 #undef ATTRIBUTES

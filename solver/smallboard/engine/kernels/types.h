@@ -31,10 +31,10 @@ typedef struct {
 typedef void (*Measure)(const Grid *, Batch *);
 
 /* The order of the lists that EACH_TARGET makes. */
-enum { TARGET_WIDE, TARGET_PORTABLE, TARGET_AVX2, TARGET_AVX512 };
+enum { TARGET_WIDE, TARGET_PORTABLE, TARGET_AVX2, TARGET_AVX512, TARGET_WIDE_AVX2 };
 
 #ifdef __x86_64__
-#define EACH_TARGET(name) {name##_wide, name##_portable, name##_avx2, name##_avx512}
+#define EACH_TARGET(name) {name##_wide, name##_portable, name##_avx2, name##_avx512, name##_wide_avx2}
 static inline int best_target(void) {
     if (__builtin_cpu_supports("avx512vpopcntdq") && __builtin_cpu_supports("avx512bw"))
         return TARGET_AVX512;
