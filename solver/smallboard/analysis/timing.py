@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 _LONGEST_FORECAST = 30.0
+_TOO_SHORT_TO_TRY = 0.5  # on a board that is too big, a try would only get its moves in order
 _LEAST_BOUNDING = 0.02  # with less, the favourite is often not backed, and a worse move is named
 
 
@@ -20,8 +21,9 @@ def shares_of(seconds: float, is_too_big: bool) -> Shares:
         return Shares(seconds, 0.0, 0.0)
     least_bounding = min(0.4 * seconds, _LEAST_BOUNDING)
     if is_too_big:
-        forecasting = min(0.75 * seconds, _LONGEST_FORECAST)
-        return Shares(0.15 * seconds, forecasting, max(0.1 * seconds, least_bounding))
+        proving = 0.15 * max(seconds - _TOO_SHORT_TO_TRY, 0)
+        bounding = max(0.1 * seconds, least_bounding)
+        return Shares(proving, min(seconds - proving - bounding, _LONGEST_FORECAST), bounding)
     forecasting = min(0.5 * seconds, 0.3 + 0.03 * seconds, _LONGEST_FORECAST)
     bounding = max(0.13 * seconds, least_bounding)
     return Shares(seconds - forecasting - bounding, forecasting, bounding)
