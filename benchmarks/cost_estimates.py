@@ -17,7 +17,7 @@ import click
 from smallboard import Ganymede, Position, Solver, Wong
 
 STARTS = [(Wong, "6x5"), (Wong, "7x5"), (Ganymede, "5x5"), (Ganymede, "6x5")]
-LARGE_STARTS = [(Wong, "6x6"), (Ganymede, "6x6")]
+LARGE_STARTS = [(Wong, "6x6"), (Wong, "7x6"), (Ganymede, "6x6"), (Ganymede, "7x5")]
 # With the number of random moves to play.
 MIDDLE_GAMES = [
     (Wong, "6x6", 3),
@@ -43,7 +43,7 @@ def cases(large: bool, seed: int) -> Iterator[tuple[str, Position]]:
 
 
 @click.command(help=__doc__)
-@click.option("--large", is_flag=True, help="Add both 6x6 starts, which take two minutes.")
+@click.option("--large", is_flag=True, help="Add four larger starts, which take two minutes.")
 @click.option("--samples", default=4, show_default=True)
 @click.option("--seed", default=1, show_default=True)
 def main(large: bool, samples: int, seed: int) -> None:
