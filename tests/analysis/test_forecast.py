@@ -14,7 +14,7 @@ from smallboard.engine.search import Search
 from smallboard.engine.transposition import TranspositionTable
 from smallboard.executors.threads import SearchThreads
 from smallboard.proof.branch import branches_of, favourite_of
-from smallboard.proof.deadline import Deadline
+from smallboard.proof.deadline import Deadline, TimeUp
 from support import (
     assert_sound,
     margin,
@@ -150,3 +150,32 @@ def test_a_stopped_forecast_gives_nothing():
 def test_moves_sort_as_their_notation_does(slide):
     moves = random_game(Ganymede(slide=slide).position("9x9"), random.Random(5))[4].moves()
     assert sorted(moves, key=_notation_order) == sorted(moves, key=str)
+
+
+@pytest.mark.parametrize(("komi", "is_waived"), [(0, True), (-60, False)])
+def test_a_hurried_answer_names_the_favourite_unless_a_far_bound_wins(komi, is_waived, monkeypatch):
+    position = random_game(Ganymede().position("8x8"), random.Random(3))[6]
+    seen = []
+
+    def favour_the_least_secure(branches, *_, **__):
+        hopeful = (branch for branch in branches if branch.upper > 10)
+        favourite = min(hopeful, key=lambda branch: branch.lower)
+        seen.extend([favourite, max(branch.lower for branch in branches)])
+        for branch in branches:
+            branch.estimate = 10 if branch is favourite else 0
+        yield
+
+    def time_is_up(*_):
+        raise TimeUp
+
+    monkeypatch.setattr(query, "SECONDS_BETWEEN_REPORTS", 10_000)
+    monkeypatch.setattr(query, "shares_of", lambda *_, **__: Shares(0, 1000, 0))
+    monkeypatch.setattr(query, "deepening", favour_the_least_secure)
+    monkeypatch.setattr(query.Driver, "back_favourite", time_is_up)
+    answer = searching_solver().solve(position, time_limit=2000, komi=komi)
+    favourite, secured = seen
+    assert favourite.lower < secured
+    assert answer.lower == (favourite.lower if is_waived else secured)
+    game = engine.game_for(position)
+    child = game.canonical(game.node(position.play(answer.best_move)))
+    assert (child == favourite.node) == is_waived

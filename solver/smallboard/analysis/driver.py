@@ -25,6 +25,7 @@ WORK_BEFORE_BOUNDS = 4_000_000
 _SHARE_OF_THE_WHOLE = 0.02
 _SHARE_SO_FAR = 0.2
 WORK_TO_BACK_A_FAVOURITE = 100_000
+_FAR = 6  # a bound this far below the guess tells little
 
 
 class Driver:
@@ -95,6 +96,18 @@ class Driver:
         while (favourite := favourite_of(self._branches)).is_open(secured):
             if not self._coordinator.test(self._node, [favourite], secured, work):
                 return
+
+    def waive_far_bounds(self, to_win: float) -> None:
+        """Forget that other moves secure more than the favourite, if that is too little to matter.
+
+        It can then be named without the cost of backing it.
+        """
+        secured, _ = bounds_of(self._branches)
+        favourite = favourite_of(self._branches)
+        if favourite.lower < secured < min(favourite.guess - _FAR, to_win):
+            for branch in self._branches:
+                if branch.lower > favourite.lower:
+                    branch.lower = favourite.lower
 
     def close_in(self, groups: list[list[Branch]]) -> None:
         """Bound the best of each group from both sides, ever more closely."""

@@ -16,7 +16,7 @@ from smallboard.answer import Analysis, Answer, Progress
 from smallboard.engine import is_plainly_too_big
 from smallboard.games.position import Position
 from smallboard.proof.branch import Branch, bounds_of
-from smallboard.proof.deadline import Deadline, TimeUp
+from smallboard.proof.deadline import SECONDS_BETWEEN_REPORTS, Deadline, TimeUp
 
 A = TypeVar("A", bound=Answer)
 
@@ -52,6 +52,8 @@ class Query:
         aim = Aim(None if level is None else question.position.to_move.sign * level)
         self._findings = Findings(session, root, aim, question.komi, nodes)
         self._driver = Driver(session, root, aim)
+        self._is_too_big = level is None and is_plainly_too_big(root.position)
+        self._is_hurried = False
         if root.branches:
             self._driver.recall()
 
@@ -61,6 +63,9 @@ class Query:
             if line:
                 self._find_line()
 
+        # With so short a limit nothing is reported, so no bound that is waived has been seen.
+        limit = self._deadline.elapsed + self._deadline.remaining
+        self._is_hurried = self._is_too_big and limit < SECONDS_BETWEEN_REPORTS
         return self._run(steps, self._findings.answer)
 
     def analyze(self, line: bool, lines: bool) -> Analysis:
@@ -84,6 +89,7 @@ class Query:
         try:
             steps()
         except TimeUp:
+            self._waive_far_bounds()
             return result(True)
         finally:
             self._deadline.on_report = None  # a cycle here would keep the searches' caches alive
@@ -94,14 +100,13 @@ class Query:
         branches = self._root.branches
         if self._driver.aim.is_met(branches):
             return
-        is_too_big = self._question.level is None and is_plainly_too_big(self._root.position)
-        shares = shares_of(self._deadline.remaining, is_too_big)
+        shares = shares_of(self._deadline.remaining, self._is_too_big)
         with self._deadline.allowing(shares.proving):
             self._driver.prepare()
             self._driver.settle(branches)
             return
         self._forecast(branches, shares, every_move)
-        self._driver.back_favourite(math.inf)
+        self._back_favourite(math.inf)
         self._driver.close_in([branches])
 
     def _prove_each_move(self) -> None:
@@ -120,7 +125,16 @@ class Query:
         with deadline.allowing(min(shares.forecasting, deadline.remaining - shares.bounding)):
             for _ in deepening(branches, self._session.threads, deadline, every_move):
                 if not self._driver.aim.is_met(self._root.branches):
-                    self._driver.back_favourite(WORK_TO_BACK_A_FAVOURITE)
+                    self._back_favourite(WORK_TO_BACK_A_FAVOURITE)
+
+    def _back_favourite(self, work: float) -> None:
+        self._waive_far_bounds()
+        self._driver.back_favourite(work)
+
+    def _waive_far_bounds(self) -> None:
+        if self._is_hurried:
+            question = self._question
+            self._driver.waive_far_bounds(question.position.to_move.sign * question.komi)
 
     def _find_line(self) -> None:
         if self._root.branches:

@@ -19,11 +19,10 @@ class Shares(NamedTuple):
 def shares_of(seconds: float, is_too_big: bool) -> Shares:
     if seconds == math.inf:
         return Shares(seconds, 0.0, 0.0)
-    least_bounding = min(0.4 * seconds, _LEAST_BOUNDING)
     if is_too_big:
         proving = 0.15 * max(seconds - _TOO_SHORT_TO_TRY, 0)
-        bounding = max(0.1 * seconds, least_bounding)
+        bounding = 0.1 * seconds
         return Shares(proving, min(seconds - proving - bounding, _LONGEST_FORECAST), bounding)
     forecasting = min(0.5 * seconds, 0.3 + 0.03 * seconds, _LONGEST_FORECAST)
-    bounding = max(0.13 * seconds, least_bounding)
+    bounding = max(0.13 * seconds, min(0.4 * seconds, _LEAST_BOUNDING))
     return Shares(seconds - forecasting - bounding, forecasting, bounding)
