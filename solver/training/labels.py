@@ -21,8 +21,6 @@ from smallboard.proof.graph import Node
 MARGIN_BUDGET = 400
 PROOF_BUDGETS = (1_000, 2_000, 3_000, 8_000)
 LOOKAHEAD = 2
-HINDSIGHT = 0.7
-"""How much of the error in the guess for the move played is charged to the moves beside it."""
 ODDS_PER_POINT = 2.5
 """A guessed margin that clears the target by a point gives odds of this many bits."""
 LEAST_WORK = 6
@@ -32,8 +30,11 @@ LEAST_WORK = 6
 class Labeller:
     """Labels one line. `share` is how many of the prover's turns get labels for proofs too."""
 
-    def __init__(self, search: Search, board: int, share: float, rng: random.Random) -> None:
+    def __init__(
+        self, search: Search, board: int, share: float, hindsight: float, rng: random.Random
+    ) -> None:
         self.search, self.board, self.share, self.rng = search, board, share, rng
+        self.hindsight = hindsight
         self.budget = rng.choice(PROOF_BUDGETS)
         self.margins_are_exact = True
         self.dear_turns = 0
@@ -75,7 +76,7 @@ class Labeller:
                 return exact
             self.margins_are_exact = False
         error = 0 if later is None else self.search.guess(turn.played, LOOKAHEAD) - later
-        return [HINDSIGHT * error - self.search.guess(child, LOOKAHEAD) for child in children]
+        return [self.hindsight * error - self.search.guess(child, LOOKAHEAD) for child in children]
 
     def _sample(
         self, turn: Turn, moves: dict[int, Node], margins: list[float]

@@ -19,6 +19,14 @@ class Plan:
     """If not, it is for play on boards too large to solve."""
 
     @property
+    def hindsight(self) -> float:
+        """How much of the error in the guess for the move played is charged to the moves beside it.
+
+        With more, the truth travels further up a line in each round, as long games need.
+        """
+        return 0.7 if self.is_for_proofs else 0.9
+
+    @property
     def starts(self) -> list[Position]:
         """The distinct boards. A sample names its own by its place here."""
         return list(dict.fromkeys(self.boards))
@@ -44,7 +52,7 @@ PLANS = {
         ("wong-growing-large", "wong-placing-large"),
         _starts(Wong(), "8x8 9x7 9x9 9x9 9x9 9x9"),
         held_out=_starts(Wong(), "8x7 9x8"),
-        lines=(200, 400, 800, 1200, 1600, 2400),
+        lines=(300, 600, 1000, 1500, 2000, 3000, 4000, 5000),
         is_for_proofs=False,
     ),
     "ganymede-small": Plan(
@@ -61,7 +69,7 @@ PLANS = {
         _starts(Ganymede(), "8x8 8x8 8x8 8x8 8x8 8x8 9x7 9x9")
         + _starts(Ganymede("optional"), "8x8"),
         held_out=_starts(Ganymede(), "8x7"),
-        lines=(100, 200, 400, 600, 800, 1200),
+        lines=(400, 800, 1500, 2500, 4000, 6000, 8000, 10000),
         is_for_proofs=False,
     ),
 }

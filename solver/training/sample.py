@@ -22,9 +22,9 @@ def sample(plan: Plan, weights: Path, how_many: int, seed: str, output: Path) ->
     for _ in range(how_many):
         board = plan.starts.index(rng.choice(plan.boards))
         search = searches[board]
-        is_a_game = rng.random() < (0.05 if plan.is_for_proofs else 0.85)
+        is_a_game = rng.random() < (0.05 if plan.is_for_proofs else 0.96)
         turns = lines.game(search, rng) if is_a_game else lines.line_of_a_proof(search, rng)
-        share = 1 if plan.is_for_proofs or not is_a_game else 0.05
-        for network, labelled in Labeller(search, board, share, rng).label(turns):
+        share = 1 if plan.is_for_proofs or not is_a_game else 0.015
+        for network, labelled in Labeller(search, board, share, plan.hindsight, rng).label(turns):
             found[network].append(labelled)
     samples.save(output, {name: np.array(rows, samples.SAMPLE) for name, rows in found.items()})
