@@ -155,6 +155,15 @@ def test_ganymede_replies_and_outposts_against_the_complete_table(slide):
             assert target <= bound <= true or true <= bound < target, (position, target)
 
 
+def test_no_kept_reply_answers_the_pass_that_ends_the_game():
+    """The second search of each position has the replies of all the others."""
+    start = Ganymede().position("3x3")
+    everything = descendants(start)
+    search = new_search(start, memory=64)
+    for position in everything + [each for each in everything if each.passes == 1]:
+        assert_tests_are_true(search, position)
+
+
 def test_wong_gifts(positions):
     """The loser of a test may be given the whole gift, and the bound still holds."""
     given = 0
