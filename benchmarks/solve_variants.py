@@ -121,7 +121,8 @@ JUDGES = {
     "minimax": ("-x tests/engine/test_shortcuts.py", r"FAILED \S+::(\S+)"),
     "checker": ("tests/certificates/test_shortcuts_checked.py", r"CertificateError: .*(step .*)"),
 }
-HELD_OUT = (("wong", "7x5"), ("ganymede", "6x5"))
+# For each game, a board that the networks were not trained on, and a costlier one.
+BOARDS = (("wong", "7x5"), ("wong", "7x6"), ("ganymede", "6x5"), ("ganymede", "6x6"))
 
 
 class Copy:
@@ -165,9 +166,9 @@ class Copy:
 
     def cost(self, **environment: str) -> Counter[str]:
         cost: Counter[str] = Counter()
-        for game, size in HELD_OUT:
+        for game, size in BOARDS:
             command = ("solve", game, size, "--no-tables", "--threads", "1", "--json")
-            solve = self.run("-m", "smallboard", *command, "--time", "40", **environment)
+            solve = self.run("-m", "smallboard", *command, "--time", "200", **environment)
             answer = json.loads(solve.stdout)
             if answer["timed_out"]:
                 click.echo(f"{game} {size} did not finish: its next figures are too low")
