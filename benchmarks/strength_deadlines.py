@@ -12,7 +12,7 @@ from smallboard import Solver
 from smallboard.games import GAMES
 
 SIZES = ("4x4", "5x5", "6x6", "7x5", "9x4", "7x7", "8x8", "9x7", "9x9")
-SHARES_FILLED = (0, 0.08, 0.14, 0.2, 0.35)
+SHARES_FILLED = (0, 0.08, 0.14, 0.2, 0.28, 0.35)
 MOST_LATENESS = 0.05
 
 

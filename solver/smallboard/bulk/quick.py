@@ -25,7 +25,7 @@ from smallboard.tables.table_set import TableSet
 
 # In the engine's units of work, of which a core does a few million a second.
 QUICK_WORK = 20_000  # too little to be worth more threads, or to delay a stop
-_WORK_PER_SECOND_OF_A_LIMIT = 100_000
+_WORK_PER_SECOND_OF_A_LIMIT = 40_000  # a tenth of the pace on the slowest board, 9x9
 
 _MOST_POOLS = 16
 _WHOLE_GAME = 1000  # plies
