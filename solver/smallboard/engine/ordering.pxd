@@ -22,9 +22,7 @@ cdef class Ordering:
 
     cdef u64 expected_work(self) noexcept nogil
     cdef int moves_to_look_up(self, u64 work) noexcept nogil
-    cdef void refine(
-        self, Walk walk, Frame* frame, int target, u64 work, u64 budget
-    ) noexcept nogil
+    cdef void refine(self, Walk walk, Frame* frame, int target, u64 work) noexcept nogil
     cdef void apply_history(self, Frame* frame) noexcept nogil
     cdef void favour_known_replies(
         self, Walk walk, Frame* frame, int target, int how_many

@@ -4,7 +4,7 @@ cimport cython
 
 from smallboard.engine.game cimport SURE, Node, cells_of, lacks_for_a_gift, move_best_forward
 from smallboard.engine.network cimport POINT
-from smallboard.engine.prospect cimport cost_of, refine_eases
+from smallboard.engine.prospect cimport cost_of
 from smallboard.engine.transposition cimport Bounds, Key
 from smallboard.engine.walk cimport descend, rank_again, visit
 
@@ -15,14 +15,11 @@ cdef enum:
     WORK_TO_RATE_MORE = 512
     WORK_TO_LOOK_UP_REPLIES = 1000
     WORK_TO_LOOK_UP_ALL = 4000
-    WORK_TO_LOOK_AHEAD = 16000
     MOST_WORK_HEEDED = 1000000
 
 cdef enum:
     WORK_PER_MOVE_RATED = 32
     CLOSE_CARE = 16  # how many moves the large network rates
-    LOOKAHEAD_SHARE = 16  # of the expected work
-    BUDGET_SHARE = 4
     # If every move will probably be refuted, a good order saves little.
     HOPELESS = -2 * POINT
     MOST_HOPELESS_COST = 20 * POINT
@@ -51,23 +48,14 @@ cdef class Ordering:
     cdef int moves_to_look_up(self, u64 work) noexcept nogil:
         return self.game.max_moves if work >= WORK_TO_LOOK_UP_ALL else CARE
 
-    cdef void refine(
-        self, Walk walk, Frame* frame, int target, u64 work, u64 budget
-    ) noexcept nogil:
-        """Improve on the first ranks, as far as `work` makes that worth while.
-
-        The test has `budget` left. A small one must end soon, however large the node.
-        """
+    cdef void refine(self, Walk walk, Frame* frame, int target, u64 work) noexcept nogil:
+        """Improve on the first ranks, as far as `work` makes that worth while."""
         cdef bint is_costly = work >= WORK_TO_LOOK_UP_REPLIES
         if work >= WORK_TO_RATE_MORE:
             self.game.rank_more(frame, target, min(work, MOST_WORK_HEEDED) // WORK_PER_MOVE_RATED)
             work = self.expected_work()
         if work >= WORK_FOR_THE_LARGE_NETWORK:
             rank_again(walk, frame, target, CLOSE_CARE)
-            work = self.expected_work()
-        if work >= WORK_TO_LOOK_AHEAD:
-            work = min(work, MOST_WORK_HEEDED)
-            refine_eases(walk, frame, target, min(work // LOOKAHEAD_SHARE, budget // BUDGET_SHARE))
         if frame.transposes:
             self.apply_history(frame)
             if is_costly:

@@ -324,7 +324,7 @@ cdef class Search(Walk):
             )
         if best >= target or frame.move_count <= 1:
             return best
-        self.ordering.refine(self, frame, target, work, max(self.work_limit, self.work) - self.work)
+        self.ordering.refine(self, frame, target, work)
         if frame.transposes and lacks_for_a_gift(self.game, &frame.node, True) == 1:
             self.gifts.favour_known_moves(frame, target)
         return best
