@@ -9,6 +9,7 @@ from smallboard.cli.estimate import estimate
 from support import searching_solver
 
 START = Ganymede().position("5x5")
+TOO_BIG_FOR_A_LEAF = Ganymede().position("6x5")
 
 
 @pytest.mark.parametrize("position", [Wong().position("6x5"), START], ids=repr)
@@ -20,14 +21,17 @@ def test_an_estimate_is_near_the_real_cost(position):
 
 
 def test_transpositions_are_allowed_for():
-    """The solve takes 1.9 million nodes; its tree, some 60 million."""
-    cost = searching_solver().estimate_cost(Ganymede().position("6x5"), samples=1)
-    assert 600_000 < cost.nodes < 6_000_000
+    """The tree of this proof is many times the size of the solve."""
+    cost = searching_solver().estimate_cost(TOO_BIG_FOR_A_LEAF, samples=1)
+    answer = searching_solver().solve(TOO_BIG_FOR_A_LEAF, line=False)
+    assert 1 / 3 < cost.nodes / answer.nodes < 3
 
 
 def test_the_seed_decides_the_nodes_and_the_threads_do_not():
     first, again, other = (
-        searching_solver(threads=threads).estimate_cost(START, samples=2, seed=seed).nodes
+        searching_solver(threads=threads)
+        .estimate_cost(TOO_BIG_FOR_A_LEAF, samples=2, seed=seed)
+        .nodes
         for threads, seed in [(1, 5), (2, 5), (1, 6)]
     )
     assert first == again != other

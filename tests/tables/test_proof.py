@@ -87,7 +87,7 @@ def test_every_entry_has_a_game_that_keeps_the_bound(above, proof, small_jobs):
 
 
 def test_a_killed_build_keeps_its_proof_and_reads_the_table_off_it(proof, tmp_path, monkeypatch):
-    start, work, take_in = Ganymede().position("5x5"), [], Frontier.take_in
+    start, work, take_in = Ganymede().position("6x5"), [], Frontier.take_in
 
     def counting(frontier, leaf, result, runner):
         work.append(result.work)
