@@ -7,7 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from smallboard import Ganymede, Side, Solver, Wong
+from smallboard.engine import game_for
 from smallboard.engine.journal import entries
+from smallboard.engine.search import Search
+from smallboard.engine.transposition import TranspositionTable
 from smallboard.games.grid import symmetries
 from smallboard.proof.store import Store
 
@@ -27,6 +30,10 @@ def vector_rows(name):
 def _game_of(row):
     value = row["option"].partition("=")[2]
     return Wong(drops=int(value)) if row["game"] == "wong" else Ganymede(slide=value)
+
+
+def search_for(position, memory=1 << 24):
+    return Search(game_for(position), TranspositionTable(memory))
 
 
 def play_out(position, moves):

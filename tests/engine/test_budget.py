@@ -1,9 +1,7 @@
 import pytest
 
 from smallboard import Ganymede, Wong
-from smallboard.engine import game_for
-from smallboard.engine.search import Search
-from smallboard.engine.transposition import TranspositionTable
+from support import search_for
 
 BUDGET = 4_000
 
@@ -13,7 +11,7 @@ def test_ordering_a_costly_node_does_not_overrun_a_small_budget(start):
     """Such tests run on the caller's thread, where no deadline can stop them."""
     position, cut_short = start, 0
     while not position.is_over:
-        search = Search(game_for(position), TranspositionTable(1 << 22))
+        search = search_for(position, 1 << 22)
         node = search.game.node(position)
         cut_short += search.test(node, round(search.guess(node, 1)), BUDGET) is None
         assert search.work < 2.5 * BUDGET, position

@@ -2,18 +2,12 @@ import random
 
 import pytest
 
-from smallboard import Ganymede, Wong, engine
+from smallboard import Ganymede, Wong
 from smallboard.engine.journal import Journal, by_cost, entries
-from smallboard.engine.search import Search
-from smallboard.engine.transposition import TranspositionTable
-from support import random_game
+from support import random_game, search_for
 
 LATE = [(Wong(), "6x6", 12), (Wong(), "9x9", 50), (Ganymede(), "5x5", 5), (Ganymede(), "9x9", 28)]
 UNLIMITED = 10**12
-
-
-def search_for(position, memory=1 << 24):
-    return Search(engine.game_for(position), TranspositionTable(memory))
 
 
 @pytest.mark.parametrize("memory", [1 << 12, 1 << 24])
