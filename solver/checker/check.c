@@ -9,6 +9,7 @@
 
 #include "ganymede.h"
 #include "input.h"
+#include "regions.h"
 #include "slots.h"
 #include "wong.h"
 
@@ -21,11 +22,11 @@ static const char USAGE[] =
     "Exit status: 0 if the proof holds, 1 if it is refused, 2 if it could not be checked.\n";
 static const char *const SLIDES[] = {"required", "if-able", "optional"};
 
-enum { VERSION = 1, MAX_CLAIMS = 1 << 20 };
+enum { OLDEST_FORMAT = 1, NEWEST_FORMAT = 2, MAX_CLAIMS = 1 << 20 };
 
 /* A claim's position and lower bound are a fact with Black as the prover. */
 static struct { Fact black; int upper; } claims[MAX_CLAIMS];
-static int claim_count;
+static int claim_count, format;
 static uint32_t resumed;
 
 /* The position in the notation of the rules, with the prover as Black. */
@@ -46,7 +47,9 @@ static void check_header(const char *record_path) {
     if (!has_more(MAGIC_BYTES) || memcmp(take(MAGIC_BYTES), "smallboard proof", MAGIC_BYTES))
         stop(REFUSED, "this is not a certificate");
     const uint8_t *rules = take(RULES_BYTES + 4);
-    if (rules[0] != VERSION) stop(REFUSED, "the format is %d, and not %d", rules[0], VERSION);
+    format = rules[0];
+    if (format < OLDEST_FORMAT || format > NEWEST_FORMAT)
+        stop(REFUSED, "the format is %d, and not %d or %d", format, OLDEST_FORMAT, NEWEST_FORMAT);
     game = rules[1], width = rules[2], height = rules[3], drops = slide = rules[4];
     resumed = u32_at(rules + RULES_BYTES);
     if (game != WONG && game != GANYMEDE) stop(REFUSED, "there is no game %d", game);
@@ -61,10 +64,20 @@ static void check_header(const char *record_path) {
         stop(REFUSED, "it resumes from %u facts, but --record gives %zu", resumed, slots_used);
 }
 
+static const char *objection_to_held_set(const Fact *fact, const uint8_t *items, int length) {
+    if (format == 1) return "in format 1 the rule takes no items";
+    if (length != 2) return "a held set is two items";
+    if (!in_growth(fact)) return "a held set needs a position in growth";
+    int bound;
+    const char *why = regions_bound(fact, u32_at(items) | (Word)u32_at(items + 4) << 32, &bound);
+    if (why) return why;
+    return fact->margin <= bound || wong_bound(fact) ? NULL : "no bound gives that margin";
+}
+
 /* Why `fact` does not follow by `rule`, or NULL if it does. */
 static const char *objection(int rule, const Fact *fact, const uint8_t *items, int length) {
     if (rule == 'B') {
-        if (game == WONG && length) return "the rule takes no items";
+        if (game == WONG && length) return objection_to_held_set(fact, items, length);
         bool holds = game == WONG ? wong_bound(fact) : ganymede_bound(fact, items, length);
         return holds ? NULL : "no bound gives that margin";
     }

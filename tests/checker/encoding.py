@@ -1,4 +1,4 @@
-"""Format 1 of docs/certificates.md, so that tests can write certificates and take them apart."""
+"""Format 2 of docs/certificates.md, so that tests can write certificates and take them apart."""
 
 import io
 import struct
@@ -93,6 +93,10 @@ def branch_items(cell, *plan):
     return (cell | len(plan) << 8 | BRANCH << 24, *plan)
 
 
+def held_items(held):
+    return held & 0xFFFF_FFFF, held >> 32
+
+
 def fact_of(position, margin, prover=Side.BLACK):
     own, other = (
         sum(1 << row * position.size.width + column for column, row in position.stones(side))
@@ -101,9 +105,9 @@ def fact_of(position, margin, prover=Side.BLACK):
     return Fact(own, other, (position.to_move is prover) + 2 * position.passes, margin)
 
 
-def write_steps(rules, steps, resumed=0):
+def write_steps(rules, steps, resumed=0, version=2):
     """A certificate without its end."""
-    parts = [MAGIC, struct.pack("<5BI", 1, *rules, resumed)]
+    parts = [MAGIC, struct.pack("<5BI", version, *rules, resumed)]
     for step in steps:
         match step:
             case Derivation(rule, slot, fact, items):
@@ -120,8 +124,8 @@ def sealed(body):
     return body + b"E" + struct.pack("<I", zlib.adler32(body + b"E"))
 
 
-def write(rules, steps, resumed=0):
-    return sealed(write_steps(rules, steps, resumed))
+def write(rules, steps, resumed=0, version=2):
+    return sealed(write_steps(rules, steps, resumed, version))
 
 
 def read(certificate):

@@ -5,6 +5,8 @@ void set_rules(int new_game, int new_width, int new_height, int option) {
     memset(byte_images, 0, sizeof byte_images);
     memset(in_line_with, 0, sizeof in_line_with);
     first_column = slots_used = slots_allocated = 0;
+    if (memo) munmap(memo, MEMO_BYTES);
+    memo = NULL, format = NEWEST_FORMAT;
     game = new_game, width = new_width, height = new_height, drops = slide = option;
     set_up_board();
     set_up_lines();

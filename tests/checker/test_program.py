@@ -109,7 +109,8 @@ def bound(fact, *series, rules=RULES):
 FINISHED = Derivation("B", 0, Fact(0, 0, 5, 0))
 REFUSALS = [
     (b"x,o\n" * 10, "header: this is not a certificate"),
-    (PROOF[:16] + b"\2" + PROOF[17:], "header: the format is 2"),
+    (PROOF[:16] + b"\3" + PROOF[17:], "header: the format is 3"),
+    (PROOF[:16] + b"\0" + PROOF[17:], "header: the format is 0"),
     (steps(rules=Rules(2, 2, 2, 1)), "header: there is no game 2"),
     (steps(rules=Rules(0, 10, 2, 1)), "header: there is no 10x2 board"),
     (steps(rules=Rules(1, 2, 1, 1)), "header: there is no 2x1 board"),
@@ -127,7 +128,7 @@ REFUSALS = [
     (steps(*BOUNDS, Derivation("R", 0, FIRST)), "exactly one fact"),
     (steps(*BOUNDS, Derivation("A", 0, SECOND, (0,) * 65535)), "moves is left out"),
     (bound(FIRST._replace(margin=1)), 'step 1: rule B does not show that x is sure of +1 in "'),
-    (bound(FIRST, 0), "takes no items"),
+    (bound(FIRST, 0), "a held set is two items"),
     (bound(Fact(16, 0, 1, -4)), "step 1: a stone is off the board"),
     (bound(Fact(1, 1, 1, -4)), "step 1: both players have a stone on one cell"),
     (bound(Fact(0, 0, 3, -4)), "step 1: the state has too many passes"),
