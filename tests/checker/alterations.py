@@ -15,6 +15,7 @@ from checker.encoding import (
     Derivation,
     Fact,
     branch_items,
+    held_items,
     move_item,
     read,
     sealed,
@@ -157,6 +158,28 @@ def re_aim_a_branch(step, slots, rules, rng):
     return step._replace(items=tuple(items))
 
 
+def _empty_cells(fact, rules):
+    return [1 << n for n in range(rules.cells) if not (fact.prover | fact.opponent) >> n & 1]
+
+
+def hold_cells(step, slots, rules, rng):
+    """A step of any rule becomes a bound, with a few cells held."""
+    if rules.game:
+        return None
+    empty = _empty_cells(step.fact, rules)
+    held = sum(rng.sample(empty, rng.randint(0, min(len(empty), 4))))
+    return _overstated(step._replace(rule="B", items=held_items(held)))
+
+
+def change_a_held_cell(step, slots, rules, rng):
+    """A bound that has no held set is given one. The cell may have a stone."""
+    if step.rule != "B" or rules.game:
+        return None
+    low, high = step.items or (0, 0)
+    cell = rng.choice([*_empty_cells(step.fact, rules), 1 << rng.randrange(rules.cells)])
+    return _overstated(step._replace(items=held_items((low | high << 32) ^ cell)))
+
+
 def drop_a_step(steps, rng):
     del steps[rng.randrange(len(steps))]
 
@@ -176,6 +199,7 @@ OF_BYTES = [flip_bit, overwrite_bytes, remove_bytes, repeat_bytes, cut_short, ch
 OF_ONE_STEP = [
     overstate, leave_out_a_reply, leave_out_the_best_replies, cite_itself, cite_a_better_fact,
     change_rule, change_state, change_a_cell, lengthen_series, add_a_branch, re_aim_a_branch,
+    hold_cells, change_a_held_cell,
 ]  # fmt: skip
 OF_THE_LIST = [drop_a_step, swap_steps, tighten_claim]
 KINDS = OF_BYTES + OF_ONE_STEP + OF_THE_LIST
