@@ -12,9 +12,10 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
-from checker.encoding import Claim, Derivation, Rules, fact_of, write
+from checker.encoding import Claim, Derivation, Rules, fact_of, held_items, write
 from smallboard import Ganymede, Wong
 from smallboard_check import PROGRAM
+from support import images
 
 MOST_ITEMS = 65_535
 MOST_CLAIMS = 2**20
@@ -39,13 +40,23 @@ def useless_replies() -> bytes:
     return write(Rules.of(position), [Derivation("B", 0, reply), citing])
 
 
+def large_regions() -> bytes:
+    """The costliest regions that a local search found, in each image, so that none is recalled."""
+    rows = ["ooxxoxoo", ".......x", "..ox....", "o......o"]
+    rows += ["x.xoxoxx", "xo...x..", "x...o.o.", "x.o...xx"]
+    position = Wong(1).position("/".join(rows) + " x")
+    facts = [fact_of(image, -64) for image in images(position)]
+    steps = [Derivation("B", 0, fact, held_items(0)) for fact in facts]
+    return write(Rules.of(position), [*steps, Claim(facts[0], 64, (0, 0))])
+
+
 def most_claims() -> bytes:
     position = Wong().position("2x2")
     return write(Rules.of(position), [Claim(fact_of(position, -4), 4, (0, 0))] * MOST_CLAIMS)
 
 
 def report(folder: Path) -> Iterator[str]:
-    for make in (long_fills, useless_replies, most_claims):
+    for make in (long_fills, useless_replies, large_regions, most_claims):
         megabytes = (folder / "proof").write_bytes(make()) / 1e6
         checker = subprocess.Popen([PROGRAM, folder / "proof"], stdout=subprocess.DEVNULL)
         _, _, usage = os.wait4(checker.pid, 0)
