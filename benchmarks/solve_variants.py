@@ -34,7 +34,24 @@ FAULTS: dict[str, Change] = {
     "the mirror bound is one too low": ("wong.pyx", "frame.upper = 0", "frame.upper = -1"),
     "a gift has one cell too many": ("wong.pyx", "2 * taken - 1)", "2 * taken - 2)"),
     "a gift may open new moves": ("wong.pyx", "if not opened:", "if True:"),
-    "needed cells count as idle": ("wong.pyx", "while needed != before:", "while False:"),
+    "needed cells count as idle": (
+        "kernels/splits.h",
+        "(g, prover, own & ~needed)",
+        "(g, prover, own & ~contested)",
+    ),
+    "regions ignore the opponent's links": (
+        "kernels/splits.h",
+        "opens = opponents & ~held",
+        "opens = splat(0)",
+    ),
+    "a held cell may be lost": ("regions.pyx", "LOST if threats & held else -LOST", "-LOST"),
+    "moving second pays no tax": ("regions.pyx", "total.second[tax] - tax", "total.second[tax]"),
+    "a region's key forgets what is held": ("regions.pyx", "= region & games.held", "= 0"),
+    "the regions' gift is not tried": (
+        "territory.pyx",
+        "(self, self.gift | more)",
+        "(self, self.gift)",
+    ),
     "a stored gift is sure of one more": ("gifts.pyx", "else -bound,", "else 1 - bound,"),
     "the gift table forgets who moves": ("gift_table.pyx", "(moves | has_two", "(has_two"),
     "the enemy's room is one too small": (
@@ -105,7 +122,8 @@ FAULTS: dict[str, Change] = {
     ),
 }
 TECHNIQUES: dict[str, Change] = {
-    "idle cells": ("wong.pyx", "needed = shared,", "needed = reach,"),
+    "regions": ("wong.pyx", "if self.wide or self.drops_left", "if True or self.drops_left"),
+    "near misses": ("gifts.pyx", "NEAR_MISS_BONUS = 240", "NEAR_MISS_BONUS = 0"),
     "gifts": ("wong.pyx", "frame.lesson[1] |= child.lesson[0]", "pass"),
     "outposts": ("guarantee.pyx", "= stays_open and 0 <", "= False and 0 <"),
     "kept replies": ("ganymede.pyx", "if self.reply_list else 0", "if False else 0"),

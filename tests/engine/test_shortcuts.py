@@ -41,6 +41,16 @@ def assert_tests_are_true(search, position):
         assert target <= bound <= true or true <= bound < target, (position, target)
 
 
+def assert_gift_is_free(search, position, bound, target):
+    bits = search.lesson(bound >= target)
+    gift = {cell for n, cell in enumerate(cells(position.size)) if bits >> n & 1}
+    loser = position.to_move.opponent if bound >= target else position.to_move
+    assert gift <= set(position.empty_cells())
+    after = margin(replace(position, **{loser: position.stones(loser) | gift}))
+    assert after >= bound if bound >= target else after <= bound, (position, target)
+    return gift
+
+
 def contested_wong_positions(count, seed):
     """Set-up problems with scattered stones, in which far more is contested than in random play."""
     rng = random.Random(seed)
@@ -96,7 +106,7 @@ def test_results_and_their_bounds(positions, memory):
     ids=repr,
 )
 def test_all_that_is_stored_in_a_whole_game(start):
-    """Covers idle cells, the gift table and the looking up of children: each shows in a table."""
+    """Covers the gift table and the looking up of children: each shows in a table."""
     search = new_search(start, 1 << 20)
     everything = descendants(start)
     for position in everything[:300]:
@@ -174,14 +184,46 @@ def test_wong_gifts(positions):
         for target in (true - 2, true, true + 1, true + 3):
             search = new_search(position)
             bound = search.test(search.game.node(position), target, NO_LIMIT)
-            bits = search.lesson(bound >= target)
-            gift = {cell for n, cell in enumerate(cells(position.size)) if bits >> n & 1}
-            loser = position.to_move.opponent if bound >= target else position.to_move
-            assert gift <= set(position.empty_cells())
-            after = margin(replace(position, **{loser: position.stones(loser) | gift}))
-            assert after >= bound if bound >= target else after <= bound, (position, target)
-            given += len(gift)
+            given += len(assert_gift_is_free(search, position, bound, target))
     assert given > 1000
+
+
+def wong_endgames(size, count, seed):
+    """Late positions of games with few drops, whose empty cells lie in several places."""
+    rng = random.Random(seed)
+    for _ in range(count):
+        game = random_game(Wong(drops=4).position(size), rng)
+        late = [each for each in game if len(each.empty_cells()) <= 9 and not each.is_over]
+        yield from late[:1]
+
+
+def bound_by_reach(position):
+    """What the mover is sure of without regions, or more: all but the opponent's reach."""
+    other = set(position.stones(position.to_move.opponent))
+    empty = set(position.empty_cells())
+
+    def filled(stones, within):
+        near = {c for c in within if sum(math.dist(c, stone) < 2 for stone in stones) >= 2}
+        return filled(stones | near, within - near) if near else stones
+
+    own, theirs = set(position.stones(position.to_move)), filled(other, empty)
+    playable = {move.place for move in position.moves()} & theirs
+    return len(filled(own, empty - theirs)) - len(theirs) + (len(playable) + 1) // 2 * 2
+
+
+@pytest.mark.parametrize("size", ["5x5", "7x4", "6x6"])
+def test_wong_regions(size):
+    """One search keeps its regions from game to game. The bound must hold with its gift, too."""
+    search, beyond_reach = new_search(Wong(drops=4).position(size)), 0
+    for position in wong_endgames(size, 60, seed=6):
+        true, node = margin(position), search.game.node(position)
+        for target in range(true - 2, true + 4):
+            lower, upper = search.known(node, target)
+            assert lower <= true <= upper, (position, target)
+            if not lower < target <= upper:
+                assert_gift_is_free(search, position, lower if lower >= target else upper, target)
+        beyond_reach += bound_by_reach(position) < search.known(node, true)[0] == true
+    assert beyond_reach > 10, "the regions must often be tight, or an error would go unseen"
 
 
 def test_a_loser_with_a_drop_left_gets_no_gift():

@@ -1,4 +1,4 @@
-"""The parts of format 1 that the engine does not write: the header, claims and the record."""
+"""The parts of format 2 that the engine does not write: the header, claims and the record."""
 
 import struct
 import zlib
@@ -12,7 +12,8 @@ from smallboard.games.grid import Side
 from smallboard.games.position import Position
 from smallboard.games.wong import Wong
 
-VERSION = 1
+VERSION = 2
+RECORD_VERSION = 1
 
 Node = tuple[int, int, int]
 
@@ -26,7 +27,7 @@ class Result(NamedTuple):
 
 
 def header(position: Position, resumed: int) -> bytes:
-    return b"smallboard proof" + _rules(position) + struct.pack("<I", resumed)
+    return b"smallboard proof" + bytes([VERSION]) + _rules(position) + struct.pack("<I", resumed)
 
 
 def claim(position: Position, node: Node, lower: int, upper: int, slots: list[int]) -> bytes:
@@ -47,7 +48,7 @@ def recorded(path: Path, position: Position) -> Iterator[Result]:
         return
     size = _set_bytes(position)
     entry = struct.Struct(f"<{size}s{size}sBbI")
-    expected = b"smallboard facts" + _rules(position)
+    expected = b"smallboard facts" + bytes([RECORD_VERSION]) + _rules(position)
     with path.open("rb") as file:
         if file.read(len(expected)) not in (b"", expected):
             raise CheckpointError(f"{path} is not the checker's record for these rules and size")
@@ -68,9 +69,9 @@ def recorded(path: Path, position: Position) -> Iterator[Result]:
 def _rules(position: Position) -> bytes:
     match position.game:
         case Wong(drops=int(drops)):
-            return bytes([VERSION, 0, *position.size, drops])
+            return bytes([0, *position.size, drops])
         case Ganymede(slide=slide):
-            return bytes([VERSION, 1, *position.size, SLIDE_RULES.index(slide)])
+            return bytes([1, *position.size, SLIDE_RULES.index(slide)])
     raise OptionError(f"certificates do not cover {position.game.title}")
 
 

@@ -12,14 +12,13 @@ cdef extern from "<pthread.h>" nogil:
         pass
     int pthread_mutex_init(pthread_mutex_t*, void*)
     int pthread_mutex_lock(pthread_mutex_t*)
+    int pthread_mutex_trylock(pthread_mutex_t*)
     int pthread_mutex_unlock(pthread_mutex_t*)
 
 cdef enum Rule:
     BOUND = 66  # B
     MOVE = 77  # M
     ALL_MOVES = 65  # A
-    RESTATE = 82  # R
-    SAME_FUTURE = 70  # F
 
 cdef enum:
     WAYS = 8  # entries in a bucket of the index

@@ -30,7 +30,6 @@ cdef struct Move:
 # A node on the path of a search.
 cdef struct Frame:
     Node node
-    Node given  # the node before `assess`
     int lower, upper  # bounds on the margin that need no search
     Key key
     bint is_sifted  # its parent has looked for a gift or a guarantee that decides it
@@ -41,7 +40,6 @@ cdef struct Frame:
     # short of the target [0] or reaches it [1]; and notes to work that out from.
     u128 lesson[2]
     u128 notes[2]
-    u128 givable[2]  # the cells that a gift may hold, likewise
     int first_cited  # where a certificate's facts about its children begin
 
 
@@ -69,6 +67,8 @@ cdef class Game:
     cdef bint measure(self, const Node* parent) noexcept nogil
 
     # A game may redefine these.
+    cdef int assess_closely(self, Frame* frame, int target) noexcept nogil
+    cdef void allow_memory(self, u64 memory) noexcept
     cdef int list_open_moves(self, Frame* frame, int target) noexcept nogil
     cdef void play(self, const Node* node, uint32_t code, Node* child) noexcept nogil
     cdef int spell(self, const Node* node, uint32_t code, uint32_t* spellings) noexcept nogil

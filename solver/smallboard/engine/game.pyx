@@ -108,6 +108,13 @@ cdef class Game:
     cdef bint measure(self, const Node* parent) noexcept nogil:
         """Fill in the batch's features, and say whether they are for the opening's networks."""
 
+    cdef int assess_closely(self, Frame* frame, int target) noexcept nogil:
+        """Try bounds that cost more than a look in the tables. Returns the work that they took."""
+        return 0
+
+    cdef void allow_memory(self, u64 memory) noexcept:
+        """Its caches may grow to this size, or to the most that it has ever been allowed."""
+
     cdef int list_open_moves(self, Frame* frame, int target) noexcept nogil:
         """List the moves but for some that are known to fall short, and give a bound on those."""
         self.list_moves(frame)

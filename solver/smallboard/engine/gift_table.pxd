@@ -47,6 +47,7 @@ cdef class GiftTable:
     cdef Prover prover(self, uint32_t tag, int cells, u128 stones, bint moves) noexcept nogil
     cdef void prefetch(self, Prover prover) noexcept nogil
     cdef int find(self, Prover prover, u128 opponent, int margin, Gift* found) noexcept nogil
+    cdef int least_miss(self, Prover prover, u128 opponent) noexcept nogil
     cdef void store(self, Prover prover, const Gift* gift, u64 work) noexcept nogil
     cdef void limit(self, u64 memory) noexcept nogil
     cdef u64 bytes_in_use(self) noexcept nogil

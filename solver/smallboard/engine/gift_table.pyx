@@ -25,6 +25,8 @@ cdef extern from * nogil:
     #include "each_target.h"
     typedef int (*Scan)(const u64 *, int, u64, u64, uint16_t *);
     static const Scan scan_kernels[] = EACH_TARGET(scan);
+    typedef int (*Miss)(const u64 *, int, u64);
+    static const Miss miss_kernels[] = EACH_TARGET(least_miss);
     #define peek(place) __atomic_load_n(place, __ATOMIC_RELAXED)
     #define poke(place, value) __atomic_store_n(place, value, __ATOMIC_RELAXED)
     #define try_lock(flag) (!peek(flag) && !__atomic_test_and_set(flag, __ATOMIC_ACQUIRE))
@@ -32,6 +34,8 @@ cdef extern from * nogil:
     """
     ctypedef int (*Scan)(const u64*, int, u64, u64, uint16_t*) noexcept nogil
     const Scan scan_kernels[]
+    ctypedef int (*Miss)(const u64*, int, u64) noexcept nogil
+    const Miss miss_kernels[]
     u64 peek(u64* place)
     GiftList* peek_index "peek"(GiftList** place)
     void poke(u64* place, u64 value)
@@ -51,6 +55,7 @@ cdef enum:
     MALLOC_OVERHEAD = 16
     TRIES_FOR_A_LOCK = 1000
     GRADES = 48
+    FAR = 1 << 16  # the miss, where there is no gift
 
 cdef u64 WORD_CELLS = (<u64>1 << CELLS_IN_A_WORD) - 1
 
@@ -101,6 +106,19 @@ cdef class GiftTable:
                     _note_use(gifts, places[i])
         unlock(&shard.is_locked)
         return size
+
+    cdef int least_miss(self, Prover prover, u128 opponent) noexcept nogil:
+        """The fewest of the opponent's stones that lie outside one gift; a hint, and no proof."""
+        cdef u64 digest = _hash(prover)
+        cdef Shard* shard = _shard(self, digest)
+        cdef int miss = FAR
+        if not _lock(shard):
+            return miss
+        cdef GiftList* gifts = _place(shard, prover, digest) if shard.lists else NULL
+        if gifts and gifts.words:
+            miss = miss_kernels[self.path](gifts.words, gifts.size, <u64>opponent & WORD_CELLS)
+        unlock(&shard.is_locked)
+        return miss
 
     cdef void store(self, Prover prover, const Gift* gift, u64 work) noexcept nogil:
         """The table takes over the caller's hold on the gift's slot."""

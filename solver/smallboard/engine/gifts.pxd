@@ -20,10 +20,13 @@ cdef class Gifts:
     cdef Scribe scribe  # or None
     cdef uint32_t tag
     cdef Gift found[MOST_GIFTS + 1]
+    # By cell, for the moves that `find_winning_move` last asked about: see `GiftTable.least_miss`.
+    cdef int misses[MAX_CELLS]
 
     cdef bint decide(self, Frame* frame, int target, bint reached) noexcept nogil
     cdef int drop_refuted_moves(self, Frame* frame, int target) noexcept nogil
     cdef int find_winning_move(self, Frame* frame, int target) noexcept nogil
+    cdef void favour_near_misses(self, Frame* frame) noexcept nogil
     cdef void favour_known_moves(self, Frame* frame, int target) noexcept nogil
     cdef void store(
         self, const Node* node, bint reached, u128 gift, int bound, uint32_t slot, u64 work

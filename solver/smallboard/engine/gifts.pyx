@@ -15,6 +15,7 @@ cdef enum:
     # Added to the rank of a move: as much of the first as gifts refute of its replies.
     KNOWN_BONUS = 1000
     PROVEN_BONUS = 3000
+    NEAR_MISS_BONUS = 240  # divided by the number of stones that miss
 
 
 @cython.final
@@ -34,7 +35,7 @@ cdef class Gifts:
             frame.lower = gift.margin
         else:
             frame.upper = -gift.margin
-        frame.lesson[reached] |= gift.stones & frame.givable[reached]
+        frame.lesson[reached] |= gift.stones & ~loser_of(&frame.node, reached)
         return True
 
     cdef int drop_refuted_moves(self, Frame* frame, int target) noexcept nogil:
@@ -60,7 +61,7 @@ cdef class Gifts:
             best = max(best, -gift.margin)
             _cite(self, gift)
             self.game.take_gift(
-                frame, self.game.symmetry.preimage(gift.stones, key.turn) & frame.givable[False]
+                frame, self.game.symmetry.preimage(gift.stones, key.turn) & ~frame.node.mover
             )
         _unlock(self)
         return best
@@ -69,17 +70,27 @@ cdef class Gifts:
         """The bound of a listed move that a gift shows to reach the target, if there is one."""
         cdef Oriented keys[MAX_CELLS]
         cdef Gift gift
-        cdef int i
+        cdef int i, miss
         for i in range(frame.move_count):
             keys[i] = self._orient(
                 frame.node.mover | cells_of(self.game, frame.moves[i].code), False
             )
             self.table.prefetch(keys[i].prover)
         for i in range(frame.move_count):
-            if self._take_largest(keys[i], frame.node.other, target, &gift):
-                frame.lesson[True] |= gift.stones & frame.givable[True]
+            miss = self.misses[frame.moves[i].code & 255] = self.table.least_miss(
+                keys[i].prover, self.game.symmetry.image(frame.node.other, keys[i].turn)
+            )
+            if not miss and self._take_largest(keys[i], frame.node.other, target, &gift):
+                frame.lesson[True] |= gift.stones & ~frame.node.other
                 return gift.margin
         return -BEYOND
+
+    cdef void favour_near_misses(self, Frame* frame) noexcept nogil:
+        """A move that beat nearly the same stones is likely to meet that proof again."""
+        cdef int i, miss
+        for i in range(frame.move_count):
+            miss = self.misses[frame.moves[i].code & 255]
+            frame.moves[i].rank += NEAR_MISS_BONUS // max(miss, 1)
 
     cdef void favour_known_moves(self, Frame* frame, int target) noexcept nogil:
         """Where the other side has one drop left, favour moves whose replies lie in gifts."""

@@ -18,7 +18,6 @@ cdef class Scribe:
     cdef bint probe(self, const Key* key, int target, Bounds* bounds) noexcept nogil
     cdef void explain_replies(self) noexcept nogil
     cdef bint peek(self, const Key* key, int target, Bounds* bounds) noexcept nogil
-    cdef void explain_gift(self, const Frame* frame, int target) noexcept nogil
     cdef uint32_t conclude(self, const Frame* frame, int target, u64 work) noexcept nogil
     cdef void store(
         self, const Key* key, bint reached, int bound, uint32_t slot, u64 work

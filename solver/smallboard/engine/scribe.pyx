@@ -1,7 +1,7 @@
 """Writes one thread's search down as the steps of a certificate: see docs/certificates.md.
 
 Each node that is decided leaves a fact on a stack, for its parent to cite. That fact is about the
-node as its parent made it, with the gift, if there is one, given to the loser.
+node with the gift, if there is one, given to the loser.
 """
 
 cimport cython
@@ -11,18 +11,18 @@ from smallboard.engine.facts cimport (
     ALL_MOVES,
     BOUND,
     MOVE,
-    RESTATE,
-    SAME_FUTURE,
     Fact,
     Rule,
     Slot,
     pthread_mutex_lock,
+    pthread_mutex_trylock,
     pthread_mutex_unlock,
 )
-from smallboard.engine.game cimport BEYOND, LONGEST_PLAN, lacks_for_a_gift, loser_of, triple_of
+from smallboard.engine.game cimport BEYOND, LONGEST_PLAN, lacks_for_a_gift, triple_of
 
 cdef enum:
     LEAST_WORK_TO_KEEP = 1 << 15  # a few hundredths of a second
+    TRIES_BEFORE_SLEEP = 1000
 
 
 @cython.final
@@ -71,15 +71,6 @@ cdef class Scribe:
         self.unlock()
         return True
 
-    cdef void explain_gift(self, const Frame* frame, int target) noexcept nogil:
-        """The gift that was last cited has decided the node."""
-        cdef Fact fact = _gifted_fact(self, frame, target)
-        if _has_idle_cells(frame, fact.prover_moves):
-            self.lock()
-            _replace_top(self, RESTATE, fact)
-            _carry_over(self, frame, fact)
-            self.unlock()
-
     cdef uint32_t conclude(self, const Frame* frame, int target, u64 work) noexcept nogil:
         """The node's moves have decided it. The caller gets a hold on the slot, for a table."""
         cdef Fact fact = _gifted_fact(self, frame, target)
@@ -93,8 +84,6 @@ cdef class Scribe:
             self.facts.keep(slot)
         _drop_to(self, frame.first_cited)
         self.cite(slot)
-        if _has_idle_cells(frame, reached):
-            _carry_over(self, frame, fact)
         self.unlock()
         return slot
 
@@ -113,6 +102,10 @@ cdef class Scribe:
         self.unlock()
 
     cdef inline void lock(self) noexcept nogil:
+        """It is held for less time than a sleep would take."""
+        for _ in range(TRIES_BEFORE_SLEEP):
+            if not pthread_mutex_trylock(&self.facts.mutex):
+                return
         pthread_mutex_lock(&self.facts.mutex)
 
     cdef inline void cite(self, uint32_t slot) noexcept nogil:
@@ -125,7 +118,7 @@ cdef class Scribe:
 
     cdef int pin(self, const Frame* frame, int target, int bound) except -1:
         """Hold the fact of the root for as long as the proof lasts, as its result is given out."""
-        cdef Node node = frame.given
+        cdef Node node = frame.node
         self.game.symmetry.fold(&node.mover, &node.other)
         name, margin = (triple_of(&node), bound >= target), bound if bound >= target else -bound
         old = self.facts.pins.get(name)
@@ -153,35 +146,28 @@ cdef class Scribe:
     cdef uint32_t join(self, Frame* frame, int target, int bound) except? 0:
         """Derive and pin a bound of an undecided root, from the pins of its children.
 
-        The caller gets a hold on a fact about the assessed node, for a table.
+        The caller gets a hold on its slot, for a table.
         """
-        cdef Fact assessed = _fact(&frame.node, target, bound)
-        cdef Fact fact = _fact(&frame.given, target, bound)
-        cdef Node child, node = frame.node
+        cdef Fact fact = _fact(&frame.node, target, bound)
+        cdef Node child
         cdef int i
-        frame.node = frame.given
         self.game.list_moves(frame)
-        frame.node = node
         cited = []
         for i in range(frame.move_count):
-            self.game.play(&frame.given, frame.moves[i].code, &child)
+            self.game.play(&frame.node, frame.moves[i].code, &child)
             margin, pinned = self.pinned(child, not fact.prover_moves)
             if margin >= fact.margin:
                 cited.append(pinned)
         if len(cited) < (1 if fact.prover_moves else frame.move_count):
-            raise RuntimeError(f"a bound of {triple_of(&frame.given)} does not rest on its moves")
+            raise RuntimeError(f"a bound of {triple_of(&frame.node)} does not rest on its moves")
         cited = cited[:1] if fact.prover_moves else sorted(set(cited))
         cdef int size = len(cited)
         for i in range(size):
             self.stack[i] = cited[i]
         cdef Rule rule = MOVE if fact.prover_moves else ALL_MOVES
         self.lock()
-        _push(self, self.facts.derive(rule, &fact, self.stack, size))
-        self.cite(self.stack[0])
-        if assessed.prover != fact.prover or assessed.opponent != fact.opponent:
-            _replace_top(self, SAME_FUTURE, assessed)
-        self.height -= 1
-        cdef uint32_t slot = self.stack[1]
+        cdef uint32_t slot = self.facts.derive(rule, &fact, self.stack, size)
+        self.cite(slot)
         self.facts.keep(slot)
         self.unlock()
         self.pin(frame, target, bound)
@@ -215,28 +201,12 @@ cdef inline Fact _gifted_fact(Scribe self, const Frame* frame, int target) noexc
     return fact
 
 
-cdef inline bint _has_idle_cells(const Frame* frame, bint mover) noexcept nogil:
-    return loser_of(&frame.node, not mover) != loser_of(&frame.given, not mover)
-
-
-cdef inline void _carry_over(Scribe self, const Frame* frame, Fact fact) noexcept nogil:
-    """Replace the top fact by `fact`, less the prover's idle cells. They have the same future."""
-    fact.prover = loser_of(&frame.given, not fact.prover_moves)
-    _replace_top(self, SAME_FUTURE, fact)
-
-
 cdef inline void _derive_bound(Scribe self, const Fact* fact) noexcept nogil:
     cdef uint32_t plan[LONGEST_PLAN]
     cdef int size = self.game.write_plan(plan)
     self.lock()
     _push(self, self.facts.derive(BOUND, fact, plan, size))
     self.unlock()
-
-
-cdef inline void _replace_top(Scribe self, Rule rule, Fact fact) noexcept nogil:
-    cdef uint32_t cited = self.stack[self.height - 1]
-    self.stack[self.height - 1] = self.facts.derive(rule, &fact, &cited, 1)
-    self.facts.release(cited)
 
 
 cdef inline void _push(Scribe self, uint32_t slot) noexcept nogil:

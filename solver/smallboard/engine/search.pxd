@@ -28,6 +28,7 @@ cdef class Search(Walk):
     cdef void look_up(self, Frame* frame, int target) noexcept nogil
     cdef int check(self) except -1
 
+    cdef bint recall(self, Frame* frame, int target) noexcept nogil
     cdef bint recall_gift(self, Frame* frame, int target, bint reached) noexcept nogil
     cdef bint probe(self, const Key* key, int target, Bounds* bounds) noexcept nogil
     cdef int order_moves(self, Frame* frame, int target) noexcept nogil

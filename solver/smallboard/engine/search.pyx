@@ -13,7 +13,6 @@ from smallboard.engine.game cimport (
     Node,
     is_node,
     lacks_for_a_gift,
-    loser_of,
     move_best_forward,
     move_best_to,
     number_of,
@@ -33,6 +32,7 @@ cdef extern from * nogil:
     void __builtin_prefetch(const void*)
 
 cdef enum:
+    CACHE_SHARE = 64  # a thread's caches may take this fraction of the tables' memory
     LOOKUPS_AT_ONCE = 16
     CLOSE_CARE = 32
     LEADERS_CARE = 256
@@ -62,6 +62,7 @@ cdef class Search(Walk):
         self.gifts = Gifts(
             game, table.gifts if facts is None else facts.gifts, self.format.tag, self.scribe
         )
+        game.allow_memory(self.gifts.table.memory // CACHE_SHARE)
 
     def test(self, tuple triple, int target, u64 budget):
         """Whether the margin is at least `target`, as `prove` gives it.
@@ -75,7 +76,7 @@ cdef class Search(Walk):
         with nogil:
             bound = self.prove(frame, target)
         if not self.halted and bound < target:
-            self.ordering.history.note_success(frame.given.other, self.work - began)
+            self.ordering.history.note_success(frame.node.other, self.work - began)
         if self.scribe is not None and not self.halted:
             self.scribe.pin(frame, target, bound)
         self.check()
@@ -249,7 +250,7 @@ cdef class Search(Walk):
             if self.scribe is not None:
                 self.scribe.explain_replies()
             if bound >= target and frame.transposes:
-                self.ordering.history.note_success(child.given.other, self.work - began)
+                self.ordering.history.note_success(child.node.other, self.work - began)
 
         self.remember(frame, target, best, self.work - began)
         if self.journal is not None and self.work - began >= self.journal.least_work:
@@ -258,37 +259,34 @@ cdef class Search(Walk):
         return best
 
     cdef inline void look_up(self, Frame* frame, int target) noexcept nogil:
-        """Bound the margin by the game's shortcuts and, if they fall short, by the tables."""
-        cdef Bounds bounds
-        frame.given = frame.node
+        """Bound the margin by the game's shortcuts and by the tables, the cheapest first."""
         if self.scribe is not None:
             frame.first_cited = self.scribe.height
         self.game.assess(frame, target)
-        if not frame.lower < target <= frame.upper:
-            if self.scribe is not None:
-                self.scribe.explain(frame, target)
-            return
+        if _is_open(frame, target):
+            if self.recall(frame, target):
+                return
+            self.work += self.game.assess_closely(frame, target)
+            if frame.lower > frame.upper:
+                self.table.condemn()
+        if self.scribe is not None and not _is_open(frame, target):
+            self.scribe.explain(frame, target)
+
+    cdef inline bint recall(self, Frame* frame, int target) noexcept nogil:
+        """Narrow the bounds by the tables, and say whether that decides the node."""
+        cdef Bounds bounds
         if not (self.recall_gift(frame, target, True) or self.recall_gift(frame, target, False)):
             if _has_key(self.game, frame) and self.probe(&frame.key, target, &bounds):
                 frame.lower = max(frame.lower, bounds.lower)
                 frame.upper = min(frame.upper, bounds.upper)
         if frame.lower > frame.upper:
             self.table.condemn()
+        return not _is_open(frame, target)
 
     cdef inline bint recall_gift(self, Frame* frame, int target, bint reached) noexcept nogil:
-        """Whether the gift table shows that the node has this result."""
-        if lacks_for_a_gift(self.game, &frame.node, reached):
+        if frame.is_sifted or lacks_for_a_gift(self.game, &frame.node, reached):
             return False
-        # Unless idle cells have been added, the parent has asked about this prover.
-        if frame.is_sifted and (
-            loser_of(&frame.node, not reached) == loser_of(&frame.given, not reached)
-        ):
-            return False
-        if not self.gifts.decide(frame, target, reached):
-            return False
-        if self.scribe is not None:
-            self.scribe.explain_gift(frame, target)
-        return True
+        return self.gifts.decide(frame, target, reached)
 
     cdef inline bint probe(self, const Key* key, int target, Bounds* bounds) noexcept nogil:
         if self.scribe is not None:
@@ -325,7 +323,9 @@ cdef class Search(Walk):
         if best >= target or frame.move_count <= 1:
             return best
         self.ordering.refine(self, frame, target, work)
-        if frame.transposes and lacks_for_a_gift(self.game, &frame.node, True) == 1:
+        if not lacks_for_a_gift(self.game, &frame.node, True):
+            self.gifts.favour_near_misses(frame)
+        elif frame.transposes and lacks_for_a_gift(self.game, &frame.node, True) == 1:
             self.gifts.favour_known_moves(frame, target)
         return best
 
@@ -408,7 +408,7 @@ cdef class Search(Walk):
         cdef int target = entry.bound + (not entry.is_lower)
         frame.node = entry.node
         self.look_up(frame, target)
-        if frame.lower < target <= frame.upper:
+        if _is_open(frame, target):
             self.remember(frame, target, entry.bound, entry.work)
         elif (frame.lower >= target) != entry.is_lower:
             self.table.condemn()
@@ -421,7 +421,7 @@ cdef class Search(Walk):
         if self.scribe.has_pinned(entry.node, target, entry.bound):
             return 0
         self.look_up(frame, target)
-        if frame.lower < target <= frame.upper:
+        if _is_open(frame, target):
             slot = self.scribe.join(frame, target, entry.bound)
             frame.lower = frame.upper = entry.bound
             self.store(frame, entry.is_lower, 0, slot, entry.work)
@@ -429,6 +429,10 @@ cdef class Search(Walk):
         if (frame.lower >= target) != entry.is_lower:
             self.table.condemn()
         return self.scribe.pin_deciding_bound(frame, target)
+
+
+cdef inline bint _is_open(const Frame* frame, int target) noexcept nogil:
+    return frame.lower < target <= frame.upper
 
 
 cdef inline bint _has_key(Game game, const Frame* frame) noexcept nogil:

@@ -7,13 +7,11 @@ from smallboard.engine.bits cimport (
     Grid,
     Word,
     count,
-    east,
     lowest,
     only_lowest,
     square_around,
     u64,
     u128,
-    west,
     without_lowest,
 )
 from smallboard.engine.game cimport (
@@ -27,7 +25,9 @@ from smallboard.engine.game cimport (
     cells_of,
     move_code,
 )
+from smallboard.engine.growth cimport fill_both, twice_beside
 from smallboard.engine.network cimport BATCH, Measure
+from smallboard.engine.territory cimport Territory
 
 from smallboard.games.grid import symmetries
 
@@ -39,6 +39,9 @@ cdef extern from *:
     static const Measure measure_kernels[] = EACH_TARGET(measure);
     """
     const Measure measure_kernels[]
+
+cdef enum:
+    VALUATIONS_PER_WORK = 2
 
 cdef enum:
     # The kernel's first features, which add up to a bound.
@@ -55,10 +58,14 @@ cdef class Wong(Game):
 
     cdef int drops
     cdef bint is_mirror[8]
+    cdef Territory territory
+    cdef bint holds_cells  # for the bound that last decided a node
 
     def __init__(self, game, size, weights):
         super().__init__(game, size, weights, ("wong-growing", "wong-placing"))
         self.drops = self.stones_for_a_gift = game.drops
+        self.territory = Territory()
+        self.territory.set_grid(&self.grid)
         for turn, image in enumerate(symmetries(size)):
             self.is_mirror[turn] = all([
                 image[cell] != cell and image[image[cell]] == cell for cell in image
@@ -73,12 +80,35 @@ cdef class Wong(Game):
     cdef void assess(self, Frame* frame, int target) noexcept nogil:
         frame.lesson[0] = frame.lesson[1] = frame.notes[IN_SOME] = 0
         frame.notes[IN_ALL] = self.grid.board
+        self.holds_cells = False
         if self.drops_left(&frame.node):
             self.assess_placement(frame)
         elif self.wide:
             _assess_growth(&self.grid, frame, frame.node.mover, frame.node.other, target)
         else:
             _assess_growth(&self.grid, frame, <u64>frame.node.mover, <u64>frame.node.other, target)
+
+    cdef int assess_closely(self, Frame* frame, int target) noexcept nogil:
+        cdef u64 mover = <u64>frame.node.mover, other = <u64>frame.node.other
+        if self.wide or self.drops_left(&frame.node):
+            return 0
+        if self.territory.secures(other, mover, False, 1 - target):
+            frame.upper, frame.lesson[0] = -self.territory.margin, self.territory.largest_gift()
+        elif self.territory.secures(mover, other, True, target):
+            frame.lower, frame.lesson[1] = self.territory.margin, self.territory.largest_gift()
+        self.holds_cells = not frame.lower < target <= frame.upper
+        cdef int work = self.territory.valuations // VALUATIONS_PER_WORK
+        self.territory.valuations = 0
+        return work
+
+    cdef void allow_memory(self, u64 memory) noexcept:
+        self.territory.regions.allow_memory(memory)
+
+    cdef int write_plan(self, uint32_t* items) noexcept nogil:
+        if not self.holds_cells:
+            return 0
+        items[0], items[1] = <uint32_t>self.territory.held, self.territory.held >> 32
+        return 2
 
     cdef void rank_moves(self, Frame* frame, int target, int care) noexcept nogil:
         cdef int first = 0, size, i, assured
@@ -132,9 +162,6 @@ cdef class Wong(Game):
         frame.lower = -frame.upper
         if left % 2 == 0 and self.can_be_mirrored(&frame.node):
             frame.upper = 0
-        frame.givable[0] = frame.givable[1] = (
-            self.grid.board & ~(frame.node.mover | frame.node.other)
-        )
         frame.transposes = left > 1
         self.key_of(&frame.node, &frame.key)
 
@@ -147,45 +174,10 @@ cdef class Wong(Game):
         return False
 
 
-cdef inline Word _twice_beside(const Grid* grid, Word stones) noexcept nogil:
-    """The cells with two or more of `stones` among their neighbours. It can leave the board."""
-    cdef Word right = east(grid, stones), left = west(grid, stones)
-    cdef Word one_in_row = left | right | stones
-    cdef Word two_in_row = left & right | (left | right) & stones
-    cdef Word above = one_in_row << grid.width, below = one_in_row >> grid.width
-    return (
-        left & right | two_in_row << grid.width | two_in_row >> grid.width
-        | above & below | (left | right) & (above | below)
-    )
-
-
-cdef inline void _reach(
-    const Grid* grid, Word mover, Word other, Word* mine, Word* theirs
-) noexcept nogil:
-    """Narrow each side's cells to those it could fill, using no others, if left alone."""
-    cdef Word my_step = 1, their_step = 1
-    while my_step | their_step:
-        my_step = _twice_beside(grid, mover) & mine[0] & ~mover
-        their_step = _twice_beside(grid, other) & theirs[0] & ~other
-        mover |= my_step
-        other |= their_step
-    mine[0] &= mover
-    theirs[0] &= other
-
-
-cdef inline Word _needed(const Grid* grid, Word shared, Word reach, Word legal) noexcept nogil:
-    """The shared cells and, repeatedly, the cells in `reach` beside a needed one not yet legal."""
-    cdef Word needed = shared, before = 0
-    while needed != before:
-        before = needed
-        needed |= square_around(grid, needed & ~legal) & reach
-    return needed
-
-
-cdef inline Word _lowest_few(Word cells, int how_many) noexcept nogil:
+cdef inline Word _few_of(Word cells, int how_many, Word avoided) noexcept nogil:
     cdef Word rest = cells
     for _ in range(how_many):
-        rest = without_lowest(rest)
+        rest ^= only_lowest(rest & ~avoided or rest)
     return cells ^ rest
 
 
@@ -193,9 +185,9 @@ cdef inline void _list_moves(Wong game, Frame* frame, Word mover, Word other) no
     cdef Word empty = <Word>game.grid.board & ~(mover | other)
     cdef Word legal = empty
     if not game.drops_left(&frame.node):
-        legal &= _twice_beside(&game.grid, mover)
+        legal &= twice_beside(&game.grid, mover)
     frame.move_count = 0
-    if not legal and empty & _twice_beside(&game.grid, other):
+    if not legal and empty & twice_beside(&game.grid, other):
         add_move(frame, PASS)
     while legal:
         add_move(frame, move_code(lowest(legal), NO_CELL, NO_CELL))
@@ -207,44 +199,32 @@ cdef inline void _assess_growth(
 ) noexcept nogil:
     cdef Word empty = <Word>grid.board & ~(mover | other)
     cdef Word my_reach = empty, their_reach = empty
-    _reach(grid, mover, other, &my_reach, &their_reach)
+    fill_both(grid, mover, other, &my_reach, &their_reach)
     cdef Word shared = my_reach & their_reach
     cdef Word my_safe = my_reach & ~shared, their_safe = their_reach & ~shared
     if shared:
-        _reach(grid, mover, other, &my_safe, &their_safe)
+        fill_both(grid, mover, other, &my_safe, &their_safe)
 
     # Each side is sure of its safe cells, and of every other shared cell that it can play now.
-    cdef Word my_legal = _twice_beside(grid, mover) & empty
-    cdef Word their_legal = _twice_beside(grid, other) & empty
+    cdef Word my_legal = twice_beside(grid, mover) & empty
+    cdef Word their_legal = twice_beside(grid, other) & empty
     cdef int lead = count(mover) - count(other)
     cdef int at_worst = lead + count(my_safe) - count(their_reach)
     cdef int at_best = lead + count(my_reach) - count(their_safe)
     frame.lower = at_worst + (count(my_legal & shared) + 1) // 2 * 2
     frame.upper = at_best - count(their_legal & shared) // 2 * 2
+    frame.transposes = False  # and must stay so: the mover's gift needs every move to be heard of
 
     # A bound that only just decides the target leaves the most to give away.
     cdef int taken
     if frame.lower >= target:
         taken = max(target - at_worst + 1, 0) // 2
         frame.lower = at_worst + 2 * taken
-        frame.lesson[1] = their_reach & ~_lowest_few(my_legal & shared, 2 * taken - 1)
-        return
-    if frame.upper < target:
+        frame.lesson[1] = their_reach & ~_few_of(my_legal & shared, 2 * taken - 1, their_legal)
+    elif frame.upper < target:
         taken = max(at_best - target + 2, 0) // 2
         frame.upper = at_best - 2 * taken
-        frame.lesson[0] = my_reach & ~_lowest_few(their_legal & shared, 2 * taken)
-        return
-
-    # Idle cells, which no shared cell waits for, are filled at once.
-    cdef Word my_idle = my_safe & ~_needed(grid, shared, my_reach, my_legal)
-    cdef Word their_idle = their_safe & ~_needed(grid, shared, their_reach, their_legal)
-    _reach(grid, mover, other, &my_idle, &their_idle)
-    frame.node.mover = mover = mover | my_idle
-    frame.node.other = other = other | their_idle
-    frame.lesson[0], frame.lesson[1] = my_idle, their_idle
-    # With a stone beyond their reach, the loser might take the winner's idle cells.
-    frame.givable[0], frame.givable[1] = my_reach, their_reach
-    frame.transposes = False  # and must stay so: the mover's gift needs every move to be heard of
+        frame.lesson[0] = my_reach & ~_few_of(their_legal & shared, 2 * taken, my_legal)
 
 
 cdef inline void _give_to_mover(const Grid* grid, Frame* frame, Word mover) noexcept nogil:
@@ -253,8 +233,9 @@ cdef inline void _give_to_mover(const Grid* grid, Frame* frame, Word mover) noex
     cdef Word unrefuted = <Word>(grid.board & ~(frame.node.other | frame.notes[IN_SOME])) & ~mover
     cdef Word opened
     while True:
-        opened = _twice_beside(grid, mover | gift) & unrefuted
+        opened = twice_beside(grid, mover | gift) & unrefuted
         if not opened:
             break
-        gift &= ~square_around(grid, only_lowest(opened))
+        opened = only_lowest(opened)
+        gift ^= only_lowest(gift & square_around(grid, opened) & ~opened)
     frame.lesson[0] |= gift

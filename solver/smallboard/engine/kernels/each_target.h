@@ -1,8 +1,8 @@
 /* Compiles the file KERNEL_SOURCE once for each CPU path.
  *
  * A kernel is written once, on the types Bits (LANES bitboards) and Counts (LANES numbers), which
- * are GCC vectors or plain integers. A target supplies the few operations that differ. Kernels only
- * order moves and suggest candidates: no bound rests on them.
+ * are GCC vectors or plain integers. A target supplies the few operations that differ. All targets
+ * give the same results. Only splits.h has a part in a bound: the rest order moves and find candidates.
  *
  * The networks use vectors of 16-bit Units. `pair_products` multiplies two, and adds up neighbours.
  */
@@ -44,6 +44,7 @@
 
 /* Boards of more than 64 cells, on any CPU. */
 #define TARGET wide
+#define IS_WIDE
 #define LANES 1
 #define ATTRIBUTES
 typedef u128 Word, Bits;
@@ -90,6 +91,7 @@ HELPER Sums pair_products(Units a, Units b) { return (Sums)_mm256_madd_epi16((__
 /* Boards of more than 64 cells, on a CPU with AVX2. */
 #define TARGET wide_avx2
 #define LANES 2
+#define IS_WIDE
 #define IS_PAIRED
 #define ATTRIBUTES __attribute__((target("avx2")))
 typedef Bits_avx2 Bits;

@@ -68,5 +68,6 @@ HELPER Bits square_around(const Grid *g, Bits b) {
 #undef square_around
 #undef TARGET
 #undef LANES
+#undef IS_WIDE
 #undef IS_PAIRED
 #undef ATTRIBUTES

@@ -19,3 +19,13 @@ KERNEL int NAMED(scan)(const u64 *words, int size, u64 flip, u64 probe, uint16_t
     }
     return found;
 }
+
+/* The fewest bits of `probe` that any of the words lacks. */
+KERNEL int NAMED(least_miss)(const u64 *words, int size, u64 probe) {
+    int64_t least = 64;
+    for (int i = 0; i < size; i++) {
+        const int64_t miss = __builtin_popcountll(probe & ~words[i]);
+        least = miss < least ? miss : least;
+    }
+    return least;
+}

@@ -7,7 +7,7 @@
 typedef uint64_t u64;
 typedef unsigned __int128 u128;
 
-enum { BATCH = 8, FEATURES = 32 };
+enum { BATCH = 8, FEATURES = 32, MOST_REGIONS = 64 };
 
 /* Cell (column, row) is bit row * width + column. */
 typedef struct {
@@ -30,11 +30,25 @@ typedef struct {
 /* Fills in a batch's features. */
 typedef void (*Measure)(const Grid *, Batch *);
 
+/* Up to BATCH local games of Wong's Game, on a board of up to 64 cells: see regions.pyx. */
+typedef struct {
+    int size;
+    u64 held;
+    u64 prover[BATCH], opponent[BATCH], cells[BATCH]; /* past `size`, the cells must be 0 */
+    /* The kernel fills in the rest, and adds the idle cells to the prover's stones. */
+    u64 idle[BATCH];
+    /* Each player's cells; those beside a stone of theirs; and those that they can play. */
+    u64 provers[BATCH], prover_near[BATCH], prover_can[BATCH];
+    u64 opponents[BATCH], opponent_near[BATCH], opponent_can[BATCH];
+    u64 regions[MOST_REGIONS + 1][BATCH]; /* each game's end with a 0 */
+} Splits;
+
 /* The order of the lists that EACH_TARGET makes. */
 enum { TARGET_WIDE, TARGET_PORTABLE, TARGET_AVX2, TARGET_AVX512, TARGET_WIDE_AVX2 };
 
 #ifdef __x86_64__
 #define EACH_TARGET(name) {name##_wide, name##_portable, name##_avx2, name##_avx512, name##_wide_avx2}
+#define EACH_NARROW_TARGET(name) {0, name##_portable, name##_avx2, name##_avx512}
 static inline int best_target(void) {
     if (__builtin_cpu_supports("avx512vpopcntdq") && __builtin_cpu_supports("avx512bw"))
         return TARGET_AVX512;
@@ -42,6 +56,7 @@ static inline int best_target(void) {
 }
 #else
 #define EACH_TARGET(name) {name##_wide, name##_portable}
+#define EACH_NARROW_TARGET(name) {0, name##_portable}
 static inline int best_target(void) { return TARGET_PORTABLE; }
 #endif
 
