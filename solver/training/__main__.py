@@ -1,4 +1,4 @@
-"""Trains the networks of PLAN from nothing, keeping each stage's files in FOLDER.
+"""Trains the networks of PLAN, keeping each stage's files in FOLDER.
 
 Run it again to resume. The networks in use are replaced only with --install, and only if the new
 ones pass the gate. docs/training.md explains the stages.
@@ -23,7 +23,14 @@ A_FOLDER = click.Path(file_okay=False, path_type=Path)
 @click.argument("folder", type=A_FOLDER)
 @click.option("--seed", default=1)
 @click.option("--scale", type=click.FloatRange(0.001), default=1.0, help="More or fewer samples.")
-@click.option("--rounds", type=click.IntRange(1), help="Stop after this many.")
+@click.option("--rounds", type=click.IntRange(1), help="Stop after this round.")
+@click.option(
+    "--from-round",
+    "first",
+    type=click.IntRange(1),
+    default=1,
+    help="Skip the rounds before this, and start from the networks in use.",
+)
 @click.option("--processes", type=click.IntRange(1), help="For sampling.  [default: one a core]")
 @click.option("--weights", type=A_FOLDER, default=SHIPPED, help="The networks in use.")
 @click.option("--install", is_flag=True, help="Replace them if the new ones pass the gate.")
@@ -33,21 +40,24 @@ def main(
     seed: int,
     scale: float,
     rounds: int | None,
+    first: int,
     processes: int | None,
     weights: Path,
     install: bool,
 ) -> None:
-    run = Run(plan, folder, seed, scale, click.echo)
+    run = Run(plan, folder, seed, scale, click.echo, first)
     last = len(run.plan.lines[:rounds])
+    if first > last:
+        raise click.UsageError(f"--from-round is {first}, and the last round is {last}")
     for network in run.plan.networks:
         if not (weights / f"{network}.bin").is_file():
             raise click.UsageError(f"{weights} has no {network}.bin for the gate to compare with")
     try:
-        run.begin()
+        run.begin(weights)
     except OptionError as error:
         raise click.UsageError(str(error)) from error
     with ProcessPoolExecutor(processes, get_context("spawn")) as workers:
-        for number in range(1, last + 1):
+        for number in range(first, last + 1):
             run.sample(number, workers)
             run.learn(number)
     verdict = run.judge(last, weights)

@@ -1,7 +1,7 @@
 """Runs the stages in rounds. Each writes a file and is skipped if that exists, so a run resumes.
 
-recipe.json              the plan, the seed and the scale, which a resumed run must share
-round-0/weights/         the networks that the run starts from
+recipe.json              the plan and the options, which a resumed run must share
+round-0/weights/         the networks that the run starts from; in a later round if it skips some
 round-N/samples-K.npz    lines played with the weights of the round before
 round-N/NETWORK.pt       the trained models
 round-N/weights/         and their integers
@@ -46,6 +46,8 @@ class Run:
     scale: float
     """Multiplies the number of lines in each round, and the size of the gate."""
     say: Callable[[str], None]
+    first: int = 1
+    """The first round. If it is not 1, it samples with the networks in use."""
 
     @property
     def plan(self) -> Plan:
@@ -54,15 +56,20 @@ class Run:
     def round(self, number: int) -> Path:
         return self.folder / f"round-{number}"
 
-    def begin(self) -> None:
+    def begin(self, installed: Path) -> None:
         recipe, path = {"plan": self.name, "seed": self.seed, "scale": self.scale}, "recipe.json"
-        (self.round(0) / "weights").mkdir(parents=True, exist_ok=True)
+        if self.first > 1:
+            recipe["first"] = self.first
+        (start := self.round(self.first - 1) / "weights").mkdir(parents=True, exist_ok=True)
         if not (self.folder / path).exists():
             _write_json(self.folder / path, recipe)
         if (begun := json.loads((self.folder / path).read_text("utf-8"))) != recipe:
             raise OptionError(f"{self.folder} holds another run, {begun}: name a new folder")
         for network in self.plan.networks:
-            export_blank(self.round(0) / "weights" / f"{network}.bin")
+            if self.first == 1:
+                export_blank(start / f"{network}.bin")
+            elif not (start / f"{network}.bin").exists():
+                _copy(installed / f"{network}.bin", start)
 
     def sample(self, number: int, workers: Executor) -> None:
         lines = math.ceil(self.scale * self.plan.lines[number - 1])
@@ -91,7 +98,7 @@ class Run:
             if not (model := here / f"{network}.pt").exists():
                 epochs = EPOCHS_PER_ROUND * number
                 steps = math.ceil(epochs * len(inputs.cost) / train.BATCH + 500 * self.scale)
-                before = self.round(number - 1) / model.name if number > 1 else None
+                before = self.round(number - 1) / model.name if number > self.first else None
                 train.train(inputs, before, steps, self.seed + number, model)
             export(train.load(model), inputs, here / "weights" / f"{network}.bin")
             reports[network] = {"samples": float(len(inputs.cost))}
@@ -111,8 +118,12 @@ class Run:
 
     def install(self, number: int, installed: Path) -> None:
         for path in (self.round(number) / "weights").glob("*.bin"):
-            with path.open("rb") as new, writing(installed / path.name) as file:
-                shutil.copyfileobj(new, file)
+            _copy(path, installed)
+
+
+def _copy(path: Path, folder: Path) -> None:
+    with path.open("rb") as original, writing(folder / path.name) as file:
+        shutil.copyfileobj(original, file)
 
 
 def _write_json(path: Path, value: object) -> None:

@@ -39,13 +39,14 @@ def _starts(game: Game, sizes: str) -> tuple[Position, ...]:
 PLANS = {
     "wong-small": Plan(
         ("wong-growing-small", "wong-placing-small"),
-        _starts(Wong(), "5x5 6x4 6x5 6x6 6x6 6x6 7x4 7x6 7x6 7x6 7x7 7x7 7x7 7x7 8x4 8x6 9x5")
+        _starts(Wong(), "5x5 6x4 6x5 6x6 6x6 6x6 7x4 7x6 7x6 7x6 8x4 8x6 9x5")
+        + _starts(Wong(), "7x7") * 24
         + _starts(Wong(drops=3), "6x6")
         + _starts(Wong(drops=4), "6x6 7x6")
         + _starts(Wong(drops=5), "9x4")
         + _starts(Wong(drops=7), "5x5"),
         held_out=_starts(Wong(), "7x5 8x5") + _starts(Wong(drops=6), "6x5"),
-        lines=(400, 800, 1200, 1600, 2400, 3200, 4000, 5000, 6000),
+        lines=(400, 800, 1200, 1600, 2400, 3200, 4000, 5000, 6000, 10000),
         is_for_proofs=True,
     ),
     "wong-large": Plan(

@@ -77,6 +77,16 @@ def test_networks_that_fail_the_gate_replace_nothing(plan, tmp_path, shipped):
     assert "holds another run" in other.stderr
 
 
+def test_a_run_from_a_later_round_starts_with_the_networks_in_use(tmp_path, shipped):
+    folder, options = tmp_path / "run", ("--scale", "0.02", "--from-round", "2")
+    result = train("ganymede-small", folder, shipped, *options, "--rounds", "2")
+    assert "round 2" in result.stdout
+    assert "round 1" not in result.stdout
+    assert contents(folder / "round-1/weights").items() <= contents(WEIGHTS).items()
+    too_late = train("ganymede-small", folder, shipped, *options, "--rounds", "1")
+    assert (too_late.returncode, "the last round is 1" in too_late.stderr) == (2, True)
+
+
 def test_no_plan_samples_a_board_that_judges_it(module):
     for plan in module("plans").PLANS.values():
         assert not set(plan.held_out) & set(plan.boards)
