@@ -5,6 +5,9 @@ import json
 
 import pytest
 
+from smallboard import Solver, Table, Wong
+from support import play_out
+
 
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
@@ -55,4 +58,30 @@ def test_only_a_checked_build_says_that_the_checker_accepted_it(run):
     assert "certified" not in json.loads(run(f"{build} plain-json.npz --json").out)
     assert "The checker accepted" in run(f"{build} checked.npz --check").out
     record = json.loads(run(f"{build} checked-json.npz --check --json").out)
-    assert (record["certified"], record["claim"]["lower"]) == (True, 2)
+    assert (record["certified"], record["claim"]["lower"], record["resumed"]) == (True, 2, 0)
+    assert record["nodes"] > 0
+
+
+def test_a_line_is_built_on_two_proofs_and_names_them(run):
+    for name, score in (("black", 1), ("white", 2)):
+        run(f"table build wong 5x5 --plies 2 --at-least {score} --output {name}.npz")
+    build = "table build wong 5x5 --plies 0 --table black.npz --table white.npz"
+    record = json.loads(run(f"{build} --output line.npz --json").out)
+    assert record["command"].endswith("--plies 0 --table black.npz --table white.npz")
+    start, solver = Wong().position("5x5"), Solver(tables=[Table.open("line.npz")])
+    answer = solver.solve(start, time_limit=0)
+    assert (answer.score, answer.nodes, play_out(start, answer.line).final_score) == (1, 0, 1)
+    assert run("table verify line.npz --check").status == 0
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("3x3", "add --plies"),
+        ("3x3 --plies 1 --at-least 1", "leave out --table"),
+        ("4x3 --plies 0", "other rules or another size"),
+    ],
+)
+def test_a_build_refuses_a_table_that_it_cannot_use(run, flags, cause):
+    status, _, err = run(f"table build wong {flags} --table wong-3x3.npz --output t.npz")
+    assert (status, cause in err) == (2, True)

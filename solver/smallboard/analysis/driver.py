@@ -31,10 +31,11 @@ _FAR = 6  # a bound this far below the guess tells little
 class Driver:
     """Its searching methods raise TimeUp at the deadline."""
 
-    def __init__(self, session: Session, root: Root, aim: Aim) -> None:
+    def __init__(self, session: Session, root: Root, aim: Aim, wants_bounds: bool = True) -> None:
         self.aim = aim
         self.in_hand: tuple[Goal, list[Branch]] | None = None
         """The test that the aim needs now, and the moves that it is about."""
+        self._wants_bounds = wants_bounds
         self._session = session
         self._coordinator = session.coordinator
         self._node = root.node
@@ -121,6 +122,8 @@ class Driver:
             self.settle(branches)
 
     def _finish(self, goal: Goal, branches: list[Branch]) -> None:
+        if not self._wants_bounds:
+            self._coordinator.advance(goal)
         spent = 0
         while not self._coordinator.advance(goal, max(WORK_BEFORE_BOUNDS, goal.work // 2)):
             share = max(self.share_proven(), _SHARE_OF_THE_WHOLE / _SHARE_SO_FAR)

@@ -29,6 +29,8 @@ class Question(NamedTuple):
     level: float | None = None
     """If given, it is enough to prove which side of this the score is on."""
     on_progress: Callable[[Progress], None] | None = None
+    wants_bounds: bool = True
+    """Whether the bounds so far are of use, if the answer is cut short."""
 
     @classmethod
     def at_least(
@@ -51,7 +53,7 @@ class Query:
         level = question.level
         aim = Aim(None if level is None else question.position.to_move.sign * level)
         self._findings = Findings(session, root, aim, question.komi, nodes)
-        self._driver = Driver(session, root, aim)
+        self._driver = Driver(session, root, aim, question.wants_bounds)
         self._is_too_big = level is None and is_plainly_too_big(root.position)
         self._is_hurried = False
         if root.branches:

@@ -16,5 +16,6 @@ def prove_at_least(
     on_progress: Callable[[Progress], None] | None = None,
 ) -> Answer:
     """As `Solver.solve_at_least`. If the session has a certificate, the answer is a claim of it."""
-    query = Query(session, Question.at_least(position, score, on_progress), Deadline())
+    question = Question.at_least(position, score, on_progress)._replace(wants_bounds=False)
+    query = Query(session, question, Deadline())
     return session.claimed(query.solve(line=False))

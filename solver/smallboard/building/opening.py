@@ -1,5 +1,6 @@
 """Builds an opening table: searches the positions at its edge, and works back from them."""
 
+import shlex
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from smallboard.answer import Answer
 from smallboard.building.feasibility import check_memory, check_time
 from smallboard.building.strategy import TranspositionPreference
 from smallboard.building.workspace import Arrays, Workspace, workspace_for
+from smallboard.errors import OptionError
 from smallboard.games.grid import Side
 from smallboard.games.move import Move
 from smallboard.games.position import Position
@@ -31,13 +33,20 @@ def build_opening(
     time_limit: float | None = None,
     on_progress: OnProgress = lambda *_: None,
 ) -> None:
-    """`time_limit` is for each position; one that it does not settle is stored with bounds."""
+    """`time_limit` is for each position; one that it does not settle is stored with bounds.
+
+    It takes bounds from the solver's tables, and its command names them.
+    """
     check_time_limit(time_limit)
     check_output(output)
     check_memory(coverage)
-    if time_limit is None:
+    for table in solver.tables:
+        if table.lookup(coverage.start) is None:
+            raise OptionError(f"{table.path} is for other rules or another size: leave it out")
+    if time_limit is None and not solver.tables:
         check_time(coverage)
-    command = coverage.command(time_limit)
+    sources = "".join(f" --table {shlex.quote(table.info.name)}" for table in solver.tables)
+    command = coverage.command(time_limit) + sources
     with (
         workspace_for(output, command, coverage.start) as workspace,
         solver._session(coverage.start, workspace.checkpoint, Deadline()) as session,

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from smallboard.analysis.lines import securing_line
 from smallboard.analysis.session import Session
@@ -20,6 +21,13 @@ from smallboard.tables.coverage import Coverage
 from smallboard.tables.entry import Bounds, Entry, for_side
 
 
+class ProofCost(NamedTuple):
+    nodes: int
+    """Those of this run, for the test itself. Writing the table takes some more."""
+    resumed: int
+    """How many facts the checker took from its record of earlier runs."""
+
+
 def build_proof(
     coverage: Coverage,
     score: int,
@@ -28,7 +36,7 @@ def build_proof(
     *,
     check: bool = False,
     on_progress: OnProgress = lambda *_: None,
-) -> None:
+) -> ProofCost:
     """Keep Black's strategy for at least `score` or, if there is none, White's for less.
 
     With `check`, the checker must accept each entry's bound, and the move that secures it.
@@ -52,10 +60,12 @@ def build_proof(
             coverage, bounds = replace(coverage, strategy=Side.BLACK), Bounds(score, area)
         else:
             coverage, bounds = replace(coverage, strategy=Side.WHITE), Bounds(-area, score - 1)
+        cost = ProofCost(session.nodes, session.certifier.resumed if session.certifier else 0)
         entries = _entries(session, coverage, bounds, on_progress)
         if check:
             _claim(session, coverage, score, entries, on_progress)
         opening.write(workspace.draft, coverage, command, entries)
+    return cost
 
 
 def _entries(

@@ -74,6 +74,14 @@ def table() -> None:
 @click.option(
     "--check", is_flag=True, help="With --at-least: have smallboard-check verify every entry."
 )
+@click.option(
+    "--table",
+    "table_files",
+    type=_PATH,
+    multiple=True,
+    metavar="FILE",
+    help="With --plies, but not --at-least: take bounds from this table. May be repeated.",
+)
 @threads_option
 @click.option("--memory", metavar="SIZE", help="The most to use, as in 512M or 4G.")
 @cluster_option
@@ -86,6 +94,7 @@ def build(
     time_limit: float | None,
     at_least: int | None,
     check: bool,
+    table_files: tuple[Path, ...],
     cluster: str | None,
     as_json: bool,
     **machine: Any,
@@ -93,7 +102,7 @@ def build(
     """Solve every reachable position of GAME on a board of SIZE, or those near the start.
 
     Work is kept in the folder FILE.partial, and the same command resumes from it. FILE appears only
-    when it is whole. No other table is used.
+    when it is whole. No other table is used, unless --table names it.
 
     \b
     Examples:
@@ -106,11 +115,19 @@ def build(
     from smallboard.building.retrograde import build_complete
 
     coverage = Coverage(start.game, start.size, plies, Side(strategy) if strategy else None)
-    for flag, value in {"--time": time_limit, "--at-least": at_least, "--cluster": cluster}.items():
+    opening_flags = {
+        "--time": time_limit,
+        "--at-least": at_least,
+        "--table": table_files or None,
+        "--cluster": cluster,
+    }
+    for flag, value in opening_flags.items():
         if plies is None and value is not None:
             raise OptionError(f"{flag} is for an opening table: add --plies N")
     if at_least is not None and (strategy or time_limit is not None):
         raise OptionError("--at-least runs one proof to its end: leave out --strategy and --time")
+    if at_least is not None and table_files:
+        raise OptionError("--at-least proves its bound from the rules: leave out --table")
     if check and at_least is None:
         raise OptionError("--check is for a proof table: add --plies N --at-least SCORE")
     if check and cluster is not None:
@@ -119,16 +136,18 @@ def build(
         if plies is None:
             build_complete(coverage, output, on_progress=show, **machine)
         else:
-            solver = Solver(tables=[], cluster=cluster, **machine)
+            solver = Solver(tables=list(map(Table.open, table_files)), cluster=cluster, **machine)
             if at_least is None:
                 build_opening(coverage, output, solver, time_limit=time_limit, on_progress=show)
             else:
-                build_proof(coverage, at_least, output, solver, check=check, on_progress=show)
+                cost = build_proof(
+                    coverage, at_least, output, solver, check=check, on_progress=show
+                )
     built = Table.open(output)
     if not check:
         _describe(built, as_json)
     elif as_json:
-        verdict = {"claim": claim_record(built), "certified": True}
+        verdict = {"claim": claim_record(built), "certified": True, **cost._asdict()}
         click.echo(json.dumps(table_record(built) | verdict))
     else:
         click.echo(f"{table_text(built)}\nThe checker accepted the proof of every entry.")
