@@ -5,6 +5,7 @@ PATTERN is a regular expression that picks among the jobs, such as "solve wong [
 """
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -41,20 +42,21 @@ PROOFS = {
     "wong 7x5": {"black": 1, "white": 2},
     "wong 8x5": {"black": 0, "white": 1},
     "wong 7x6": {"black": 0, "white": 1},
+    "wong 7x7": {"black": 1, "white": 2},
     "ganymede 7x5": {"black": 2, "white": 3},
-    "ganymede 7x6": {"black": 1, "white": 4},
+    "ganymede 7x6": {"black": 2, "white": 3},
 }
+# Those of them on which a perfect game is slow to find.
+LINES = ["ganymede 7x6"]
 # For the checker, besides the sets of rules: the larger boards, and the tables of first moves.
 CHECKS = [
     *(f"solve wong {size}" for size in ("7x5 --drops 4", "8x5 --drops 4", "7x6 --drops 5")),
     "solve ganymede 7x5 --slide required",
-    *(f"solve ganymede 7x6 --slide required --komi {komi} --outcome-only" for komi in (3.5, 0.5)),
     *(f"table verify {board}-opening.npz" for board in ("wong-5x5", "wong-6x6", "ganymede-6x6")),
 ]
 OPEN_QUESTIONS = [
     "wong 7x7 --outcome-only --score 1",
     "wong 7x7 --score 1",
-    "ganymede 7x6 --score 2",
     "ganymede 7x7 --outcome-only --score 2",
     "ganymede 8x8 --outcome-only --score 2",
     "ganymede 8x8 --score 2",
@@ -75,9 +77,14 @@ TABLES = {
     "ganymede-6x6-black": "ganymede 6x6 --plies 4 --strategy black",
     "ganymede-6x6-white": "ganymede 6x6 --plies 5 --strategy white",
     **{
-        f"{board.replace(' ', '-')}-{side}": f"{board} --plies 4 --at-least {score}"
+        f"{board.replace(' ', '-')}-{side}": f"{board} --plies 4 --at-least {score} --check"
         for board, tests in PROOFS.items()
         for side, score in tests.items()
+    },
+    **{
+        f"{name}-line": f"{board} --plies 0 --table {name}-black.npz --table {name}-white.npz"
+        for board in LINES
+        for name in [board.replace(" ", "-")]
     },
 }
 
@@ -93,17 +100,27 @@ def rule_sets() -> Iterator[tuple[str, bool]]:
                 yield f"{game} {width}x{height} {option}", width * height <= most_cells
 
 
+def run_smallboard(*arguments: str | Path) -> bytes:
+    """In the folder of tables, so that they can be named."""
+    print("smallboard", *arguments, file=sys.stderr)
+    command = [sys.executable, "-m", "smallboard", *arguments]
+    return subprocess.check_output(command, cwd=FOLDER / "tables")
+
+
 def smallboard(arguments: str, *paths: Path) -> dict[str, object]:
-    print(f"smallboard {arguments}", *paths, file=sys.stderr)
-    command = [sys.executable, "-m", "smallboard", *arguments.split(), *map(str, paths), "--json"]
-    answer: dict[str, object] = json.loads(subprocess.check_output(command))
+    answer: dict[str, object] = json.loads(run_smallboard(*arguments.split(), *paths, "--json"))
     return answer
 
 
 def recorded(arguments: str) -> dict[str, object]:
+    """With the CPU time of the solver and its checker."""
+    before = os.times()
     answer = smallboard(arguments).items()
+    after = os.times()
+    seconds = after.children_user + after.children_system
+    seconds -= before.children_user + before.children_system
     kept = {name: value for name, value in answer if name not in ("command", "path")}
-    return {"command": f"smallboard {arguments}", **kept}
+    return {"command": f"smallboard {arguments}", **kept, "core_seconds": round(seconds, 1)}
 
 
 def append(path: Path, record: dict[str, object]) -> None:
@@ -136,7 +153,9 @@ def main(pattern: str, seconds: int, threads: int | None) -> None:
     for name, arguments in TABLES.items():
         path = FOLDER / "tables" / f"{name}.npz"
         if re.search(pattern, f"publish {arguments}") and not path.exists():
-            smallboard(f"table build {arguments} --output", path)
+            record = recorded(f"table build {arguments} --output {path.name}")
+            if record.get("certified"):
+                append(CHECKED, record)
 
     def is_wanted(job: str, file: Path, prefix: str = "") -> bool:
         file.touch()

@@ -2,14 +2,24 @@
 
 import json
 
-from checked import checked_bounds
+from checked import checked_bounds, checked_core_seconds
 from compute import ESTIMATES, SIZES
 from scores import game_of, solver
-from wording import core_hours, score_range, signed
+from unfinished import KEPT, question_of, records
+from wording import score_range, signed, two_figures
 
 from smallboard import Position
 
-PROVEN_HEADS = ["game", "board", "score", "outcome", "the checker accepted", "proof tables"]
+PROVEN_HEADS = [
+    "game",
+    "board",
+    "score",
+    "outcome",
+    "the checker accepted",
+    "core-minutes",
+    "tables",
+]
+UNFINISHED_HEADS = ["game", "board", "the test", "core-minutes so far", "share done", "its work"]
 OPEN_HEADS = ["game", "board", "to prove", "estimated core-hours", "likely range"]
 
 
@@ -18,10 +28,33 @@ def proven_rows() -> list[list[str]]:
     for info in (table.info for table in solver().tables):
         if info.size not in SIZES:
             start = info.game.position(str(info.size))
-            tables.setdefault(start, []).append(f"[{info.strategy}](tables/{info.name})")
+            tables.setdefault(start, []).append(f"[{info.strategy or 'line'}](tables/{info.name})")
     return [
-        [start.game.title, str(start.size), *_known(start), ", ".join(links)]
+        [
+            *(start.game.title, str(start.size), *_known(start)),
+            *(two_figures(checked_core_seconds(start) / 60), ", ".join(links)),
+        ]
         for start, links in tables.items()
+    ]
+
+
+def unfinished_rows() -> list[list[str]]:
+    rows = []
+    for record in records():
+        start, score = question_of(record["command"])
+        test, name = f"is the score at least {signed(score)}?", record["folder"]
+        done = two_figures(record["core_seconds"] / 60), f"{record['proof_done']:.0%}"
+        rows.append(
+            [start.game.title, str(start.size), test, *done, f"[{name}]({KEPT.name}/{name})"]
+        )
+    return rows
+
+
+def resuming_commands() -> list[str]:
+    return [
+        f"cp -r results/{KEPT.name}/{record['folder']} . && {record['command']} --check "
+        f"--output {record['folder'].removesuffix('.partial')}"
+        for record in records()
     ]
 
 
@@ -56,6 +89,6 @@ def open_rows() -> list[list[str]]:
         hours, factor = record["estimated_core_hours"], record["uncertainty"]
         goal = "the outcome" if "--outcome-only" in record["command"] else "the score"
         goal += f", if the score is {signed(record['assumed_score'])}"
-        span = f"{core_hours(hours / factor)} to {core_hours(hours * factor)}"
-        rows.append([start.game.title, str(start.size), goal, core_hours(hours), span])
+        span = f"{two_figures(hours / factor)} to {two_figures(hours * factor)}"
+        rows.append([start.game.title, str(start.size), goal, two_figures(hours), span])
     return rows

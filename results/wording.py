@@ -11,9 +11,8 @@ def score_range(lower: int, upper: int) -> str:
     return " to ".join(map(signed, sorted({lower, upper})))
 
 
-def core_hours(hours: float) -> str:
-    """To two figures, which is more than an estimate deserves."""
-    return f"{float(f'{hours:.2g}'):,.10g}"
+def two_figures(cost: float) -> str:
+    return f"{float(f'{cost:.2g}'):,.10g}"
 
 
 def board_name(start: Position) -> str:

@@ -8,10 +8,11 @@ from functools import reduce
 from string import Template
 
 import click
+import frontier
+import unfinished
 from census import HEADS, census_rows
 from checked import MARK, is_checked
 from compute import CHECKED, COUNTS, DROPS, ESTIMATES, SCORES, SIZES, SLIDE_RULES
-from frontier import OPEN_HEADS, PROVEN_HEADS, open_rows, proven_rows
 from lessons import lessons
 from scores import FOLDER, figure, first_moves, records, solver
 from wording import board_name, score_range, signed
@@ -33,15 +34,18 @@ def files() -> dict[str, str]:
     page = Template((FOLDER / "page.md.in").read_text()).substitute(
         scores=_scores(),
         drops=_drops(),
-        proven=_grid(PROVEN_HEADS, proven_rows()),
-        open=_grid(OPEN_HEADS, open_rows()),
+        proven=_grid(frontier.PROVEN_HEADS, frontier.proven_rows()),
+        unfinished=_grid(frontier.UNFINISHED_HEADS, frontier.unfinished_rows()),
+        resuming="\n".join(frontier.resuming_commands()),
+        open=_grid(frontier.OPEN_HEADS, frontier.open_rows()),
         first_moves=_first_moves(),
         games="\n\n".join(_game_text(start, line) for start, line in games.items()),
         lessons="\n".join(_wrapped(f"- {lesson}", "  ") for lesson in lessons()),
         census=_grid(HEADS, census_rows()),
         tables=_tables(),
     )
-    data = [SCORES, CHECKED, ESTIMATES, COUNTS, *(table.path for table in solver().tables)]
+    data = [SCORES, CHECKED, ESTIMATES, COUNTS, unfinished.RECORDS]
+    data += [*(table.path for table in solver().tables), *sorted(unfinished.KEPT.glob("*/*"))]
     sums = "".join(
         f"{hashlib.sha256(path.read_bytes()).hexdigest()}  {path.relative_to(FOLDER)}\n"
         for path in data

@@ -40,7 +40,7 @@ cdef class Territory:
         return shortfall <= 0
 
     cdef u64 largest_gift(self) noexcept nogil:
-        """Once it `secures`: add the cells of no region, and each move that the prover can spare."""
+        """Once it `secures`: add the cells of no region, and each move that can be spared."""
         cdef u64 stones = self.opponent | self.gift
         cdef u64 open_cells = <u64>self.grid.board & ~(self.prover | stones | self.held)
         cdef u64 moves = self.regions.game.opponent_can[0] & ~self.held
