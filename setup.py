@@ -77,7 +77,7 @@ setup(
     },
     packages=[*find_packages("solver"), *find_packages("service"), "smallboard_tables"],
     package_data={
-        "": ["py.typed", "*.pyi", "weights/*.bin"],
+        "": ["py.typed", "*.pyi", "weights/**/*.bin"],
         # The workers of a cluster compare these sources: see engine/identity.py.
         "smallboard.engine": ["*.pyx", "*.pxd", "kernels/*.h"],
         "smallboard_service.web": ["static/*"],

@@ -32,7 +32,7 @@ A_FOLDER = click.Path(file_okay=False, path_type=Path)
     help="Skip the rounds before this, and start from the networks in use.",
 )
 @click.option("--processes", type=click.IntRange(1), help="For sampling.  [default: one a core]")
-@click.option("--weights", type=A_FOLDER, default=SHIPPED, help="The networks in use.")
+@click.option("--weights", type=A_FOLDER, help="The networks in use.  [default: the shipped ones]")
 @click.option("--install", is_flag=True, help="Replace them if the new ones pass the gate.")
 def main(
     plan: str,
@@ -42,10 +42,11 @@ def main(
     rounds: int | None,
     first: int,
     processes: int | None,
-    weights: Path,
+    weights: Path | None,
     install: bool,
 ) -> None:
     run = Run(plan, folder, seed, scale, click.echo, first)
+    weights = weights or SHIPPED / run.plan.folder
     last = len(run.plan.lines[:rounds])
     if first > last:
         raise click.UsageError(f"--from-round is {first}, and the last round is {last}")

@@ -17,6 +17,8 @@ class Plan:
     """How many lines each round samples."""
     is_for_proofs: bool
     """If not, it is for play on boards too large to solve."""
+    folder: str = ""
+    """Where its networks go among the weights, if they are for one board."""
 
     @property
     def hindsight(self) -> float:
@@ -39,15 +41,27 @@ def _starts(game: Game, sizes: str) -> tuple[Position, ...]:
 PLANS = {
     "wong-small": Plan(
         ("wong-growing-small", "wong-placing-small"),
+        _starts(Wong(), "5x5 6x4 6x5 6x6 6x6 6x6 7x4 7x6 7x6 7x6 7x7 7x7 7x7 7x7 8x4 8x6 9x5")
+        + _starts(Wong(drops=3), "6x6")
+        + _starts(Wong(drops=4), "6x6 7x6")
+        + _starts(Wong(drops=5), "9x4")
+        + _starts(Wong(drops=7), "5x5"),
+        held_out=_starts(Wong(), "7x5 8x5") + _starts(Wong(drops=6), "6x5"),
+        lines=(400, 800, 1200, 1600, 2400, 3200, 4000, 5000, 6000),
+        is_for_proofs=True,
+    ),
+    "wong-7x7": Plan(
+        ("wong-growing-small", "wong-placing-small"),
         _starts(Wong(), "5x5 6x4 6x5 6x6 6x6 6x6 7x4 7x6 7x6 7x6 8x4 8x6 9x5")
         + _starts(Wong(), "7x7") * 24
         + _starts(Wong(drops=3), "6x6")
         + _starts(Wong(drops=4), "6x6 7x6")
         + _starts(Wong(drops=5), "9x4")
         + _starts(Wong(drops=7), "5x5"),
-        held_out=_starts(Wong(), "7x5 8x5") + _starts(Wong(drops=6), "6x5"),
-        lines=(400, 800, 1200, 1600, 2400, 3200, 4000, 5000, 6000, 10000),
+        held_out=_starts(Wong(drops=4), "7x7") + _starts(Wong(drops=5), "7x7"),
+        lines=(400, 800, 1200, 1600, 2400, 3200, 4000, 5000, 6000),
         is_for_proofs=True,
+        folder="wong-7x7",
     ),
     "wong-large": Plan(
         ("wong-growing-large", "wong-placing-large"),

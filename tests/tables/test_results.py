@@ -100,6 +100,7 @@ def test_a_large_published_table_claims_only_what_the_checker_has_accepted(table
 
     question = {"game": start.game.name, **start.game.options, "position": str(start)}
     records = map(json.loads, (ROOT / "results/checked.jsonl").read_text().splitlines())
+    records = [each | each.get("claim", {}) for each in records]
     accepted = [each for each in records if question.items() <= each.items() and each["certified"]]
     lower, upper = table.lookup(start)
     assert max(each["lower"] for each in accepted) >= lower

@@ -40,7 +40,7 @@ def shipped(tmp_path):
 
 @pytest.fixture
 def blank(shipped):
-    for path in shipped.iterdir():
+    for path in shipped.rglob("*.bin"):
         path.write_bytes(bytes(path.stat().st_size))
     return shipped
 

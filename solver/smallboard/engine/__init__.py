@@ -13,11 +13,15 @@ from smallboard.games.position import Position
 __all__ = ["cpu_path", "game_for", "is_plainly_too_big", "perft"]
 
 _GAMES: dict[str, type[Game]] = {"wong": Wong, "ganymede": Ganymede}
+_BOARDS_WITH_THEIR_OWN_NETWORKS = {"wong-7x7"}
 _DEEPER_THAN_ANY_GAME = 1000
 
 
-def game_for(position: Position, weights: Path = WEIGHTS) -> Game:
+def game_for(position: Position, weights: Path | None = None) -> Game:
     """A new engine game with the position's rules and size, and the networks in a folder."""
+    if weights is None:
+        board = f"{position.game.name}-{position.size}"
+        weights = WEIGHTS / board if board in _BOARDS_WITH_THEIR_OWN_NETWORKS else WEIGHTS
     return _GAMES[position.game.name](position.game, position.size, weights)
 
 
