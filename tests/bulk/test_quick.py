@@ -87,7 +87,7 @@ def test_a_table_answers_with_no_work(start):
 
 
 def test_a_tables_bounds_answer_only_what_they_settle():
-    quick, start = quick_solver(Table.installed()), Ganymede().position("7x6")
+    quick, start = quick_solver([Table.open("ganymede-7x6-black.npz")]), Ganymede().position("7x6")
     answer = quick.answer(start, outcome_only=True, work=0)
     assert (answer.outcome, answer.source, answer.line) == (Outcome.BLACK, Source.TABLE, [])
     assert answer.lower <= answer.estimate <= answer.upper

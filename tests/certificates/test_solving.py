@@ -160,6 +160,7 @@ def test_a_certificate_may_not_replace_the_checkpoint(tmp_path):
     [
         ("wong-4x4-format-1.proof", ("..../..../..../.... x", 0, 0)),
         ("ganymede-4x3-format-1.proof", ("..../..../.... x", 2, 2)),
+        ("wong-5x5-format-2.proof", ("...../...../...../...../..... x", 3, 3)),
     ],
 )
 def test_a_kept_certificate_still_holds(name, claim):

@@ -56,10 +56,10 @@ def test_what_cannot_be_certified_is_refused(run, flag, question, other, tmp_pat
 
 
 def test_a_refusal_is_one_line_and_no_answer(run, monkeypatch):
-    monkeypatch.setattr("smallboard.certificates.encoding.VERSION", 2)
+    monkeypatch.setattr("smallboard.certificates.encoding.VERSION", 3)
     status, out, err = run("solve wong 5x5 --check")
     assert (status, out) == (1, "")
-    assert re.fullmatch(r"Error: the checker did not accept the proof: .*format is 2.*\n", err)
+    assert re.fullmatch(r"Error: the checker did not accept the proof: .*format is 3.*\n", err)
 
 
 @pytest.mark.parametrize(("score", "claim"), [(3, "at least +3"), (4, "at most +3")])
