@@ -29,13 +29,19 @@ class _Sharing(NamedTuple):
     """Beyond `_UNSHARED_WORK`, a solve grows only as this power of its tree: branches meet."""
 
     power: float
+    large_tree: float
+    large_power: float
+    """For the growth beyond `large_tree`: the branches of a large proof meet less."""
     doubt: float
 
 
-# Fitted to solves of up to 6x6; benchmarks/cost_estimates.py shows how well.
+# Fitted to solves of up to Wong 7x7 and Ganymede 7x6; docs/cluster.md says how well.
 _UNSHARED_WORK = 1_000_000
-_SHARING = {"wong": _Sharing(0.75, 0.08), "ganymede": _Sharing(0.46, 0.06)}
-_UNFITTED = _Sharing(0.75, 0.25)
+_SHARING = {
+    "wong": _Sharing(0.55, 5e7, 0.82, 0.08),
+    "ganymede": _Sharing(0.40, 4e10, 0.55, 0.07),
+}
+_UNFITTED = _Sharing(0.75, math.inf, 0.75, 0.25)
 _DOUBT_OF_ANY_SOLVE = math.log(2.5)  # luck in the order of moves, and a wrong guess of the score
 
 
@@ -157,7 +163,9 @@ def _solve_work(trees: list[float], game: str) -> tuple[float, float]:
     noise = statistics.stdev(trees) / tree / math.sqrt(len(trees)) if len(trees) > 1 else 1.0
     if tree <= _UNSHARED_WORK:
         return tree, math.hypot(noise, _DOUBT_OF_ANY_SOLVE)
-    power, doubt = _SHARING.get(game, _UNFITTED)
+    power, large_tree, large_power, doubt = _SHARING.get(game, _UNFITTED)
     growth = tree / _UNSHARED_WORK
     work = _UNSHARED_WORK * growth**power
+    if tree > large_tree:
+        work, power = work * (tree / large_tree) ** (large_power - power), large_power
     return work, math.hypot(noise * power, doubt * math.log(growth), _DOUBT_OF_ANY_SOLVE)
