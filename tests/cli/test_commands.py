@@ -81,6 +81,20 @@ def test_a_job_too_big_warns_and_gives_bounds_when_its_time_is_up(run, command):
     assert Wong().position("9x9").play(record["best_move"])
 
 
+@pytest.mark.parametrize(
+    ("command", "warns"),
+    [
+        ("solve wong 7x7", False),
+        ("solve wong 7x7 --no-tables --time 0", True),
+        ("solve wong 7x7 --moves a1 --time 0", True),
+        ("analyze wong 7x7 --time 0", True),
+    ],
+)
+def test_a_job_is_not_too_big_if_the_tables_answer_it(run, command, warns):
+    result = run(f"{command} --json")
+    assert ("too big" in result.err, result.record["timed_out"]) == (warns, warns)
+
+
 def test_analyze_as_json_lists_every_move_best_first(run):
     record = run("analyze ganymede 3x3 --moves 'a1 c3' --json").record
     scores = [move["score"] for move in record["moves"]]

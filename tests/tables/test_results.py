@@ -124,3 +124,12 @@ def test_the_start_is_answered_without_a_search(game, size):
     assert (analysis.source, analysis.timed_out, analysis.nodes) == (Source.TABLE, False, 0)
     assert all(move.score is not None for move in analysis.moves)
     assert play_out(start, analysis.line).final_score == analysis.score
+
+
+@pytest.mark.parametrize(
+    ("start", "score"), [(Wong().position("7x7"), 1), (Ganymede().position("7x6"), 2)], ids=repr
+)
+def test_a_larger_start_has_its_score_and_a_line_without_a_search(start, score):
+    answer = Solver().solve(start, time_limit=0)
+    assert (answer.source, answer.timed_out, answer.nodes) == (Source.TABLE, False, 0)
+    assert play_out(start, answer.line).final_score == answer.score == score

@@ -81,7 +81,7 @@ class Search:
         with stop_on_interrupt() as stop:
             with self.source.open() as solver, ProgressBar() as bar:
                 warn_of_unused_tables(solver, position)
-                if isinstance(solver, Solver) and is_plainly_too_big(position):
+                if isinstance(solver, Solver) and self._is_too_big(solver, position, method):
                     self._warn_too_big()
                 answer = method(solver)(
                     position, stop=stop, on_progress=bar.callback, **self._arguments()
@@ -105,6 +105,14 @@ class Search:
         if self.check or self.certificate is not None:
             arguments |= {"check": self.check, "certificate": self.certificate}
         return arguments
+
+    def _is_too_big(self, solver: Solver, position: Position, method: Method[AnswerT]) -> bool:
+        """It is not, if the tables have the whole answer and no fresh proof is wanted."""
+        if not is_plainly_too_big(position):
+            return False
+        if self.check or self.certificate or not any(t.lookup(position) for t in solver.tables):
+            return True
+        return method(solver)(position, time_limit=0, komi=self.komi, **self.extent).timed_out
 
     def _warn_too_big(self) -> None:
         advice = (
