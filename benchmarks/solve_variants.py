@@ -32,7 +32,7 @@ FAULTS: dict[str, Change] = {
     ),
     "Wong's upper bound is one too low": ("wong.pyx", "at_best = lead +", "at_best = lead - 1 +"),
     "the mirror bound is one too low": ("wong.pyx", "frame.upper = 0", "frame.upper = -1"),
-    "a gift has one cell too many": ("wong.pyx", "2 * taken - 1)", "2 * taken - 2)"),
+    "a gift has one cell too many": ("wong.pyx", "2 * taken - 1,", "2 * taken - 2,"),
     "a gift may open new moves": ("wong.pyx", "if not opened:", "if True:"),
     "needed cells count as idle": (
         "kernels/splits.h",

@@ -48,12 +48,15 @@ PROOFS = {
 }
 # Those of them on which a perfect game is slow to find.
 LINES = ["ganymede 7x6", "wong 7x7"]
-# First moves on Wong 7x7 whose outcome is asked, besides the one that the proof plays.
-FIRST_MOVES = {"the centre": "d4", "a corner": "a1"}
+# On Wong 7x7. The checker is asked for the outcome of each.
+LOSING_FIRST_MOVES = {"the centre": "d4", "a corner": "a1"}
 # For the checker, besides the sets of rules: the larger boards, and the tables of first moves.
 CHECKS = [
     *(f"solve wong {size}" for size in ("7x5 --drops 4", "8x5 --drops 4", "7x6 --drops 5")),
-    *(f"solve wong 7x7 --moves {move} --komi 0.5 --outcome-only" for move in FIRST_MOVES.values()),
+    *(
+        f"solve wong 7x7 --moves {move} --komi 0.5 --outcome-only"
+        for move in LOSING_FIRST_MOVES.values()
+    ),
     "solve ganymede 7x5 --slide required",
     *(f"table verify {board}-opening.npz" for board in ("wong-5x5", "wong-6x6", "ganymede-6x6")),
 ]

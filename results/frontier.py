@@ -6,20 +6,12 @@ from checked import checked_bounds, checked_core_seconds
 from compute import ESTIMATES, SIZES
 from scores import game_of, solver
 from unfinished import KEPT, question_of, records
-from wording import score_range, signed, two_figures
+from wording import duration, score_range, signed, two_figures
 
 from smallboard import Position
 
-PROVEN_HEADS = [
-    "game",
-    "board",
-    "score",
-    "outcome",
-    "the checker accepted",
-    "core-minutes",
-    "tables",
-]
-UNFINISHED_HEADS = ["game", "board", "the test", "core-minutes so far", "share done", "its work"]
+PROVEN_HEADS = ["game", "board", "score", "outcome", "the checker accepted", "CPU time", "tables"]
+UNFINISHED_HEADS = ["game", "board", "the test", "CPU time so far", "share done", "its work"]
 OPEN_HEADS = ["game", "board", "to prove", "estimated core-hours", "likely range"]
 
 
@@ -32,7 +24,7 @@ def proven_rows() -> list[list[str]]:
     return [
         [
             *(start.game.title, str(start.size), *_known(start)),
-            *(two_figures(checked_core_seconds(start) / 60), ", ".join(links)),
+            *(duration(checked_core_seconds(start)), ", ".join(links)),
         ]
         for start, links in tables.items()
     ]
@@ -43,7 +35,7 @@ def unfinished_rows() -> list[list[str]]:
     for record in records():
         start, score = question_of(record["command"])
         test, name = f"is the score at least {signed(score)}?", record["folder"]
-        done = two_figures(record["core_seconds"] / 60), f"{record['proof_done']:.0%}"
+        done = duration(record["core_seconds"]), f"{record['proof_done']:.0%}"
         rows.append(
             [start.game.title, str(start.size), test, *done, f"[{name}]({KEPT.name}/{name})"]
         )

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable
 
-from compute import SIZES, SLIDE_RULES
-from scores import figure, first_move_scores
+from checked import checked_bounds
+from compute import LOSING_FIRST_MOVES, SIZES, SLIDE_RULES
+from scores import figure, first_move_scores, solver
 from wording import signed
 
 from smallboard import Game, Ganymede, Position, Wong
 
 
 def lessons() -> list[str]:
-    return [*_on_wong(), *_on_ganymede()]
+    return [*_on_wong(), _on_wong_7x7(), *_on_ganymede()]
 
 
 def _on_wong() -> list[str]:
@@ -31,6 +32,20 @@ def _on_wong() -> list[str]:
         + f". On 5x5 only {_listed(winning)} win. The centre scores {signed(scores['c3'])}, and a "
         f"corner {signed(scores['a1'])}.",
     ]
+
+
+def _on_wong_7x7() -> str:
+    start = Wong().position("7x7")
+    analysis = solver().analyze(start, time_limit=0)
+    winning = sorted(str(each.move) for each in analysis.moves if each.lower > 0)
+    if any(checked_bounds(start.play(move))[1] >= 0 for move in LOSING_FIRST_MOVES.values()):
+        raise ValueError(f"the sources disagree about the first moves of {start!r}")
+    return (
+        f"**On 7x7 too, start off-centre.** Black wins by {analysis.lower} with "
+        f"{_listed(winning)}, two cells from the centre. The checker has accepted that "
+        f"{_listed(LOSING_FIRST_MOVES)} both lose, though by how much is not known. "
+        "The other first moves are open."
+    )
 
 
 def _on_ganymede() -> list[str]:

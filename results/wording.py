@@ -12,7 +12,17 @@ def score_range(lower: int, upper: int) -> str:
 
 
 def two_figures(cost: float) -> str:
-    return f"{float(f'{cost:.2g}'):,.10g}"
+    rounded = float(f"{cost:.2g}")
+    for name, size in (("trillion", 1e12), ("billion", 1e9), ("million", 1e6)):
+        if rounded >= size:
+            return f"{rounded / size:,g} {name}"
+    return f"{rounded:,g}"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 100:
+        return f"{two_figures(seconds)} s"
+    return f"{two_figures(seconds / 60)} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"
 
 
 def board_name(start: Position) -> str:
