@@ -1,4 +1,5 @@
 import random
+import signal
 
 import pytest
 
@@ -19,6 +20,13 @@ STARTS = [
         for size in ("3x3", "4x3", "4x4", "5x4", "2x7", "5x5", "6x6", "9x8")
     ),
 ]
+
+
+def pytest_configure():
+    """A background job or nohup ignores signals that tests send, and so would their children."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    if signal.getsignal(signal.SIGHUP) is signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, lambda *_: None)
 
 
 def shrink_jobs(monkeypatch, quick_work, budget):

@@ -23,7 +23,7 @@ def test_the_stream(web):
     response = web.fetch("/v1/Analyze", REQUESTS["Analyze"])
     replies = [json.loads(line) for line in response.text.splitlines()]
     assert len(replies) > 1
-    assert len(replies[-1]["moves"]) == 49
+    assert len(replies[-1]["moves"]) == 81
 
 
 def test_the_error_that_is_shown(web):
