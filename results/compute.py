@@ -45,6 +45,7 @@ PROOFS = {
     "wong 7x7": {"black": 1, "white": 2},
     "ganymede 7x5": {"black": 2, "white": 3},
     "ganymede 7x6": {"black": 2, "white": 3},
+    "ganymede 7x7": {"black": 1},
 }
 # Those of them on which a perfect game is slow to find.
 LINES = ["ganymede 7x6", "wong 7x7"]
@@ -61,7 +62,6 @@ CHECKS = [
     *(f"table verify {board}-opening.npz" for board in ("wong-5x5", "wong-6x6", "ganymede-6x6")),
 ]
 OPEN_QUESTIONS = [
-    "ganymede 7x7 --outcome-only --score 2",
     "ganymede 7x7 --score 2",
     "ganymede 8x8 --outcome-only --score 2",
     "ganymede 8x8 --score 2",

@@ -5,13 +5,11 @@ import json
 from checked import checked_bounds, checked_core_seconds
 from compute import ESTIMATES, SIZES
 from scores import game_of, solver
-from unfinished import KEPT, question_of, records
 from wording import duration, score_range, signed, two_figures
 
 from smallboard import Position
 
 PROVEN_HEADS = ["game", "board", "score", "outcome", "the checker accepted", "CPU time", "tables"]
-UNFINISHED_HEADS = ["game", "board", "the test", "CPU time so far", "share done", "its work"]
 OPEN_HEADS = ["game", "board", "to prove", "estimated core-hours", "likely range"]
 
 
@@ -27,26 +25,6 @@ def proven_rows() -> list[list[str]]:
             *(duration(checked_core_seconds(start)), ", ".join(links)),
         ]
         for start, links in tables.items()
-    ]
-
-
-def unfinished_rows() -> list[list[str]]:
-    rows = []
-    for record in records():
-        start, score = question_of(record["command"])
-        test, name = f"is the score at least {signed(score)}?", record["folder"]
-        done = duration(record["core_seconds"]), f"{record['proof_done']:.0%}"
-        rows.append(
-            [start.game.title, str(start.size), test, *done, f"[{name}]({KEPT.name}/{name})"]
-        )
-    return rows
-
-
-def resuming_commands() -> list[str]:
-    return [
-        f"cp -r results/{KEPT.name}/{record['folder']} . && {record['command']} --check "
-        f"--output {record['folder'].removesuffix('.partial')}"
-        for record in records()
     ]
 
 

@@ -9,7 +9,6 @@ from string import Template
 
 import click
 import frontier
-import unfinished
 from census import HEADS, census_rows
 from checked import MARK, is_checked
 from compute import CHECKED, COUNTS, DROPS, ESTIMATES, SCORES, SIZES, SLIDE_RULES
@@ -35,8 +34,6 @@ def files() -> dict[str, str]:
         scores=_scores(),
         drops=_drops(),
         proven=_grid(frontier.PROVEN_HEADS, frontier.proven_rows()),
-        unfinished=_grid(frontier.UNFINISHED_HEADS, frontier.unfinished_rows()),
-        resuming="\n".join(frontier.resuming_commands()),
         open=_grid(frontier.OPEN_HEADS, frontier.open_rows()),
         first_moves=_first_moves(),
         games="\n\n".join(_game_text(start, line) for start, line in games.items()),
@@ -44,8 +41,7 @@ def files() -> dict[str, str]:
         census=_grid(HEADS, census_rows()),
         tables=_tables(),
     )
-    data = [SCORES, CHECKED, ESTIMATES, COUNTS, unfinished.RECORDS]
-    data += [*(table.path for table in solver().tables), *sorted(unfinished.KEPT.glob("*/*"))]
+    data = [SCORES, CHECKED, ESTIMATES, COUNTS, *(table.path for table in solver().tables)]
     sums = "".join(
         f"{hashlib.sha256(path.read_bytes()).hexdigest()}  {path.relative_to(FOLDER)}\n"
         for path in data
