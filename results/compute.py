@@ -106,15 +106,12 @@ def rule_sets() -> Iterator[tuple[str, bool]]:
                 yield f"{game} {width}x{height} {option}", width * height <= most_cells
 
 
-def run_smallboard(*arguments: str | Path) -> bytes:
-    """In the folder of tables, so that they can be named."""
-    print("smallboard", *arguments, file=sys.stderr)
-    command = [sys.executable, "-m", "smallboard", *arguments]
-    return subprocess.check_output(command, cwd=FOLDER / "tables")
-
-
 def smallboard(arguments: str, *paths: Path) -> dict[str, object]:
-    answer: dict[str, object] = json.loads(run_smallboard(*arguments.split(), *paths, "--json"))
+    """Runs in the folder of tables, so that they can be named."""
+    words = [*arguments.split(), *map(str, paths), "--json"]
+    print("smallboard", *words, file=sys.stderr)
+    command = [sys.executable, "-m", "smallboard", *words]
+    answer: dict[str, object] = json.loads(subprocess.check_output(command, cwd=FOLDER / "tables"))
     return answer
 
 
