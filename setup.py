@@ -1,5 +1,6 @@
 """Compiles the Cython modules and the checker, and maps the source roots. See pyproject.toml."""
 
+import hashlib
 import os
 import platform
 import shlex
@@ -25,11 +26,13 @@ def extension(source: Path) -> Extension:
     )
 
 
+CHECKER_SOURCES = sorted(Path("solver/checker").glob("*.[ch]"))
+CHECKER_HASH = hashlib.sha256(b"".join(map(Path.read_bytes, CHECKER_SOURCES))).hexdigest()
 CHECKER = Extension(
     "smallboard_check.smallboard-check",
     ["solver/checker/check.c"],
-    depends=sorted(map(str, Path("solver/checker").glob("*.h"))),
-    extra_compile_args=["-O3", "-g0", *CPU_FLAGS],
+    depends=[str(source) for source in CHECKER_SOURCES if source.suffix == ".h"],
+    extra_compile_args=["-O3", "-g0", f'-DSOURCE_HASH="{CHECKER_HASH}"', *CPU_FLAGS],
 )
 
 

@@ -18,15 +18,21 @@ static const char USAGE[] =
     "Verifies a certificate and prints what it proves. The FILE - is standard input.\n\n"
     "  --json          print each claim as a line of JSON\n"
     "  --record FILE   keep facts in FILE, and trust those there, to resume a proof\n"
-    "  --memory BYTES  the most memory for facts, such as 512M (default 4G)\n\n"
+    "  --memory BYTES  the most memory for facts, such as 512M (default 4G)\n"
+    "  --source        print the SHA-256 of the source that this was built from\n\n"
     "Exit status: 0 if the proof holds, 1 if it is refused, 2 if it could not be checked.\n";
 static const char *const SLIDES[] = {"required", "if-able", "optional"};
 
-enum { OLDEST_FORMAT = 1, NEWEST_FORMAT = 2, MAX_CLAIMS = 1 << 20 };
+#ifndef SOURCE_HASH /* setup.py gives the SHA-256 of this folder's files, joined in order of name */
+#define SOURCE_HASH "unknown"
+#endif
+
+enum { OLDEST_FORMAT = 1, NEWEST_FORMAT = 2 };
 
 /* A claim's position and lower bound are a fact with Black as the prover. */
-static struct { Fact black; int upper; } claims[MAX_CLAIMS];
-static int claim_count, format;
+static struct { Fact black; int upper; } *claims;
+static size_t claim_count, claims_allocated;
+static int format;
 static uint32_t resumed;
 
 /* The position in the notation of the rules, with the prover as Black. */
@@ -120,8 +126,17 @@ static void check_claimed_bound(const char *name, const Fact *fact, uint32_t slo
              position_text(&claims[claim_count].black));
 }
 
+static void add_claims(void) {
+    size_t most = memory_limit / sizeof *claims + 1, wanted = 2 * claims_allocated + 1;
+    if (claims_allocated == most)
+        stop(UNABLE, "the proof needs more than %zu bytes of claims: raise --memory", memory_limit);
+    claims_allocated = wanted < most ? wanted : most;
+    claims = realloc(claims, claims_allocated * sizeof *claims);
+    if (!claims) stop(UNABLE, "there is no memory left for the claims");
+}
+
 static void check_claim(void) {
-    if (claim_count == MAX_CLAIMS) stop(REFUSED, "there are more than %d claims", MAX_CLAIMS);
+    if (claim_count == claims_allocated) add_claims();
     const uint8_t *bytes = take(fact_bytes() + 9), *rest = bytes + fact_bytes();
     Fact black = claims[claim_count].black = valid_fact_at(bytes);
     int upper = claims[claim_count].upper = i8_at(rest);
@@ -182,6 +197,7 @@ int main(int argc, char **argv) {
     bool json = false;
     for (char **word = argv + 1; word < argv + argc; word++) {
         if (!strcmp(*word, "--help") || !strcmp(*word, "-h")) return fputs(USAGE, stdout) < 0;
+        else if (!strcmp(*word, "--source")) return puts(SOURCE_HASH) < 0;
         else if (!strcmp(*word, "--json")) json = true;
         else if (!strcmp(*word, "--record") && word[1]) record_path = *++word;
         else if (!strcmp(*word, "--memory") && word[1]) memory_limit = parse_memory(*++word);
@@ -195,7 +211,7 @@ int main(int argc, char **argv) {
 
     check_header(record_path);
     check_steps();
-    for (int i = 0; i < claim_count; i++) {
+    for (size_t i = 0; i < claim_count; i++) {
         const Fact *black = &claims[i].black;
         (json ? print_json : print_text)(position_text(black), black->margin, claims[i].upper);
     }

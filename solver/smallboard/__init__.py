@@ -24,10 +24,11 @@ from smallboard.play.opponent import Opponent
 from smallboard.play.review import Review, ReviewedMove, review_game
 from smallboard.solver import Solver
 from smallboard.tables.batch import Batch
+from smallboard.tables.coverage import TableKind
 from smallboard.tables.entry import Bounds
 from smallboard.tables.table import Table, TableInfo
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Analysis",
@@ -60,6 +61,7 @@ __all__ = [
     "Table",
     "TableError",
     "TableInfo",
+    "TableKind",
     "Value",
     "Wong",
     "review_game",

@@ -42,14 +42,14 @@ class Session:
         self.threads = threads
         """This machine's. They run the jobs too, unless a cluster does."""
         self._executor = executor
-        self._tables = tables
+        self.tables = tables
 
     @property
     def nodes(self) -> int:
         return self.coordinator.search.nodes + self.threads.nodes + self._executor.nodes
 
     def root(self, position: Position) -> Root:
-        return Root(position, self.coordinator.search, self._tables)
+        return Root(position, self.coordinator.search, self.tables)
 
     def claimed(self, answer: Answer) -> Answer:
         """Make an answer's bounds a claim of the certificate, if there is one."""

@@ -15,7 +15,9 @@ def prove_at_least(
     score: int,
     on_progress: Callable[[Progress], None] | None = None,
 ) -> Answer:
-    """As `Solver.solve_at_least`. If the session has a certificate, the answer is a claim of it."""
+    """An answer with ``lower >= score`` or ``upper < score``."""
     question = Question.at_least(position, score, on_progress)._replace(wants_bounds=False)
-    query = Query(session, question, Deadline())
-    return session.claimed(query.solve(line=False))
+    answer = Query(session, question, Deadline()).solve(line=False)
+    if answer.lower < score <= answer.upper:
+        raise RuntimeError(f"the test of {position!r} for at least {score} came back undecided")
+    return answer

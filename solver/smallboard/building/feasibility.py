@@ -1,4 +1,4 @@
-"""Judges, before it is built, whether an opening table is within reach."""
+"""Judges, before it is built, whether a book or a strategy is within reach."""
 
 import math
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ _BYTES_PER_POSITION = 4096
 
 def check_memory(coverage: Coverage) -> None:
     images = len(symmetries(coverage.size))
-    paths, count = 1 / images, 1.0
+    paths, count = 1 / images, 1.0 + coverage.costliest
     for position, following in pairwise(_typical_game(coverage)):
         if position.to_move is not coverage.strategy:
             paths *= len({position.game._after(position, move) for move in position.moves()})
@@ -25,7 +25,7 @@ def check_memory(coverage: Coverage) -> None:
     if count * _BYTES_PER_POSITION > machine_memory():
         raise OptionError(
             f"this table would hold some {count:.0e} positions, more than fit in memory: "
-            "lower --plies, or add --strategy"
+            "lower --plies or --costliest, or add --strategy"
         )
 
 

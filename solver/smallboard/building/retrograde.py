@@ -52,7 +52,10 @@ def build_complete(
                 yield block
 
         positions = int(np.bitwise_count(states, out=notes.view(np.uint8)).sum())
-        archive.write(workspace.draft, coverage, coverage.command(), positions, blocks())
+        own_fields: dict[str, object] = {"firsts": []}
+        archive.write(
+            workspace.draft, coverage, coverage.command(), positions, blocks(), 1, own_fields
+        )
 
 
 def _blank_work(slots: Slots) -> Arrays:

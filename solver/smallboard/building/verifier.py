@@ -3,15 +3,14 @@
 import random
 from contextlib import suppress
 
-from smallboard.analysis.session import Session
-from smallboard.building.at_least import prove_at_least
-from smallboard.errors import InputError, TableError
+from smallboard.building.faults import check_agrees, fault, played
+from smallboard.errors import TableError
 from smallboard.games.grid import Side
 from smallboard.games.move import Move
 from smallboard.games.position import Position
 from smallboard.solver import Solver
 from smallboard.tables.entry import Bounds, Entry, TableKey, for_side
-from smallboard.tables.opening import Opening
+from smallboard.tables.listing import Listing
 from smallboard.tables.table import Table
 
 _MOST_POSITIONS_IN_MINIMAX = 1000
@@ -30,8 +29,8 @@ class Verifier:
             raise self._fault(self._coverage.start, "it lacks the start")
 
     def check_coverage(self) -> None:
-        """An opening table must hold what its header says. `check_children` sees to the others."""
-        if isinstance(self._layout, Opening):
+        """A listing must hold what its header says. `check_children` sees to complete tables."""
+        if isinstance(self._layout, Listing):
             self._layout.plies()
 
     def check_entry(self, position: Position, bounds: Bounds) -> Entry:
@@ -43,13 +42,18 @@ class Verifier:
             if entry.best_moves or (len(entry.line) > 1 and self._layout.archive.version == 1):
                 raise self._fault(position, "it gives best play without a score")
             needs_move = for_side(position.to_move, bounds).lower > self._any_margin.lower
-            if needs_move and not (entry.line or position.is_over):
+            # In format 3, the position after an entry's move is listed with no move of its own.
+            if (
+                needs_move
+                and self._layout.archive.version < 3
+                and not (entry.line or position.is_over)
+            ):
                 raise self._fault(position, "it gives no move that secures its bound")
         end = position
         for move in entry.line:
-            end = self._play(end, move)
+            end = played(self._layout.archive, end, move)
             later = _final(end) if end.is_over else self._table.lookup(end)
-            if later is not None and _has_line_of_play(entry):
+            if later is not None and entry.has_line_of_play:
                 self._check_agrees(position, bounds, later, "its line leads to")
         return entry
 
@@ -69,23 +73,6 @@ class Verifier:
         sure = min([proven.lower, *(margin.lower for margin in chosen if margin)])
         return claim.lower <= sure and proven.upper <= claim.upper
 
-    def check_by_search(self, position: Position, session: Session) -> None:
-        entry = self._layout.entry(TableKey.of(position))
-        assert entry is not None, "check_entry found it"
-        self._check_within(session, position, entry.bounds)
-        after = position
-        if not _has_line_of_play(entry):
-            sure = for_side(position.to_move, entry.bounds)._replace(upper=self._any_margin.upper)
-            for move in entry.line[:1]:
-                self._check_within(session, after.play(move), for_side(position.to_move, sure))
-            return
-        for move in entry.best_moves:
-            if self._table.lookup(position.play(move)) != entry.bounds:
-                self._check_within(session, position.play(move), entry.bounds)
-        for move in entry.line:
-            after = after.play(move)
-            self._check_within(session, after, entry.bounds)
-
     def check_ending(self, position: Position, score: int) -> None:
         found = self._solver.solve(position, line=False).score
         if found != score:
@@ -100,39 +87,11 @@ class Verifier:
             raise self._fault(child, "it lacks this position")
         return self._any_margin if bounds is None else for_side(position.to_move, bounds)
 
-    def _check_within(self, session: Session, position: Position, bounds: Bounds) -> None:
-        """Two tests prove the bounds, and cost less than a score when those are wide."""
-        limit = position.size.area
-        for score in (bounds.lower, bounds.upper + 1):
-            if score in (-limit, limit + 1):  # true of any game
-                continue
-            answer = prove_at_least(session, position, score)
-            found = Bounds(answer.lower, answer.upper)
-            self._check_agrees(position, bounds, found, "a search gives")
-
     def _check_agrees(self, position: Position, claim: Bounds, found: Bounds, source: str) -> None:
-        if claim.lower > found.upper or claim.upper < found.lower:
-            known = (
-                f"at most {found.upper}" if claim.lower > found.upper else f"at least {found[0]}"
-            )
-            if found.score is not None:
-                known = str(found.score)
-            said = "{} to {}".format(*claim) if claim.score is None else claim.score
-            raise self._fault(position, f"it says {said}, but {source} {known}")
-
-    def _play(self, position: Position, move: Move) -> Position:
-        try:
-            return position.play(move)
-        except InputError as error:
-            raise self._fault(position, f"in a line, {error}") from None
+        check_agrees(self._layout.archive, position, claim, found, source)
 
     def _fault(self, position: Position, cause: str) -> TableError:
-        return self._layout.archive.refusal(f"is wrong at '{position}': {cause}")
-
-
-def _has_line_of_play(entry: Entry) -> bool:
-    """A lone move without a score secures the mover's bound, and says nothing of the other."""
-    return entry.bounds.score is not None or len(entry.line) > 1
+        return fault(self._layout.archive, position, cause)
 
 
 def _final(position: Position) -> Bounds:

@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from smallboard.building.claims import Claims
 from smallboard.building.verifier import Verifier, random_ending
+from smallboard.certificates.verdict import Testimony
 from smallboard.errors import InputError
 from smallboard.games.position import Position
 from smallboard.proof.deadline import Deadline
@@ -25,8 +27,6 @@ if TYPE_CHECKING:
 ENTRIES_PER_SEARCH = 100
 ENTRIES_PER_ENDING = 20
 MOST_ENDINGS = 500
-# Each entry makes two claims for each move of its line, and a certificate holds a million.
-ENTRIES_PER_SESSION = 4000
 
 
 @dataclass
@@ -43,6 +43,8 @@ class Verification:
     """Entries that agreed with a fresh search, all along their lines."""
     endings: int = 0
     """Late positions in which the search agreed with plain minimax."""
+    checker: Testimony | None = None
+    """What the checker said of the start, if it accepted every claim."""
 
 
 def verify(
@@ -56,8 +58,8 @@ def verify(
 ) -> Verification:
     """Check `sample` entries, or all if it is None, with a solver that uses no tables.
 
-    With `check`, the checker must accept a proof of all that is searched. Raises TableError at the
-    first fault.
+    With `check`, the checker must accept the start and every entry of a book or a strategy. Raises
+    TableError at the first fault.
     """
     table._check_blocks()
     rng = random.Random(seed)
@@ -66,16 +68,17 @@ def verify(
     count = min(table.info.positions, sample or table.info.positions)
     endings = min(count, -(-count // ENTRIES_PER_ENDING), MOST_ENDINGS)
     chosen_for_endings = set(rng.sample(range(count), endings))
-    edges, others_with_lines, origins = [], [], []
+    edges, others, origins = [], [], []
+    start, is_listing = table._layout.archive.start, table.info.plies is not None
 
     verifier.check_start()
     for position, bounds in _sampled(table, count, rng):
         on_progress("entries", report.entries, count)
         entry = verifier.check_entry(position, bounds)
         if not verifier.check_children(position, entry):
-            edges.append(position)
-        elif entry.line:
-            others_with_lines.append(position)
+            edges.append((position, entry))
+        elif entry.line or (check and (is_listing or position == start)):
+            others.append((position, entry))
         if report.entries in chosen_for_endings:
             origins.append(position)
         report.entries += 1
@@ -83,15 +86,17 @@ def verify(
     if count == table.info.positions:
         verifier.check_coverage()
 
-    searched = edges + others_with_lines
+    searched = edges + others
     if sample is not None:
         searched = rng.sample(edges, min(len(edges), -(-sample // ENTRIES_PER_SEARCH)))
-    for first in range(0, len(searched), ENTRIES_PER_SESSION):
-        with solver._session(searched[first], None, Deadline(), check=check) as session:
-            for position in searched[first : first + ENTRIES_PER_SESSION]:
-                on_progress("searches", report.searches, len(searched))
-                verifier.check_by_search(position, session)
-                report.searches += 1
+    claims = Claims(table._layout)
+    for position, entry in searched:
+        claims.add(position, entry)
+    with solver._session(start, None, Deadline(), check=check) as session:
+        claims.prove(session, on_progress)
+    report.searches = len(searched)
+    if session.certifier:
+        report.checker = claims.confirm(session.certifier.verdict)
 
     for position in origins:
         on_progress("endings", report.endings, len(origins))

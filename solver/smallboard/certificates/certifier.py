@@ -7,12 +7,13 @@ from pathlib import Path
 
 from smallboard import engine
 from smallboard.certificates import encoding
-from smallboard.certificates.checker import Checker, Claim
+from smallboard.certificates.checker import Checker
+from smallboard.certificates.verdict import Verdict
 from smallboard.engine.facts import FactTable
 from smallboard.engine.search import Search
 from smallboard.engine.stream import Stream
 from smallboard.engine.transposition import TranspositionTable
-from smallboard.errors import CertificateError, OptionError
+from smallboard.errors import OptionError
 from smallboard.games.grid import Side
 from smallboard.games.position import Position
 from smallboard.saving import writing
@@ -31,7 +32,8 @@ class Certifier:
         results = list(encoding.recorded(record, start)) if record else []
         self.resumed = len(results)
         """How many facts come from the checker's record."""
-        self.claims: dict[Claim, None] = {}
+        self.verdict = Verdict(start, (), "")
+        """It confirms nothing until the checker has accepted the whole proof."""
         game = engine.game_for(start)
         self._facts = FactTable(stream, game, memory, self.resumed, record is not None)
         self._search = Search(game, self._table, self._facts)
@@ -44,8 +46,6 @@ class Certifier:
 
     def claim(self, position: Position, lower: int, upper: int) -> None:
         """Claim bounds on a score, which follow from the searches' results. None may be running."""
-        if (claim := (str(position), lower, upper)) in self.claims:
-            return
         node = self._search.game.node(position)
         slots = [
             self._search.slot_for(node, side is position.to_move, margin)
@@ -54,7 +54,6 @@ class Certifier:
             for side, margin in ((Side.BLACK, lower), (Side.WHITE, -upper))
         ]
         self._stream.write(encoding.claim(position, node, lower, upper, slots))
-        self.claims[claim] = None
 
 
 @contextmanager
@@ -66,7 +65,7 @@ def certifying(
     check: bool = False,
     checkpoint: Path | None = None,
 ) -> Iterator[Certifier]:
-    """If the block ends well, `file` is written and, with `check`, every claim has been accepted.
+    """If the block ends well, `file` is written and, with `check`, the certifier has its verdict.
 
     Beside a `checkpoint` the checker keeps a record, and resumes from it. A file assumes nothing,
     so it rules that out.
@@ -88,10 +87,10 @@ def certifying(
             stream.write(struct.pack("<I", stream.write(b"E")))
         except BrokenPipeError:
             if checker and stream.has_failed:
-                checker.accepted()
+                checker.verdict(start)
             raise
-        if checker and checker.accepted() != list(certifier.claims):
-            raise CertificateError("the checker accepted other claims than those that were made")
+        if checker:
+            certifier.verdict = checker.verdict(start)
 
 
 def record_beside(checkpoint: Path) -> Path:

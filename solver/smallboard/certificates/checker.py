@@ -1,14 +1,13 @@
 """Runs `smallboard-check` beside a solve, and reads its verdict."""
 
-import json
 import subprocess
+from collections.abc import Iterator
 from pathlib import Path
 
+from smallboard.certificates.verdict import Verdict
 from smallboard.errors import CertificateError
+from smallboard.games.position import Position
 from smallboard_check import PROGRAM
-
-Claim = tuple[str, int, int]
-"""A position in its notation, and bounds on its score."""
 
 
 class Checker:
@@ -31,16 +30,25 @@ class Checker:
         assert self._process.stdin
         self.input = self._process.stdin.fileno()
 
-    def accepted(self) -> list[Claim]:
+    def verdict(self, start: Position) -> Verdict:
         """End the input, and return what it proved. Raises CertificateError if it was refused."""
-        output, complaint = self._process.communicate()
-        if status := self._process.returncode:
-            cause = complaint.decode(errors="replace").strip() or f"it ended with status {status}"
-            raise CertificateError(f"the checker did not accept the proof: {cause}")
-        claims = map(json.loads, output.splitlines())
-        return [(claim["position"], claim["lower"], claim["upper"]) for claim in claims]
+        source = subprocess.check_output([PROGRAM, "--source"], text=True).strip()
+        return Verdict(start, self._lines(), source)
 
     def close(self) -> None:
         """It ends with its input, once it has recorded what it was sent."""
-        if self._process.returncode is None:
+        if self._process.stdin and not self._process.stdin.closed:
             self._process.communicate()
+
+    def _lines(self) -> Iterator[str]:
+        """One at a time, as a large table makes millions of claims."""
+        with self._process as process:
+            assert process.stdin
+            assert process.stdout
+            assert process.stderr
+            process.stdin.close()
+            yield from map(bytes.decode, process.stdout)
+            complaint = process.stderr.read().decode(errors="replace").strip()
+        if status := process.returncode:
+            cause = complaint or f"it ended with status {status}"
+            raise CertificateError(f"the checker did not accept the proof: {cause}")

@@ -16,6 +16,7 @@ from smallboard.cli.options import (
 )
 from smallboard.cli.stage_bars import stage_bars
 from smallboard.cli.table_text import (
+    certified_text,
     claim_record,
     list_text,
     report_text,
@@ -23,6 +24,7 @@ from smallboard.cli.table_text import (
     table_record,
     table_text,
 )
+from smallboard.games.record import replay
 from smallboard.tables.coverage import Coverage
 
 # The commands import what they need when they run, as `smallboard --help` should not load NumPy.
@@ -51,36 +53,41 @@ def table() -> None:
 @table.command(short_help="Solve positions and write them to a table.")
 @size_arguments
 @_output_option
-@click.option("--plies", type=int, metavar="N", help="Only positions within N moves of the start.")
+@click.option("--plies", type=int, metavar="N", help="A book: the positions within N moves.")
+@click.option(
+    "--costliest",
+    default=0,
+    metavar="N",
+    help="Go on beyond --plies, to the N positions that would take longest to search.",
+)
+@click.option("--moves", default="", metavar="MOVES", help='Start after these, as in "c3 b2".')
 @click.option(
     "--strategy",
     type=click.Choice([side.value for side in Side]),
-    help="With --plies: follow one best move for this side, and every reply.",
+    help="A strategy: follow one best move for this side, and every reply.",
 )
 @click.option(
     "--time",
     "time_limit",
     type=float,
     metavar="SECONDS",
-    help="With --plies: store bounds for a position that takes longer than this.",
+    help="Store bounds for a position that takes longer than this.",
 )
 @click.option(
     "--at-least",
     type=int,
     metavar="SCORE",
-    help="With --plies: prove or refute that the score is at least this, and keep the strategy "
-    "that shows it.",
+    help="A strategy: prove or refute that the score is at least this, and keep the moves that "
+    "show it.",
 )
-@click.option(
-    "--check", is_flag=True, help="With --at-least: have smallboard-check verify every entry."
-)
+@click.option("--check", is_flag=True, help="Have smallboard-check verify every entry.")
 @click.option(
     "--table",
     "table_files",
     type=_PATH,
     multiple=True,
     metavar="FILE",
-    help="With --plies, but not --at-least: take bounds from this table. May be repeated.",
+    help="Take bounds from this table. May be repeated.",
 )
 @threads_option
 @click.option("--memory", metavar="SIZE", help="The most to use, as in 512M or 4G.")
@@ -90,6 +97,8 @@ def build(
     start: Position,
     output: Path,
     plies: int | None,
+    costliest: int,
+    moves: str,
     strategy: str | None,
     time_limit: float | None,
     at_least: int | None,
@@ -99,7 +108,8 @@ def build(
     as_json: bool,
     **machine: Any,
 ) -> None:
-    """Solve every reachable position of GAME on a board of SIZE, or those near the start.
+    """Solve every reachable position of GAME on a board of SIZE. With --plies or --costliest,
+    build a book or a strategy instead, which holds early positions.
 
     Work is kept in the folder FILE.partial, and the same command resumes from it. FILE appears only
     when it is whole. No other table is used, unless --table names it.
@@ -108,49 +118,52 @@ def build(
     Examples:
       smallboard table build wong 4x4 --output wong-4x4.npz
       smallboard table build wong 5x5 --plies 3 --strategy white --output white.npz
-      smallboard table build ganymede 6x5 --plies 4 --at-least 1 --output black-wins.npz
+      smallboard table build wong 6x5 --costliest 1000 --check --output book.npz
+      smallboard table build ganymede 6x5 --costliest 1000 --at-least 1 --output black-wins.npz
     """
-    from smallboard.building.opening import build_opening
-    from smallboard.building.proof import build_proof
+    from smallboard.building.listing import build_listing
     from smallboard.building.retrograde import build_complete
 
-    coverage = Coverage(start.game, start.size, plies, Side(strategy) if strategy else None)
-    opening_flags = {
+    if plies is None and costliest:
+        plies = 0
+    listing_flags = {
         "--time": time_limit,
         "--at-least": at_least,
+        "--check": check or None,
         "--table": table_files or None,
         "--cluster": cluster,
     }
-    for flag, value in opening_flags.items():
+    for flag, value in listing_flags.items():
         if plies is None and value is not None:
-            raise OptionError(f"{flag} is for an opening table: add --plies N")
+            raise OptionError(f"{flag} is for a book or a strategy: add --plies N or --costliest N")
     if at_least is not None and (strategy or time_limit is not None):
         raise OptionError("--at-least runs one proof to its end: leave out --strategy and --time")
-    if at_least is not None and table_files:
-        raise OptionError("--at-least proves its bound from the rules: leave out --table")
-    if check and at_least is None:
-        raise OptionError("--check is for a proof table: add --plies N --at-least SCORE")
+    if table_files and (check or at_least is not None):
+        flag = "--check" if check else "--at-least"
+        raise OptionError(f"{flag} proves every bound from the rules: leave out --table")
     if check and cluster is not None:
         raise OptionError("--check is for a search here: leave it out with --cluster")
+    played = tuple(map(str, replay(start, moves, "--moves").moves))
+    side = Side(strategy) if strategy else None
+    coverage = Coverage(start.game, start.size, plies, side, costliest, played)
+    run = None
     with stage_bars() as show:
         if plies is None:
             build_complete(coverage, output, on_progress=show, **machine)
         else:
             solver = Solver(tables=list(map(Table.open, table_files)), cluster=cluster, **machine)
-            if at_least is None:
-                build_opening(coverage, output, solver, time_limit=time_limit, on_progress=show)
-            else:
-                cost = build_proof(
-                    coverage, at_least, output, solver, check=check, on_progress=show
-                )
+            run = build_listing(
+                coverage, output, solver,
+                at_least=at_least, time_limit=time_limit, check=check, on_progress=show,
+            )  # fmt: skip
     built = Table.open(output)
-    if not check:
+    if run is None or run.checker is None:
         _describe(built, as_json)
     elif as_json:
-        verdict = {"claim": claim_record(built), "certified": True, **cost._asdict()}
-        click.echo(json.dumps(table_record(built) | verdict))
+        cost = {"nodes": run.nodes, "resumed": run.resumed}
+        click.echo(json.dumps(table_record(built) | claim_record(built, run.checker) | cost))
     else:
-        click.echo(f"{table_text(built)}\nThe checker accepted the proof of every entry.")
+        click.echo(f"{table_text(built)}\n{certified_text(run.checker)}")
 
 
 @table.command("list", short_help="List the installed tables.")
@@ -197,7 +210,7 @@ def info(file: Path, as_json: bool) -> None:
 @click.option("--seed", type=int, default=0, show_default=True, help="Chooses the sample.")
 @click.option("--all", "everything", is_flag=True, help="Check every entry, and every edge.")
 @click.option(
-    "--check", is_flag=True, help="As --all, and have smallboard-check verify every search."
+    "--check", is_flag=True, help="As --all, and have smallboard-check verify every entry."
 )
 @threads_option
 @memory_option
@@ -223,11 +236,11 @@ def verify(
         size = None if everything or check else sample
         report = verify(opened, solver, sample=size, seed=seed, check=check, on_progress=show)
     if as_json:
-        checked = {"checked": vars(report), "seed": seed}
-        checked |= {"claim": claim_record(opened), "certified": check}
+        counts = {name: count for name, count in vars(report).items() if name != "checker"}
+        checked = {"checked": counts, "seed": seed} | claim_record(opened, report.checker)
         click.echo(json.dumps(table_record(opened) | checked))
     else:
-        click.echo(report_text(opened, report, seed, check))
+        click.echo(report_text(opened, report, seed))
 
 
 @table.command(short_help="Count a table's reachable positions, by stones and by score.")

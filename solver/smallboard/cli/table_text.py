@@ -10,6 +10,7 @@ from smallboard.cli.text import rules_text, signed, wrapped
 
 if TYPE_CHECKING:
     from smallboard.building.verify import Verification
+    from smallboard.certificates.verdict import Testimony
     from smallboard.tables.statistics import Statistics
 
 
@@ -17,7 +18,7 @@ def table_record(table: Table) -> dict[str, object]:
     info = table.info
     rules = {"game": info.game.name, **info.game.options, "size": str(info.size)}
     others = {name: value for name, value in vars(info).items() if name not in rules}
-    return rules | others | {"path": str(table.path)}
+    return rules | others | {"kind": info.kind, "path": str(table.path)}
 
 
 def table_text(table: Table) -> str:
@@ -26,7 +27,7 @@ def table_text(table: Table) -> str:
         "File": f"{table.path} ({table.path.stat().st_size:,} bytes)",
         "Rules": _rules(table),
         "Holds": _holds(table),
-        "Score": f"{_start(table)} from the empty board (Black minus White)",
+        "Score": f"{_start(table)} from {_origin(table)} (Black minus White)",
         "Positions": f"{info.positions:,} (after symmetry)",
         "Checksum": info.checksum,
         "Made by": info.made_by,
@@ -84,7 +85,7 @@ def list_text(tables: list[Table]) -> str:
     )
 
 
-def report_text(table: Table, report: Verification, seed: int, certified: bool) -> str:
+def report_text(table: Table, report: Verification, seed: int) -> str:
     total = table.info.positions
     share = "all" if report.entries == total else f"a sample of {total:,}, with seed {seed}"
     by_rules = f"by the plain rules ({share})"
@@ -110,31 +111,40 @@ def report_text(table: Table, report: Verification, seed: int, certified: bool) 
         (report.endings, f"late position has {by_both}", f"late positions have {by_both}"),
     ]
     lines = (f"{count:>11,} {one if count == 1 else many}" for count, one, many in checks if count)
-    claim = f"in {_rules(table)}, the score of the empty board is {_start(table)}."
+    claim = f"in {_rules(table)}, the score of {_origin(table)} is {_start(table)}."
     return "\n".join(
         [
             f"{table.path} passed these checks:",
             *lines,
             wrapped("Claim: ", claim),
-            wrapped("Basis: ", _basis(table, report, certified)),
+            wrapped("Basis: ", _basis(table, report)),
+            *([certified_text(report.checker)] if report.checker else []),
         ]
     )
 
 
-def claim_record(table: Table) -> dict[str, object]:
-    """What a table that has passed `verify` says of the empty board."""
-    start = table.info.game.position(str(table.info.size))
+def claim_record(table: Table, checker: Testimony | None) -> dict[str, object]:
+    """What a table that has passed its checks says of its start, and what the checker said."""
+    start = table._layout.archive.start
     held = table.lookup(start)
-    assert held is not None, "verify found it"
-    return {**position_record(start), **held._asdict()}
+    assert held is not None, "the checks found it"
+    return {
+        "claim": {**position_record(start), **held._asdict()},
+        "certified": checker is not None,
+        "checker": checker and checker._asdict(),
+    }
 
 
-def _basis(table: Table, report: Verification, certified: bool) -> str:
+def certified_text(checker: Testimony) -> str:
+    return f"The checker accepted every claim. Of the start, it said:\n{checker.said}"
+
+
+def _basis(table: Table, report: Verification) -> str:
     if report.entries < table.info.positions or report.searches < report.edges:
         return "a sample. The rest is the word of whatever built the table; --check proves it all."
     if not report.searches:
         return "the plain rules alone. No entry rests on the engine's word."
-    if certified:
+    if report.checker:
         return (
             "the plain rules, and proofs that the checker accepted. "
             "No entry rests on the engine's word."
@@ -162,13 +172,20 @@ def _rules(table: Table) -> str:
 
 
 def _holds(table: Table) -> str:
-    plies, strategy = table.info.plies, table.info.strategy
-    if plies is None:
-        return "every reachable position"
-    which = "every position" if strategy is None else f"{strategy.title()}'s strategy"
-    return f"{which} to {plies} {'ply' if plies == 1 else 'plies'}"
+    info = table.info
+    if info.plies is None:
+        return "complete: every reachable position"
+    kind = "book" if info.strategy is None else f"strategy for {info.strategy.title()}"
+    after = f" after {' '.join(info.moves)}" if info.moves else ""
+    beyond = f" and the {info.costliest:,} costliest" if info.costliest else ""
+    return f"{kind}{after}: {info.plies} {'ply' if info.plies == 1 else 'plies'}{beyond}"
+
+
+def _origin(table: Table) -> str:
+    moves = table.info.moves
+    return f"the position after {' '.join(moves)}" if moves else "the empty board"
 
 
 def _start(table: Table) -> str:
-    held = table.lookup(table.info.game.position(str(table.info.size)))
+    held = table.lookup(table._layout.archive.start)
     return "unknown" if held is None else held_text(held, table.info.size)

@@ -6,9 +6,10 @@ It is read without NumPy, which takes longer to import than a look-up takes.
 import hashlib
 import json
 import re
+import threading
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -21,15 +22,15 @@ from smallboard.tables.coverage import Coverage
 from smallboard.tables.snapshot import Snapshot
 
 FORMAT = "smallboard table"
-FORMAT_VERSIONS = (1, 2)
+FORMAT_VERSIONS = (1, 2, 3)
 MOST_BLOCK_BYTES = 1 << 20
 MOST_HEADER_BYTES = 1 << 24
 
 # Nothing is unpacked or parsed beyond what a sound table of the file's size could need.
-_HEADER_BYTES_BESIDE_BLOCKS = 1 << 14
+_HEADER_BYTES_BESIDE_BLOCKS = 1 << 16
 _HEADER_BYTES_PER_BLOCK = 256
 _MOST_DEFLATION = 1032  # the method's own limit, which a sparse complete table comes near
-_MOST_DEFLATION_OF_TEXT = 256  # where no line repeats a position
+_MOST_DEFLATION_OF_A_LISTING = 256  # where no entry repeats a position
 
 _MOST_PREAMBLE_BYTES = 256
 _PREAMBLE = re.compile(
@@ -44,10 +45,11 @@ class Archive:
     It goes on reading the table that it opened, even if another takes the file's place.
     """
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, is_installed: bool = False) -> None:
         self.path = path
+        self._open_files = threading.local()
         try:
-            self._snapshot = Snapshot(path)
+            self._snapshot = Snapshot(path, is_installed)
         except OSError as error:
             raise TableError(f"the table {path} cannot be read: {error.strerror}") from error
         with self._opened() as file:
@@ -61,7 +63,8 @@ class Archive:
             if sorted(names) != sorted(f"{name}.npy" for name in ("header", *blocks)):
                 raise self.refusal("is damaged: it lacks a block, or has one too many")
             self.unpacked_bytes = sum(self._size(file, name, MOST_BLOCK_BYTES) for name in blocks)
-        deflation = _MOST_DEFLATION if self.coverage.plies is None else _MOST_DEFLATION_OF_TEXT
+        is_complete = self.coverage.plies is None
+        deflation = _MOST_DEFLATION if is_complete else _MOST_DEFLATION_OF_A_LISTING
         if self.unpacked_bytes > deflation * self._snapshot.size:
             raise self.refusal("is oversized: it unpacks to more than a table of its size can")
 
@@ -92,14 +95,16 @@ class Archive:
                 f"is in format {int(self.version)}, and this version of smallboard reads "
                 f"formats up to {FORMAT_VERSIONS[-1]}: upgrade smallboard"
             )
-        content = header["content"]
+        self.content = content = header["content"]
         if header["checksum"] != _checksum(content):
             raise self.refusal("is damaged: its header does not match its checksum")
         start = game_named(content["game"], **content["options"]).position(content["size"])
         if content["size"] != str(start.size):
             raise self.refusal("is damaged: its size is not written like 5x5")
         strategy = None if content["strategy"] is None else Side(content["strategy"])
-        self.coverage = Coverage(start.game, start.size, content["plies"], strategy)
+        beyond = (content["costliest"], tuple(content["moves"])) if self.version > 2 else ()
+        self.coverage = Coverage(start.game, start.size, content["plies"], strategy, *beyond)
+        self.start = self.coverage.start
         self.positions = int(content["positions"])
         self.firsts = [str(first) for first in content["firsts"]]
         self._digests = list(content["blocks"])
@@ -136,9 +141,11 @@ class Archive:
 
     @contextmanager
     def _opened(self) -> Iterator[zipfile.ZipFile]:
+        """Each thread keeps its own, as the list of members is slow to read."""
         try:
-            with self._snapshot.stream() as stream, zipfile.ZipFile(stream) as file:
-                yield file
+            if (file := getattr(self._open_files, "file", None)) is None:
+                file = self._open_files.file = zipfile.ZipFile(self._snapshot.stream())
+            yield file
         except TableError:
             raise
         except InputError as error:
@@ -160,9 +167,10 @@ def write(
     command: str,
     positions: int,
     blocks: Iterable[bytes],
-    firsts: Sequence[str] = (),
-    version: int = 1,
+    version: int,
+    own_fields: Mapping[str, object],
 ) -> None:
+    """`own_fields` are those of the header's content that depend on the format."""
     with zipfile.ZipFile(path, "w") as file:
         digests = []
         for number, block in enumerate(blocks):
@@ -175,7 +183,7 @@ def write(
             "plies": coverage.plies,
             "strategy": coverage.strategy,
             "positions": positions,
-            "firsts": firsts,
+            **own_fields,
             "blocks": digests,
         }
         header = {

@@ -1,4 +1,4 @@
-"""Names a class of symmetric positions, by the member whose notation sorts first."""
+"""Names a class of symmetric positions as text tables do: by the member that sorts first."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
@@ -6,9 +6,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from smallboard.games.grid import Cell, Side, Size, symmetries
-from smallboard.games.move import Move
 from smallboard.games.notation import EMPTY_MARK, MARKS
-from smallboard.games.position import Position
 from smallboard.tables.entry import TableKey
 
 _MARKS_OF_DIGITS = {
@@ -18,14 +16,12 @@ _MARKS_OF_DIGITS = {
 
 class Canonical(NamedTuple):
     name: str
-    into: Mapping[Cell, Cell]
-    """From the position's cells to those of the member that names the class."""
     back: Mapping[Cell, Cell]
+    """From the cells of the member that names the class to those of the position."""
 
 
 class _Turn(NamedTuple):
     write: Callable[[str], Sequence[str]]
-    into: Mapping[Cell, Cell]
     back: Mapping[Cell, Cell]
 
 
@@ -37,12 +33,7 @@ def canonicalise(size: Size, key: TableKey) -> Canonical:
     turns = _turns(size)
     board, number = min(("".join(turn.write(marks)), n) for n, turn in enumerate(turns))
     name = f"{board} {MARKS[key.side]}" + " pass" * key.passes
-    return Canonical(name, turns[number].into, turns[number].back)
-
-
-def canonical_child(position: Position, move: Move) -> Canonical:
-    """`move` must be legal."""
-    return canonicalise(position.size, TableKey.of(position.game._after(position, move)))
+    return Canonical(name, turns[number].back)
 
 
 @cache
@@ -56,5 +47,5 @@ def _turns(size: Size) -> list[_Turn]:
             cells = (back[Cell(column, row)] for column in range(size.width))
             order += (size.area - 1 - cell.row * size.width - cell.column for cell in cells)
             order.append(size.area)
-        turns.append(_Turn(itemgetter(*order[:-1]), into, back))
+        turns.append(_Turn(itemgetter(*order[:-1]), back))
     return turns

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from smallboard.games.grid import Cell, Side
+from smallboard.games.grid import Cell, Side, cells
 from smallboard.games.move import Move
 from smallboard.games.position import Position
 
@@ -45,8 +45,26 @@ class TableKey(NamedTuple):
         return cls(mover, other, position.passes, side)
 
     @property
+    def node(self) -> tuple[int, int, int]:
+        """The position without its colours, which the rules treat alike."""
+        return self.mover, self.other, self.passes
+
+    @property
     def stones(self) -> int:
         return (self.mover | self.other).bit_count()
+
+    def position(self, start: Position) -> Position:
+        """The inverse of `of`, under the rules of `start`. It is not checked."""
+        by_bit = cells(start.size)
+        mover, other = (frozenset(by_bit[bit] for bit in bits_of(each)) for each in self[:2])
+        black, white = (mover, other) if self.side is Side.BLACK else (other, mover)
+        return Position._unchecked(start.game, start.size, black, white, self.side, self.passes)
+
+
+def bits_of(stones: int) -> Iterator[int]:
+    while stones:
+        yield (bit := stones.bit_length() - 1)
+        stones ^= 1 << bit
 
 
 class Entry(NamedTuple):
@@ -54,9 +72,14 @@ class Entry(NamedTuple):
     best_moves: tuple[Move, ...] = ()
     """Those known to be best."""
     line: tuple[Move, ...] = ()
-    """With a score, best play. Without, a move that secures the mover's bound; and in format 2
-    perhaps the rest of a game that stays within the bounds, which need not be best play.
+    """With a score, best play, as far as the table has it. Without, a move that secures the mover's
+    bound, if it has one; in format 2 the rest of a game within the bounds may follow.
     """
+
+    @property
+    def has_line_of_play(self) -> bool:
+        """A lone move without a score secures the mover's bound, and says nothing of the other."""
+        return self.bounds.score is not None or len(self.line) > 1
 
     def turned(self, image: Mapping[Cell, Cell]) -> Entry:
         """The entry of the position's image under a symmetry."""

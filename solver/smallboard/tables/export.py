@@ -8,10 +8,14 @@ from numpy.typing import NDArray
 
 from smallboard.errors import OptionError
 from smallboard.games.grid import Size, cells, symmetries
+from smallboard.games.move import Move
+from smallboard.games.position import Position
 from smallboard.saving import OnProgress
 from smallboard.tables.batch import Batch, notation_of, part_of
 from smallboard.tables.complete import Complete
-from smallboard.tables.opening import Opening
+from smallboard.tables.entry import Bounds, for_side
+from smallboard.tables.listing import Listing
+from smallboard.tables.orientation import class_of
 from smallboard.tables.row_files import Columns, check_rows_output, write_rows
 from smallboard.tables.table import Table
 
@@ -30,7 +34,7 @@ def export(
 
 def _chunks(table: Table, unfold: bool, on_progress: OnProgress) -> Iterator[Columns]:
     info, layout, done = table.info, table._layout, 0
-    plies = layout.plies() if isinstance(layout, Opening) else {}
+    plies = layout.plies() if isinstance(layout, Listing) else {}
     for batch in table.batches(_ROWS_PER_BATCH // 8 if unfold else _ROWS_PER_BATCH):
         on_progress("positions", done, info.positions)
         done += len(batch.sides)
@@ -42,14 +46,32 @@ def _chunks(table: Table, unfold: bool, on_progress: OnProgress) -> Iterator[Col
         if isinstance(layout, Complete):
             yield {**_columns(table, rows), "best_moves": layout.best_moves(rows), **canonical}
         else:
-            held = list(layout.entries(rows))
+            assert isinstance(layout, Listing)
+            columns, best_moves, depths, securing_moves = _columns(table, rows), [], [], []
+            for position in map(layout.position, notation_of(rows)):
+                entry, ply = layout.held(position), plies.get(class_of(position))
+                best = {*entry.best_moves}
+                if ply is not None and ply != info.plies and entry.bounds.score is not None:
+                    best.update(_keeping(table, position, entry.bounds))
+                best_moves.append(" ".join(sorted(map(str, best))))
+                depths.append(ply)
+                securing_moves.append(str(entry.line[0]) if entry.line else None)
             yield {
-                **_columns(table, rows),
-                "best_moves": [" ".join(map(str, entry.best_moves)) for _, entry in held],
+                **columns,
+                "best_moves": best_moves,
                 **canonical,
-                "ply": [plies.get(name) for name, _ in held],
-                "securing_move": [str(entry.line[0]) if entry.line else None for _, entry in held],
+                "ply": depths,
+                "securing_move": securing_moves,
             }
+
+
+def _keeping(table: Table, position: Position, score: Bounds) -> Iterator[Move]:
+    """The moves that the table shows to keep a position's score."""
+    side = position.to_move
+    for move in position.moves():
+        after = table.lookup(position.game._after(position, move))
+        if after and for_side(side, after).lower == for_side(side, score).lower:
+            yield move
 
 
 def _columns(table: Table, batch: Batch) -> Columns:

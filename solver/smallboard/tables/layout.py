@@ -1,4 +1,4 @@
-"""What the two kinds of table have in common."""
+"""What every format of table has in common."""
 
 from __future__ import annotations
 
@@ -20,9 +20,15 @@ class Layout(ABC):
     def __init__(self, archive: Archive) -> None:
         self.archive = archive
         self.coverage = archive.coverage
+        self.most_stones = archive.coverage.size.area
+        """It knows of no position with more."""
 
     @abstractmethod
     def bounds(self, key: TableKey) -> Bounds | None: ...
+
+    def known(self, key: TableKey) -> Bounds | None:
+        """As `bounds`, and for the position after a stored move, which old formats omit."""
+        return self.bounds(key)
 
     @abstractmethod
     def entry(self, key: TableKey) -> Entry | None:

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 _MOST_BYTES_TO_COPY = 1 << 25
+# An installer replaces a file and never writes over it, so a copy only saves a descriptor.
+_MOST_INSTALLED_BYTES_TO_COPY = 1 << 16
 
 
 class Snapshot:
@@ -15,12 +17,14 @@ class Snapshot:
     Either outlasts a deletion or a rename. Only the copy outlasts being written over, as by `cp`.
     """
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, is_installed: bool = False) -> None:
         self._copy: bytes | None = None
         with path.open("rb") as file:
             status = os.fstat(file.fileno())
             self.size, self._modified = status.st_size, status.st_mtime_ns
-            if self.size <= _MOST_BYTES_TO_COPY:
+            if self.size <= (
+                _MOST_INSTALLED_BYTES_TO_COPY if is_installed else _MOST_BYTES_TO_COPY
+            ):
                 self._copy = file.read(self.size)
             else:
                 self._descriptor = os.dup(file.fileno())

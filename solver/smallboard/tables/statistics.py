@@ -38,10 +38,10 @@ def statistics(
     table._check_blocks()
     if isinstance(table._layout, Complete):
         return _of_complete(table._layout, threads, on_progress)
-    return _of_opening(table)
+    return _of_listing(table)
 
 
-def _of_opening(table: Table) -> Statistics:
+def _of_listing(table: Table) -> Statistics:
     """It was built by playing from the start, so all of it is reachable."""
     stones, scores = Counter[int](), Counter[int]()
     for batch in table.batches():

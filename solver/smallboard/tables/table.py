@@ -14,10 +14,12 @@ from smallboard.games.grid import Side, Size
 from smallboard.games.position import Game, Position, check_position
 from smallboard.tables.archive import Archive
 from smallboard.tables.batch import Batch, regrouped
+from smallboard.tables.compact import VERSION, Compact
 from smallboard.tables.complete import Complete
+from smallboard.tables.coverage import TableKind
 from smallboard.tables.entry import Bounds, TableKey
 from smallboard.tables.layout import Layout
-from smallboard.tables.opening import Opening
+from smallboard.tables.text import Text
 from smallboard.tables.transposed import Transposed
 
 _MOST_BYTES_TO_CHECK_AT_ONCE = 1 << 24
@@ -32,15 +34,23 @@ class TableInfo:
     game: Game
     size: Size
     plies: int | None
-    """How many moves from the start it reaches; None if it holds every reachable position."""
+    """How many moves from the start it holds in full; None if it holds every reachable position."""
     strategy: Side | None
-    """The side for which only one best move is followed, if any."""
+    """The side for which only one move is followed, if any."""
+    costliest: int = 0
+    """The most positions beyond `plies` that were searched for it."""
+    moves: tuple[str, ...] = ()
+    """Those that lead from the empty board to its start."""
     positions: int
     """Counting each class of symmetric positions once."""
     checksum: str
     """SHA-256 of the content, which does not depend on who built it, or how."""
     made_by: str
     command: str
+
+    @property
+    def kind(self) -> TableKind:
+        return TableKind.of(self.plies, self.strategy)
 
 
 class Table:
@@ -50,9 +60,8 @@ class Table:
     """
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
-        archive = Archive(Path(path).absolute())
-        kind = Complete if archive.coverage.plies is None else Opening
-        self._layout: Complete | Opening = kind(archive)
+        self._path = Path(path).absolute()
+        self._layout = _layout_of(Archive(self._path))
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> Table:
@@ -80,7 +89,7 @@ class Table:
 
     @property
     def path(self) -> Path:
-        return self._layout.archive.path
+        return self._path
 
     @property
     def info(self) -> TableInfo:
@@ -123,9 +132,36 @@ class Table:
             raise archive.refusal("is damaged: it does not hold as many positions as it says")
 
 
+class _Installed(Table):
+    """Its name begins with its game and size, so it stays unread until that board is asked for."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    @cached_property
+    def _layout(self) -> Layout:  # type: ignore[override]
+        return _layout_of(Archive(self._path, is_installed=True))
+
+    @cached_property
+    def _board(self) -> list[str]:
+        return self._path.stem.split("-")[:2]
+
+    def _layout_for(self, position: Position) -> Layout | Transposed | None:
+        game, size = self._board
+        if game != position.game.name or str(position.size) not in (size, size[::-1]):
+            return None
+        return super()._layout_for(position)
+
+
+def _layout_of(archive: Archive) -> Layout:
+    if archive.coverage.plies is None:
+        return Complete(archive)
+    return Compact(archive) if archive.version == VERSION else Text(archive)
+
+
 @cache
 def _installed() -> list[Table]:
-    return [Table(path) for path in _installed_paths().values()]
+    return list(map(_Installed, _installed_paths().values()))
 
 
 def _installed_paths() -> dict[str, Path]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from smallboard.errors import TableError
 from smallboard.games.position import Position
 from smallboard.tables.batch import Batch
+from smallboard.tables.carrying import carried_to
 from smallboard.tables.entry import Bounds, Entry, TableKey, for_side
 from smallboard.tables.layout import Layout
 from smallboard.tables.table import Table
@@ -23,18 +24,30 @@ class TableSet:
         return bool(self._layouts)
 
     def bounds(self, key: TableKey) -> Bounds | None:
-        found = [bounds for layout in self._layouts if (bounds := layout.bounds(key))]
+        found = [bounds for layout in self._layouts if (bounds := layout.known(key))]
         return self._joint(found) if found else None
 
     def entry(self, position: Position) -> Entry | None:
-        return self.entry_at(TableKey.of(position))
+        """As `entry_at`, with what carries over from the positions that lead to this one.
+
+        It may then have a bound for the mover, and no move that secures it.
+        """
+        key = TableKey.of(position)
+        entry = self.entry_at(key)
+        if entry and entry.bounds.score is not None:
+            return entry
+        if all(key.stones > layout.most_stones + 1 for layout in self._layouts):
+            return entry
+        if (carried := carried_to(position, self.bounds)) is None:
+            return entry
+        return _narrowed(entry, key, self._joint([carried, entry.bounds] if entry else [carried]))
 
     def entry_at(self, key: TableKey) -> Entry | None:
         """The joint bounds, with the moves of the entry that secures the most.
 
         Among equals a strategy's comes first, as its move leads to more entries.
         """
-        held = {layout: bounds for layout in self._layouts if (bounds := layout.bounds(key))}
+        held = {layout: bounds for layout in self._layouts if (bounds := layout.known(key))}
         if not held:
             return None
 
@@ -42,9 +55,9 @@ class TableSet:
             lower, upper = for_side(key.side, held[layout])
             return lower, -upper, layout.coverage.strategy == key.side
 
-        joint, best = self._joint(held.values()), max(held, key=merit).entry(key)
-        assert best is not None, "it has bounds"
-        return best if best.bounds == joint else Entry(joint, line=best.line[:1])
+        joint = self._joint(held.values())
+        entries = (layout.entry(key) for layout in sorted(held, key=merit, reverse=True))
+        return _narrowed(next((each for each in entries if each and each.line), None), key, joint)
 
     def narrow(self, batch: Batch) -> None:
         """Narrow the batch's bounds, in place, to those that the tables hold."""
@@ -62,3 +75,12 @@ class TableSet:
         if (lower := max(lowers)) > (upper := min(uppers)):
             raise self.doubt()
         return Bounds(lower, upper)
+
+
+def _narrowed(entry: Entry | None, key: TableKey, bounds: Bounds) -> Entry:
+    """An entry's move is kept only if it secures as much as the mover is now known to have."""
+    if entry and entry.bounds == bounds:
+        return entry
+    if entry and for_side(key.side, entry.bounds).lower == for_side(key.side, bounds).lower:
+        return Entry(bounds, line=entry.line[:1])
+    return Entry(bounds)

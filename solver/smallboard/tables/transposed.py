@@ -2,7 +2,7 @@
 
 from smallboard.games.grid import Cell, Size, cells
 from smallboard.tables.batch import Batch
-from smallboard.tables.entry import Bounds, Entry, TableKey
+from smallboard.tables.entry import Bounds, Entry, TableKey, bits_of
 from smallboard.tables.layout import Layout
 
 
@@ -12,6 +12,7 @@ class Transposed:
     def __init__(self, layout: Layout) -> None:
         self.archive = layout.archive
         self.coverage = layout.coverage
+        self.most_stones = layout.most_stones
         self._layout = layout
         width, height = layout.coverage.size
         asked = cells(Size(width=height, height=width))
@@ -19,9 +20,10 @@ class Transposed:
         self._asked_cells = {Cell(cell.row, cell.column): cell for cell in asked}
 
     def bounds(self, key: TableKey) -> Bounds | None:
-        if self.coverage.ends_before(key.stones):
-            return None
-        return self._layout.bounds(self._stored(key))
+        return None if key.stones > self.most_stones else self._layout.bounds(self._stored(key))
+
+    def known(self, key: TableKey) -> Bounds | None:
+        return None if key.stones > self.most_stones else self._layout.known(self._stored(key))
 
     def entry(self, key: TableKey) -> Entry | None:
         entry = self._layout.entry(self._stored(key))
@@ -32,7 +34,7 @@ class Transposed:
 
     def _stored(self, key: TableKey) -> TableKey:
         mover, other = (
-            sum(bit for cell, bit in enumerate(self._stored_bits) if board >> cell & 1)
+            sum(self._stored_bits[bit] for bit in bits_of(board))
             for board in (key.mover, key.other)
         )
         return key._replace(mover=mover, other=other)

@@ -1,0 +1,88 @@
+"""The entries of a book or a strategy, as they are found."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from smallboard.building.settling import Settled
+from smallboard.building.workspace import Arrays
+from smallboard.errors import ContradictionError
+from smallboard.games.move import Move
+from smallboard.games.position import Position
+from smallboard.proof.graph import Node
+from smallboard.tables import text
+from smallboard.tables.compact import Row, RowCodec
+from smallboard.tables.entry import Bounds, TableKey, for_side
+from smallboard.tables.orientation import class_of, orientation_of
+
+
+class Contents:
+    """Keys are least images. What is known of a position names no colour, though a row does."""
+
+    def __init__(self, start: Position, saved: Arrays | None) -> None:
+        self._start = start
+        self._codec = RowCodec(start.size)
+        self._margins: dict[Node, Bounds] = {}
+        self._listed: dict[TableKey, None] = {}
+        self._saved_rows = bytearray()
+        self.settled: dict[Node, Settled] = {}
+        """The results of searches, by this run or an earlier one."""
+        for key, settled in self._saved(saved or {}):
+            self.keep(key, settled)
+
+    def __contains__(self, node: Node) -> bool:
+        return node in self._margins
+
+    def margins(self, node: Node) -> Bounds:
+        return self._margins[node]
+
+    def keep(self, key: TableKey, settled: Settled) -> None:
+        self.settled[key.node] = settled
+        self._saved_rows += self._codec.row(key, *settled)
+
+    def list(self, key: TableKey, margins: Bounds) -> None:
+        if (held := self._margins.setdefault(key.node, margins)) != margins:
+            margins = Bounds(max(held.lower, margins.lower), min(held.upper, margins.upper))
+            if margins.lower > margins.upper:
+                raise ContradictionError(f"two proofs disagree about {key.node}: trust neither")
+            self._margins[key.node] = margins
+        self._listed[key] = None
+
+    def list_settled(self, key: TableKey) -> TableKey | None:
+        """List a settled position, and give the one after its move, which has the same score."""
+        margins, move = self.settled[key.node]
+        self.list(key, margins)
+        if move is None:
+            return None
+        after = self.after(key, move)
+        self.list(after, Bounds(-margins.upper, -margins.lower))
+        return after
+
+    def after(self, key: TableKey, move: Move) -> TableKey:
+        return class_of(self._start.game._after(key.position(self._start), move))
+
+    def rows(self) -> Iterator[Row]:
+        """A move is left out if the position is now known to have more than it secures."""
+        for key in self._listed:
+            margins, settled = self._margins[key.node], self.settled.get(key.node)
+            secures = settled is not None and settled.margins.lower == margins.lower
+            yield key, margins, settled.move if settled and secures else None
+
+    def to_save(self) -> Arrays:
+        return {"rows": np.frombuffer(bytes(self._saved_rows), np.uint8)}
+
+    def _saved(self, arrays: Arrays) -> Iterator[tuple[TableKey, Settled]]:
+        codec = self._codec
+        for row in map(
+            bytes, arrays["rows"].reshape(-1, codec.row_bytes) if "rows" in arrays else ()
+        ):
+            yield codec.key_in(row), Settled(codec.margins_in(row), codec.move_in(row))
+        # Version 0.1.0 saved lines of text.
+        for name, fields in text.fields_of(bytes(arrays.get("entries", b""))).items():
+            position, orientation = (
+                self._start.game.position(name),
+                orientation_of(self._start.size),
+            )
+            *_, turn = orientation.least(*TableKey.of(position)[:2])
+            bounds, _, line = text.entry_of(fields).turned(orientation.into[turn])
+            yield class_of(position), Settled(for_side(position.to_move, bounds), *line[:1])

@@ -1,0 +1,52 @@
+"""Turns a position into the least of its images: by the mover's stones, then by the other's."""
+
+from collections.abc import Mapping
+from functools import cache
+
+from smallboard.games.grid import Cell, Size, cells, symmetries
+from smallboard.games.position import Position
+from smallboard.tables.entry import TableKey
+
+
+class Orientation:
+    """One long number holds all of a position's images, so a stone is placed in all at once."""
+
+    def __init__(self, size: Size) -> None:
+        self._area, turns = size.area, symmetries(size)
+        self._shifts = [2 * size.area * turn for turn in range(len(turns))]
+        self._images = [
+            sum(
+                1 << shift + turn[cell].row * size.width + turn[cell].column
+                for shift, turn in zip(self._shifts, turns, strict=True)
+            )
+            for cell in cells(size)
+        ]
+        self.into: tuple[Mapping[Cell, Cell], ...] = turns
+        """For each turn, from the position's cells to those of its image."""
+        self.back = [{image: cell for cell, image in turn.items()} for turn in turns]
+
+    def least(self, mover: int, other: int) -> tuple[int, int, int]:
+        """The two bitboards of the least image, and the number of the turn that gives it."""
+        area = self._area
+        packed, mask = self._spread(mover) << area | self._spread(other), (1 << 2 * area) - 1
+        images = [packed >> shift & mask for shift in self._shifts]
+        least = min(images)
+        return least >> area, least & (1 << area) - 1, images.index(least)
+
+    def _spread(self, stones: int) -> int:
+        images, spread = self._images, 0
+        while stones:
+            bit = stones.bit_length() - 1
+            spread |= images[bit]
+            stones ^= 1 << bit
+        return spread
+
+
+orientation_of = cache(Orientation)
+
+
+def class_of(position: Position) -> TableKey:
+    """The least image, which stands for all of them."""
+    mover, other, passes, side = TableKey.of(position)
+    mover, other, _ = orientation_of(position.size).least(mover, other)
+    return TableKey(mover, other, passes, side)
