@@ -61,11 +61,15 @@ class Answer(Value):
 
     position: Position
     best_move: Move | None
-    """Secures the mover's proven bound. None if the game is over."""
+    """Secures the mover's proven bound, unless `secured` says less. None if the game is over."""
+    secured: int | None = None
+    """The score that `best_move` is itself proven to secure. It falls short of the mover's bound
+    only if a table gave that bound without a move, and the search was cut short of finding one.
+    """
     line: list[Move]
     """With a score: best play to the end of the game, unless `timed_out`."""
     timed_out: bool
-    """The time limit, or the caller, cut the work short."""
+    """A limit, or the caller, cut the work short."""
     source: Source
     nodes: int
     seconds: float
@@ -74,10 +78,20 @@ class Answer(Value):
     resumed: int = 0
     """How many facts of that proof it took from its own record of an earlier run."""
 
+    @property
+    def own_bound(self) -> int:
+        """The mover's bound: `lower` for Black, and `upper` for White."""
+        return self.lower if self.position.to_move.sign > 0 else self.upper
+
+    @property
+    def is_secured(self) -> bool:
+        """Whether `best_move`, if there is one, is proven to secure the mover's bound."""
+        return self.secured in (None, self.own_bound)
+
     def _repr_svg_(self) -> str:
         from smallboard.games.picture import picture  # here, as most programs draw nothing
 
-        return picture(self.position, self, self.best_move)
+        return picture(self.position, self, self.best_move if self.is_secured else None)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,7 +104,8 @@ class Analysis(Answer):
         from smallboard.games.picture import picture
 
         shown = self._for_people()
-        return picture(shown.position, shown, shown.best_move, shown.moves)
+        best_move = shown.best_move if self.is_secured else None
+        return picture(shown.position, shown, best_move, shown.moves)
 
     def _for_people(self) -> "Analysis":
         """Until the outcome is proven, moves go by their estimates, as bounds that settle nothing

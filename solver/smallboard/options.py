@@ -7,13 +7,14 @@ import resource
 from contextlib import suppress
 from functools import cache
 from itertools import product
-from numbers import Real
+from numbers import Integral, Real
 from pathlib import Path
 
 from smallboard.errors import OptionError, quoted
 
 MOST_THREADS = 1024
 LEAST_MEMORY = 1 << 10
+MOST_NODES = 1 << 62  # a higher limit is no different
 
 _AMOUNT = re.compile(r"([0-9]{1,15}(?:\.[0-9]{1,15})?) ?(?:([KMGT])(?:I?B)?|B)?", re.IGNORECASE)
 # The C library reserves this much address space for each thread that allocates, beside its stack.
@@ -33,9 +34,27 @@ def check_komi(komi: float) -> None:
         )
 
 
-def check_time_limit(seconds: float | None) -> None:
+def check_time_limit(seconds: float | None, name: str = "the time limit") -> None:
     if seconds is not None and not (_is_number(seconds) and 0 <= seconds <= math.inf):
-        raise OptionError(f"the time limit must be 0 seconds or more, not {quoted(seconds)}")
+        raise OptionError(f"{name} must be 0 seconds or more, not {quoted(seconds)}")
+
+
+def check_node_limit(nodes: int | None) -> None:
+    if nodes is not None and not (_is_whole(nodes) and nodes >= 0):
+        raise OptionError(f"the node limit must be a whole number, 0 or more, not {quoted(nodes)}")
+
+
+def check_limits(
+    time_limit: float | None, node_limit: int | None, soft_time_limit: float | None = None
+) -> None:
+    check_time_limit(time_limit)
+    check_node_limit(node_limit)
+    check_time_limit(soft_time_limit, "the soft time limit")
+
+
+def check_top(top: int | None) -> None:
+    if top is not None and not (_is_whole(top) and top >= 1):
+        raise OptionError(f"top must be a whole number, 1 or more, not {quoted(top)}")
 
 
 def thread_count(threads: int | None) -> int:
@@ -137,3 +156,7 @@ def _may_have_cgroup_limits() -> bool:
 
 def _is_number(value: object) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool)
+
+
+def _is_whole(value: object) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool)

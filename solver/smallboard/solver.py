@@ -66,6 +66,8 @@ class Solver:
         position: Position,
         *,
         time_limit: float | None = None,
+        node_limit: int | None = None,
+        soft_time_limit: float | None = None,
         komi: float = 0.0,
         outcome_only: bool = False,
         line: bool = True,
@@ -79,6 +81,10 @@ class Solver:
 
         Args:
             time_limit: Answer within this many seconds with what is known; 0 does not search.
+            node_limit: Stop after about this many nodes. With no limit on time, a new solver on one
+                thread then gives the same answer on any machine.
+            soft_time_limit: As `time_limit`, but for play: search on until a move secures what the
+                tables claim, and answer at once with a table's winning move.
             komi: Points given to White, whole or half. Changes the outcome, never a score.
             outcome_only: Stop once the outcome is proven, which is far cheaper than the score.
             line: False leaves the line empty, and saves the cost of finding it.
@@ -88,10 +94,10 @@ class Solver:
             certificate: A file to write with a proof of the answer's bounds, from the rules up.
             check: Have the checker verify such a proof, or else raise `CertificateError`.
         """
-        _check_question(position, time_limit, komi)
-        deadline, tried = Deadline(time_limit, stop), list[int]()
+        _check_question(position, komi)
+        deadline, tried = _deadline(time_limit, stop, node_limit, soft_time_limit), list[int]()
         if (checkpoint, certificate, self._new_executor) == (None, None, None) and not check:
-            work = quick_work(time_limit, stop)
+            work = _quick_work(deadline)
             if answer := self._quick.answer(
                 position,
                 komi=komi,
@@ -114,6 +120,7 @@ class Solver:
         score: int,
         *,
         time_limit: float | None = None,
+        node_limit: int | None = None,
         stop: threading.Event | None = None,
         on_progress: Callable[[Progress], None] | None = None,
         checkpoint: str | os.PathLike[str] | None = None,
@@ -122,15 +129,13 @@ class Solver:
 
         Unless it is `timed_out`, the answer has ``lower >= score`` or ``upper < score``.
         """
-        _check_question(position, time_limit, komi=0)
+        _check_question(position, komi=0)
         if type(score) is not int or abs(score) > 1000:
             raise OptionError(
                 f"the score must be a whole number from -1000 to 1000, not {quoted(score)}"
             )
-        deadline, question = (
-            Deadline(time_limit, stop),
-            Question.at_least(position, score, on_progress),
-        )
+        deadline = _deadline(time_limit, stop, node_limit)
+        question = Question.at_least(position, score, on_progress)
         with self._session(position, checkpoint, deadline) as session:
             return Query(session, question, deadline).solve(line=False)
 
@@ -139,26 +144,34 @@ class Solver:
         position: Position,
         *,
         time_limit: float | None = None,
+        node_limit: int | None = None,
+        soft_time_limit: float | None = None,
         komi: float = 0.0,
         outcome_only: bool = False,
         line: bool = True,
         lines: bool = False,
+        top: int | None = None,
         stop: threading.Event | None = None,
         on_progress: Callable[[Progress], None] | None = None,
         checkpoint: str | os.PathLike[str] | None = None,
     ) -> Analysis:
-        """As `solve`, with the score of every legal move and, with `lines`, best play after it."""
-        _check_question(position, time_limit, komi)
-        deadline, tried = Deadline(time_limit, stop), list[int]()
+        """As `solve`, with the score of every legal move and, with `lines`, best play after it.
+
+        With `top`, only that many of the best moves need a score and a line. The rest get bounds
+        that show them to be no better.
+        """
+        _check_question(position, komi)
+        options.check_top(top)
+        deadline, tried = _deadline(time_limit, stop, node_limit, soft_time_limit), list[int]()
         if checkpoint is None and self._new_executor is None:
-            work = quick_work(time_limit, stop)
+            work = _quick_work(deadline)
             if analysis := self._quick.analysis(
                 position, komi=komi, line=line, lines=lines, work=work, on_decline=tried.append
             ):
                 return analysis
         question = Question(position, komi, komi if outcome_only else None, on_progress)
         with self._session(position, checkpoint, deadline) as session:
-            return Query(session, question, deadline, sum(tried)).analyze(line, lines)
+            return Query(session, question, deadline, sum(tried)).analyze(line, lines, top)
 
     def solve_batch(
         self,
@@ -203,10 +216,10 @@ class Solver:
             score: The score that you expect; by default the engine's guess.
             samples: Stop after this many. The same `seed` then gives the same nodes.
         """
-        _check_question(position, time_limit, komi)
+        _check_question(position, komi)
         return estimate_cost(
             position, score=score, komi=komi, outcome_only=outcome_only, samples=samples, seed=seed,
-            threads=self._threads, memory=self._memory, deadline=Deadline(time_limit, stop),
+            threads=self._threads, memory=self._memory, deadline=_deadline(time_limit, stop),
         )  # fmt: skip
 
     def _session(
@@ -249,10 +262,23 @@ def _executors_on(cluster: "str | distributed.Client") -> NewExecutor:
     return partial(DaskExecutor, Link(cluster))
 
 
-def _check_question(position: Position, time_limit: float | None, komi: float) -> None:
+def _check_question(position: Position, komi: float) -> None:
     check_position(position)
-    options.check_time_limit(time_limit)
     options.check_komi(komi)
+
+
+def _deadline(
+    time_limit: float | None,
+    stop: threading.Event | None,
+    node_limit: int | None = None,
+    soft_time_limit: float | None = None,
+) -> Deadline:
+    options.check_limits(time_limit, node_limit, soft_time_limit)
+    return Deadline(time_limit, stop, node_limit, soft_time_limit)
+
+
+def _quick_work(deadline: Deadline) -> int:
+    return 0 if deadline.is_stopped else quick_work(deadline.remaining, deadline.nodes_left)
 
 
 def _checked(tables: Iterable[Table]) -> tuple[Table, ...]:

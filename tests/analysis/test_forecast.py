@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from smallboard import Ganymede, Wong, engine
-from smallboard.analysis import forecast, query
+from smallboard.analysis import forecast, query, timing
 from smallboard.analysis.findings import _notation_order
 from smallboard.analysis.timing import Shares
 from smallboard.engine.forecast import Forecast
@@ -96,7 +96,7 @@ def test_wild_forecasts_change_no_bound_score_or_checkpoint(late, monkeypatch, t
             branch.estimate = rng.uniform(-30, 30)
         yield
 
-    monkeypatch.setattr(query, "shares_of", lambda *_, **__: Shares(0, 1, 0))
+    monkeypatch.setattr(timing, "shares_of", lambda *_, **__: Shares(0, 1, 0))
     monkeypatch.setattr(query, "deepening", guess_wildly)
     for number, position in enumerate(late[::8]):
         path = tmp_path / f"{number}.checkpoint"
@@ -123,7 +123,7 @@ def test_a_full_size_answer_is_marked_as_an_estimate(start, tmp_path):
 def test_a_checkpoint_written_after_a_forecast_holds_only_proofs(
     start, moves, monkeypatch, tmp_path
 ):
-    monkeypatch.setattr(query, "shares_of", lambda *_, **__: Shares(0, 0.1, 0))
+    monkeypatch.setattr(timing, "shares_of", lambda *_, **__: Shares(0, 0.1, 0))
     position, path = random_game(start, random.Random(3))[moves], tmp_path / "checkpoint"
     searching_solver().solve(position, checkpoint=path, line=False)
     rows = stored_bounds(path, position)
@@ -169,7 +169,7 @@ def test_a_hurried_answer_names_the_favourite_unless_a_far_bound_wins(komi, is_w
         raise TimeUp
 
     monkeypatch.setattr(query, "SECONDS_BETWEEN_REPORTS", 10_000)
-    monkeypatch.setattr(query, "shares_of", lambda *_, **__: Shares(0, 1000, 0))
+    monkeypatch.setattr(timing, "shares_of", lambda *_, **__: Shares(0, 1000, 0))
     monkeypatch.setattr(query, "deepening", favour_the_least_secure)
     monkeypatch.setattr(query.Driver, "back_favourite", time_is_up)
     answer = searching_solver().solve(position, time_limit=2000, komi=komi)

@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from smallboard import Ganymede, OptionError, Wong
-from smallboard.analysis import driver, query
+from smallboard.analysis import driver, query, timing
 from smallboard.analysis.timing import Shares
 from smallboard.proof import deadline
 from support import minimax, play_out, searching_solver
@@ -51,7 +51,7 @@ def test_the_best_move_is_the_favourite_after_every_round_of_the_forecast(depth,
             if done == depth:
                 stop.set()
 
-    monkeypatch.setattr(query, "shares_of", lambda *_, **__: Shares(0, 1000, 0))
+    monkeypatch.setattr(timing, "shares_of", lambda *_, **__: Shares(0, 1000, 0))
     monkeypatch.setattr(query, "deepening", stopping)
     position = play_out(Wong().position("9x9"), OPENING.split())
     analysis = searching_solver().analyze(position, stop=stop)

@@ -54,7 +54,7 @@ def test_a_stopped_solve_stops_its_searches_on_the_workers(cluster, monkeypatch)
     """With this budget, a test of the 9x9 start would run for hours."""
     monkeypatch.setattr(coordinator, "LEAST_BUDGET", 10**11)
     monkeypatch.setattr(coordinator, "MOST_BUDGET", 10**11)
-    monkeypatch.setattr("smallboard.analysis.driver.Driver.prepare", lambda _: None)
+    monkeypatch.setattr("smallboard.analysis.driver.Driver.order_moves", lambda *_: False)
     monkeypatch.setattr("smallboard.analysis.driver.WORK_BEFORE_BOUNDS", 10**12)
     stop = threading.Event()
     answer = searching_solver(cluster=cluster.client).solve(

@@ -12,6 +12,11 @@ class Aim(NamedTuple):
 
     level: float | None = None
 
+    @classmethod
+    def reaching(cls, target: int) -> "Aim":
+        """One test: is the margin at least `target`?"""
+        return cls(target - 0.5)
+
     def is_met(self, branches: list[Branch]) -> bool:
         return not branches or self.is_met_by(*bounds_of(branches))
 

@@ -1,5 +1,6 @@
 """MTD(f): narrows the bounds of a position's moves by null-window tests, starting from a guess."""
 
+import math
 from concurrent.futures import wait
 from functools import partial
 
@@ -38,9 +39,11 @@ class Driver:
         self._wants_bounds = wants_bounds
         self._session = session
         self._coordinator = session.coordinator
+        self._root = root
         self._node = root.node
         self._branches = root.branches
         self._game = root.position.game.name
+        self._ordered_for: int | None = None
 
     def share_proven(self) -> float:
         """Of the test in hand."""
@@ -58,14 +61,41 @@ class Driver:
             if not self.aim.is_met(self._branches):
                 target = self.aim.next_target(self._branches)
 
-    def prepare(self) -> None:
-        """Put the moves in the order for a large proof, unless the first test is a small one."""
-        deadline, threads = self._coordinator.deadline, self._session.threads
-        target = self.aim.next_target(self._branches)
-        deadline.check()
-        if self._coordinator.search.test(self._node, target, dispatching.QUICK_WORK) is not None:
+    def is_open(self, target: int) -> bool:
+        """Whether it takes a search to tell if some move reaches `target`."""
+        aim = Aim.reaching(target)
+        if not aim.is_met(self._branches):
+            self._coordinator.frontier.recall(self._node, self._branches, target)
+        return not aim.is_met(self._branches)
+
+    def secure(self, target: int, work: float = math.inf) -> None:
+        """Find a move that reaches `target`, or that none does, or give up after `work`."""
+        if not self.is_open(target):
             return
-        effort = dispatching.LEAST_BUDGET // 6
+        self.order_moves(target)
+        if work < math.inf:
+            self._coordinator.test(self._node, self._branches, target, work)
+        else:
+            self.settle(self._branches, Aim.reaching(target))
+
+    def prove(self, aim: Aim) -> None:
+        """Meet an aim for the position."""
+        if not aim.is_met(self._branches):
+            if self.order_moves(aim.next_target(self._branches)):
+                self.back_favourite(WORK_TO_BACK_A_FAVOURITE)
+            self.settle(self._branches, aim)
+
+    def order_moves(self, target: int) -> bool:
+        """Put the moves in the order for a large test. False if it is small, or they are in it."""
+        deadline, threads = self._coordinator.deadline, self._session.threads
+        deadline.check()
+        if target == self._ordered_for:
+            return False
+        work = deadline.affordable(dispatching.QUICK_WORK)
+        if self._coordinator.search.test(self._node, target, work) is not None:
+            return False
+        deadline.check()
+        effort = deadline.affordable(dispatching.LEAST_BUDGET // 6)
         future = threads.start(partial(branches_of, node=self._node, target=target, effort=effort))
         try:
             while not wait([future], deadline.patience).done:
@@ -77,13 +107,15 @@ class Driver:
         for place, ordered in enumerate(in_order):
             self._branches[place] = by_node[ordered.node]
             self._branches[place].estimate = ordered.estimate
-        self.back_favourite(WORK_TO_BACK_A_FAVOURITE)
+        self._ordered_for = target
+        return True
 
-    def settle(self, branches: list[Branch]) -> None:
-        """Meet the aim for the best of these moves."""
-        while not self.aim.is_met(branches):
+    def settle(self, branches: list[Branch], aim: Aim | None = None) -> None:
+        """Meet an aim, by default the question's, for the best of these moves."""
+        aim = self.aim if aim is None else aim
+        while not aim.is_met(branches):
             self._coordinator.deadline.check()
-            target = self.aim.next_target(branches)
+            target = aim.next_target(branches)
             with self._coordinator.testing(self._node, branches, target) as goal:
                 self.in_hand = goal, branches
                 try:
@@ -93,6 +125,8 @@ class Driver:
 
     def back_favourite(self, work: float) -> None:
         """Prove that the move judged best secures as much as any other, so that it can be named."""
+        if self._root.follows_table:  # then that move is named
+            return
         secured, _ = bounds_of(self._branches)
         while (favourite := favourite_of(self._branches)).is_open(secured):
             if not self._coordinator.test(self._node, [favourite], secured, work):

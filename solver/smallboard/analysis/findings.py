@@ -10,7 +10,7 @@ from smallboard.analysis.root import Root
 from smallboard.analysis.session import Session
 from smallboard.answer import Analysis, Answer, MoveValue, Outcome, Source, outcome_of
 from smallboard.games.move import Move
-from smallboard.proof.branch import Branch, bounds_of, guess_of
+from smallboard.proof.branch import Branch, guess_of
 from smallboard.tables.entry import Bounds, for_side
 
 
@@ -41,14 +41,16 @@ class Findings:
         self.moves.sort(key=lambda spelled: _notation_order(spelled[1]))
 
     def answer(self, timed_out: bool) -> Answer:
-        best_play = self.line or self._root.best_play()
+        root = self._root
+        best_play = self.line or root.best_play()
         return Answer(
             **self._own_value(),
-            position=self._root.position,
+            position=root.position,
             best_move=best_play[0] if best_play else None,
+            secured=root.position.to_move.sign * root.best_branch().lower if best_play else None,
             line=list(self.line),
             timed_out=timed_out,
-            source=self._source([self._root.table_margin]),
+            source=self._source([root.table_margin]),
             nodes=self._session.nodes - self._nodes_before,
             seconds=self._session.coordinator.deadline.elapsed,
         )
@@ -79,7 +81,8 @@ class Findings:
     def _own_value(self) -> _Value:
         position, branches = self._root.position, self._root.branches
         if branches:
-            return self._value(*bounds_of(branches), guess_of(branches))
+            lower, upper = self._root.bounds
+            return self._value(lower, upper, max(guess_of(branches), lower))
         margin = position.to_move.sign * position.game._score(position)
         return self._value(margin, margin, margin)
 

@@ -16,6 +16,8 @@ def best_line(session: Session, root: Root, margin: int) -> Iterator[Move]:
     while root.branches:
         position = root.position
         session.coordinator.test(root.node, root.branches, margin)
+        if root.best_branch().lower != margin:
+            raise ContradictionError(f"two proofs disagree about {position!r}: trust neither")
         for move in root.best_play():
             position, margin = position.play(move), -margin
             yield move

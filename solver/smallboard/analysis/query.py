@@ -1,26 +1,28 @@
 """The steps that answer one question about one position."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeVar
 
 from smallboard.analysis.aim import Aim
+from smallboard.analysis.claims import Claims
 from smallboard.analysis.driver import WORK_TO_BACK_A_FAVOURITE, Driver
 from smallboard.analysis.findings import Findings
 from smallboard.analysis.forecast import deepening
 from smallboard.analysis.lines import best_line
 from smallboard.analysis.session import Session
 from smallboard.analysis.time_left import TimeLeft
-from smallboard.analysis.timing import Shares, shares_of
+from smallboard.analysis.timing import Schedule, briefly
 from smallboard.answer import Analysis, Answer, Progress
 from smallboard.engine import is_plainly_too_big
 from smallboard.games.position import Position
-from smallboard.proof.branch import Branch, bounds_of
+from smallboard.proof.branch import Branch, bounds_of, securing_of
 from smallboard.proof.deadline import SECONDS_BETWEEN_REPORTS, Deadline, TimeUp
 
 A = TypeVar("A", bound=Answer)
 
 _LISTING_PER_SPELLING = 2.5  # how much longer the moves' values take to list than the moves
+_HURRIED_NODES = 10_000  # about what a forecast searches between two reports
 
 
 class Question(NamedTuple):
@@ -50,14 +52,17 @@ class Query:
         self._question = question
         self._deadline = session.coordinator.deadline = deadline
         self._root = root = session.root(question.position)
-        level = question.level
-        aim = Aim(None if level is None else question.position.to_move.sign * level)
+        self._nodes_before = self._finished_nodes() - nodes
+        sign, level = question.position.to_move.sign, question.level
+        aim = Aim(None if level is None else sign * level)
+        self._to_beat = sign * question.komi
         self._findings = Findings(session, root, aim, question.komi, nodes)
         self._driver = Driver(session, root, aim, question.wants_bounds)
         self._is_too_big = level is None and is_plainly_too_big(root.position)
         self._is_hurried = False
         if root.branches:
             self._driver.recall()
+        self._claims = Claims(root, self._driver, deadline, self._published())
 
     def solve(self, line: bool) -> Answer:
         def steps() -> None:
@@ -66,11 +71,13 @@ class Query:
                 self._find_line()
 
         # With so short a limit nothing is reported, so no bound that is waived has been seen.
-        limit = self._deadline.elapsed + self._deadline.remaining
-        self._is_hurried = self._is_too_big and limit < SECONDS_BETWEEN_REPORTS
+        deadline = self._deadline
+        is_short = deadline.elapsed + deadline.remaining < SECONDS_BETWEEN_REPORTS
+        is_short |= deadline.nodes_left < _HURRIED_NODES
+        self._is_hurried = self._is_too_big and is_short and not self._claims
         return self._run(steps, self._findings.answer)
 
-    def analyze(self, line: bool, lines: bool) -> Analysis:
+    def analyze(self, line: bool, lines: bool, top: int | None = None) -> Analysis:
         def steps() -> None:
             began = self._deadline.elapsed
             self._findings.spell_moves()
@@ -78,54 +85,100 @@ class Query:
             self._prove(every_move=True)
             if line:
                 self._find_line()
-            self._prove_each_move()
+            self._prove_moves(top)
             if lines:
-                self._find_move_lines()
+                self._find_move_lines(top)
 
         return self._run(steps, self._findings.analysis)
 
     def _run(self, steps: Callable[[], None], result: Callable[[bool], A]) -> A:
-        if on_progress := self._question.on_progress:
+        deadline = self._deadline
+        deadline.count_nodes = lambda: self._finished_nodes() - self._nodes_before
+        if (on_progress := self._question.on_progress) and not self._is_hurried:
             time_left = TimeLeft(self._driver, self._session.coordinator)
-            self._deadline.on_report = lambda: on_progress(time_left.progress(result(True)))
+            deadline.on_report = lambda: on_progress(time_left.progress(result(True)))
         try:
             steps()
         except TimeUp:
             self._waive_far_bounds()
             return result(True)
-        finally:
-            self._deadline.on_report = None  # a cycle here would keep the searches' caches alive
+        finally:  # a cycle here would keep the searches' caches alive
+            deadline.on_report = deadline.count_nodes = None
         return result(False)
+
+    def _finished_nodes(self) -> int:
+        return self._session.coordinator.nodes + self._session.threads.collected_nodes
+
+    def _published(self) -> int | None:
+        """The board's published bound, as far as this question needs it secured first."""
+        level = self._question.level
+        if not self._deadline.is_limited or level not in (None, self._question.komi):
+            return None
+        if self._driver.aim.is_met(self._root.branches):
+            return None
+        published = self._root.published()
+        if published is None or level is None:
+            return published
+        return min(published, math.floor(self._to_beat) + 1)
 
     def _prove(self, every_move: bool) -> None:
         """Meet the aim for the position, or else estimate its best move, or `every_move`."""
-        branches = self._root.branches
-        if self._driver.aim.is_met(branches):
+        root, driver = self._root, self._driver
+        if driver.aim.is_met(root.branches) and root.is_secured:
             return
-        shares = shares_of(self._deadline.remaining, self._is_too_big)
-        with self._deadline.allowing(shares.proving):
-            self._driver.prepare()
-            self._driver.settle(branches)
+        is_table_win = root.follows_table and root.bounds.lower > self._to_beat
+        if self._deadline.is_soft and is_table_win and not every_move:
+            self._prove_if_in_reach()
             return
-        self._forecast(branches, shares, every_move)
+        has_time = self._claims.secure_in_time()
+        schedule = Schedule(self._deadline, self._is_too_big)
+        if has_time:
+            with schedule.proving():
+                if not driver.aim.is_met(root.branches):
+                    self._claims.secure_published()
+                if self._deadline.is_limited and driver.aim.level is None:
+                    driver.prove(Aim(self._to_beat))
+                driver.prove(driver.aim)
+                return
+        self._forecast(root.branches, schedule, every_move)
         self._back_favourite(math.inf)
-        self._driver.close_in([branches])
+        driver.close_in([root.branches])
+        self._claims.secure_vouched()
 
-    def _prove_each_move(self) -> None:
-        shares = shares_of(self._deadline.remaining, is_too_big=False)
-        with self._deadline.allowing(shares.proving):
-            for branch in self._root.branches:
-                self._driver.settle([branch])
+    def _prove_if_in_reach(self) -> None:
+        if not self._is_too_big:
+            with briefly(self._deadline):
+                self._driver.prove(self._driver.aim)
+                return
+        raise TimeUp
+
+    def _prove_moves(self, top: int | None) -> None:
+        """Meet the aim for every move, or for the best `top`."""
+        branches, driver = self._root.branches, self._driver
+        schedule = Schedule(self._deadline, is_too_big=False)
+        with schedule.proving():
+            for group in ([each] for each in branches) if top is None else self._contenders(top):
+                driver.settle(group)
             return
-        unsolved = [branch for branch in self._root.branches if branch.lower < branch.upper]
-        self._forecast(unsolved, shares, every_move=True)
-        self._driver.close_in([[branch] for branch in unsolved])
+        unsolved = [branch for branch in branches if branch.lower < branch.upper]
+        self._forecast(unsolved, schedule, every_move=True)
+        if top is None:
+            driver.close_in([[branch] for branch in unsolved])
+        else:
+            for group in self._contenders(top):
+                driver.close_in([group])
 
-    def _forecast(self, branches: list[Branch], shares: Shares, every_move: bool) -> None:
-        """It gives up whatever time the proof has overrun."""
-        deadline = self._deadline
-        with deadline.allowing(min(shares.forecasting, deadline.remaining - shares.bounding)):
-            for _ in deepening(branches, self._session.threads, deadline, every_move):
+    def _contenders(self, top: int) -> Iterator[list[Branch]]:
+        """The moves that may take each of the first places. Settle one list before the next."""
+        left = list(self._root.branches)
+        while left and top > 0:
+            yield left
+            left.remove(best := securing_of(left))
+            top -= len(self._root.moves_of(best))
+
+    def _forecast(self, branches: list[Branch], schedule: Schedule, every_move: bool) -> None:
+        with schedule.forecasting():
+            for _ in deepening(branches, self._session.threads, self._deadline, every_move):
                 if not self._driver.aim.is_met(self._root.branches):
                     self._back_favourite(WORK_TO_BACK_A_FAVOURITE)
 
@@ -135,8 +188,7 @@ class Query:
 
     def _waive_far_bounds(self) -> None:
         if self._is_hurried:
-            question = self._question
-            self._driver.waive_far_bounds(question.position.to_move.sign * question.komi)
+            self._driver.waive_far_bounds(self._to_beat)
 
     def _find_line(self) -> None:
         if self._root.branches:
@@ -144,8 +196,11 @@ class Query:
             if margin == upper:
                 self._findings.line.extend(best_line(self._session, self._root, margin))
 
-    def _find_move_lines(self) -> None:
-        for branch, move in self._findings.moves:
+    def _find_move_lines(self, top: int | None) -> None:
+        moves = self._findings.moves
+        if top is not None:
+            moves = sorted(moves, key=lambda each: (-each[0].lower, -each[0].guess))[:top]
+        for branch, move in moves:
             if branch.lower == branch.upper:
                 self._deadline.check()
                 after = self._session.root(self._root.position.play(move))

@@ -5,7 +5,6 @@ general search then finds the work that was done here in the transposition table
 """
 
 import math
-import threading
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -26,19 +25,17 @@ from smallboard.tables.table_set import TableSet
 # In the engine's units of work, of which a core does a few million a second.
 QUICK_WORK = 20_000  # too little to be worth more threads, or to delay a stop
 _WORK_PER_SECOND_OF_A_LIMIT = 40_000  # a tenth of the pace on the slowest board, 9x9
+_WORK_PER_NODE_OF_A_LIMIT = 0.1
 
 _MOST_POOLS = 16
 _WHOLE_GAME = 1000  # plies
 EXACT = (-100, 100)  # a window that holds every margin
 
 
-def quick_work(time_limit: float | None, stop: threading.Event | None = None) -> int:
-    """The work to risk on a quick answer, which leaves nearly all of the limit."""
-    if stop is not None and stop.is_set():
-        return 0
-    if time_limit is None:
-        return QUICK_WORK
-    return int(min(QUICK_WORK, time_limit * _WORK_PER_SECOND_OF_A_LIMIT))
+def quick_work(seconds: float, nodes: float) -> int:
+    """The work to risk on a quick answer, which leaves nearly all of these limits."""
+    by_time, by_nodes = seconds * _WORK_PER_SECOND_OF_A_LIMIT, nodes * _WORK_PER_NODE_OF_A_LIMIT
+    return int(min(QUICK_WORK, by_time, by_nodes))
 
 
 class _Found(NamedTuple):
@@ -88,6 +85,7 @@ class QuickSolver:
             on_decline(nodes)
             return None
         lower, upper, guess, play, source = found
+        secured = sign * lower if play else None
         if sign < 0:
             lower, upper, guess = -upper, -lower, -guess
         return Answer(
@@ -97,6 +95,7 @@ class QuickSolver:
             estimate=None if lower == upper else round(min(max(guess, lower), upper), 1) + 0.0,
             position=position,
             best_move=play[0] if play else None,
+            secured=secured,
             line=play if line and lower == upper else [],
             timed_out=False,
             source=source,
@@ -192,7 +191,7 @@ def _held(
     plies: int,
 ) -> _Found | None:
     node, (lower, upper) = key[:3], for_side(key.side, entry.bounds)
-    if not entry.line:  # a complete table stores no moves, but holds the children
+    if not entry.line:  # the tables may still hold the children, as a complete one does
         sides = key.side, key.side.opponent
 
         def is_best(ply: int, child: tuple[int, int, int]) -> bool:
@@ -203,7 +202,10 @@ def _held(
     if (end := quick.after(node, entry.line)) is None:
         return None
     if lower == upper:
-        if quick.final_margin(end) != (-lower if len(entry.line) % 2 else lower):
+        if (final := quick.final_margin(end)) is None:
+            if len(entry.line) < plies:
+                return None
+        elif final != (-lower if len(entry.line) % 2 else lower):
             return None
         return _Found(lower, upper, lower, list(entry.line[:plies]), Source.TABLE)
     if window[0] < upper and lower < window[1]:

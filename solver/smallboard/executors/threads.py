@@ -23,6 +23,9 @@ class SearchThreads:
         self._pool = ThreadPoolExecutor(count, thread_name_prefix="smallboard")
         self._idle: list[Search] = []
         self._busy: dict[Future[Any], Search] = {}
+        self._nodes_before: dict[Search, int] = {}
+        self.collected_nodes = 0
+        """Those of the calls that have been collected. Unlike `nodes`, it never moves by itself."""
 
     @property
     def has_room(self) -> bool:
@@ -35,6 +38,7 @@ class SearchThreads:
     def start(self, call: Callable[[Search], T]) -> Future[T]:
         search = self._idle.pop() if self._idle else self._new_search()
         search.stopped = False
+        self._nodes_before[search] = search.nodes
         try:
             future = self._pool.submit(call, search)
             self._busy[future] = search
@@ -50,6 +54,7 @@ class SearchThreads:
     def collect(self, future: Future[T], *, keep_search: bool = True) -> T:
         result = future.result()
         search = self._busy.pop(future)
+        self.collected_nodes += search.nodes - self._nodes_before.pop(search)
         if keep_search:
             self._idle.append(search)
         return result
@@ -68,7 +73,8 @@ class ThreadExecutor:
     def __init__(self, threads: SearchThreads) -> None:
         self._threads = threads
         self.count = threads.count
-        self.least_seconds = _SECONDS_TO_HANDLE_A_JOB * threads.count
+        # A lone thread's jobs must not depend on the clock, so that its search repeats exactly.
+        self.least_seconds = _SECONDS_TO_HANDLE_A_JOB * threads.count if threads.count > 1 else 0.0
 
     @property
     def has_room(self) -> bool:

@@ -46,6 +46,11 @@ class Coordinator:
         self._checkpoint = checkpoint
         self._jobs: dict[Future[Any], list[Goal]] = {}
 
+    @property
+    def nodes(self) -> int:
+        """Its own, and those that other machines have reported."""
+        return self.search.nodes + self._executor.nodes
+
     def test(self, node: Node, branches: list[Branch], target: int, work: float = math.inf) -> bool:
         """Narrow the bounds of some of the node's moves until one is known to reach `target`, or
         none can. False if that takes more than `work`.
@@ -70,7 +75,8 @@ class Coordinator:
         self._run_quick_tests(root)
         while not root.is_decided and self.work < limit:
             self.deadline.check()
-            self._dispatch(root, int(min(self._budget(root), max(work, QUICK_WORK))))
+            most = max(min(work, self._work_to_the_node_limit()), QUICK_WORK)
+            self._dispatch(root, int(min(self._budget(root), most)))
             if not root.is_decided:
                 self._collect(self._executor.finished(self._jobs, self.deadline.patience))
                 self._stop_needless()
@@ -88,8 +94,8 @@ class Coordinator:
             if root.winner or self.search.work >= limit:
                 break
             self.deadline.check()
-            branch = root.branches[rank]
-            if (bound := self.search.test(branch.node, 1 - root.target, QUICK_WORK)) is None:
+            branch, work = root.branches[rank], self.deadline.affordable(QUICK_WORK)
+            if (bound := self.search.test(branch.node, 1 - root.target, work)) is None:
                 break
             branch.narrow_by_test(root.target, -bound)
             if branch.lower >= root.target:
@@ -100,6 +106,11 @@ class Coordinator:
         share = root.work // (_JOBS_PER_THREAD * max(self._executor.count, 2))
         least = self._executor.least_seconds * self.work / self._seconds if self._seconds else 0
         return min(max(share, int(least), LEAST_BUDGET), MOST_BUDGET)
+
+    def _work_to_the_node_limit(self) -> float:
+        """For one job, which may take twice its budget."""
+        work_per_node = max(self.work / (self.deadline.nodes + 1), 1)
+        return self.deadline.nodes_left * work_per_node / (2 * max(self._executor.count, 1))
 
     def _dispatch(self, root: Goal, budget: int) -> None:
         while self._executor.has_room and not root.is_decided:

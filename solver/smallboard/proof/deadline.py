@@ -1,4 +1,4 @@
-"""Keeps the time for one question: its limit, the caller's stop signal and its progress reports."""
+"""Keeps the limits of one question, the caller's stop signal and its progress reports."""
 
 import math
 import threading
@@ -6,21 +6,36 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from time import monotonic
 
+from smallboard.options import MOST_NODES
+
 _SECONDS_BETWEEN_CHECKS = 0.01
 SECONDS_BETWEEN_REPORTS = 0.25
 
 
 class TimeUp(Exception):  # noqa: N818 - an ordinary end of a search, not an error
-    """The time limit has passed, or the caller asked to stop."""
+    """A limit has been reached, or the caller asked to stop."""
 
 
 class Deadline:
+    """The search ends at the first of its limits. Only `overtime` passes the soft one."""
+
     def __init__(
-        self, time_limit: float | None = None, stop: threading.Event | None = None
+        self,
+        time_limit: float | None = None,
+        stop: threading.Event | None = None,
+        node_limit: int | None = None,
+        soft_time_limit: float | None = None,
     ) -> None:
         self.on_report: Callable[[], None] | None = None
+        self.count_nodes: Callable[[], int] | None = None
+        """It must leave out running searches, or the moment of a check would decide its result."""
         self._began = monotonic()
-        self._end = self._began + (math.inf if time_limit is None else time_limit)
+        self._end = self._hard_end = self._began + (math.inf if time_limit is None else time_limit)
+        if soft_time_limit is not None:
+            self._end = min(self._end, self._began + soft_time_limit)
+        self.is_soft = soft_time_limit is not None and soft_time_limit < math.inf
+        self._last_node = math.inf if node_limit is None else min(node_limit, MOST_NODES)
+        self.is_limited = min(self._end, self._last_node) < math.inf
         self._next_report = self._began + SECONDS_BETWEEN_REPORTS
         self._stop = stop
 
@@ -29,34 +44,57 @@ class Deadline:
         return monotonic() - self._began
 
     @property
+    def nodes(self) -> int:
+        return self.count_nodes() if self.count_nodes else 0
+
+    @property
     def is_stopped(self) -> bool:
         return self._stop is not None and self._stop.is_set()
 
     @property
     def is_up(self) -> bool:
-        return monotonic() >= self._end or self.is_stopped
+        return monotonic() >= self._end or not self.nodes_left or self.is_stopped
 
     @property
     def remaining(self) -> float:
         return max(0.0, self._end - monotonic())
 
     @property
+    def nodes_left(self) -> float:
+        return math.inf if self._last_node == math.inf else max(0, self._last_node - self.nodes)
+
+    @property
     def patience(self) -> float:
         """How long to wait for a thread before the next `check`."""
         return min(_SECONDS_BETWEEN_CHECKS, self.remaining)
 
+    def affordable(self, work: int) -> int:
+        """As much of this work as cannot pass the limit on nodes, each of which is a unit of it."""
+        return int(min(work, self.nodes_left))
+
     def hold_back(self, seconds: float) -> None:
         """End the search this much sooner, to leave time for what must follow it."""
         self._end -= seconds
+        self._hard_end -= seconds
 
     @contextmanager
-    def allowing(self, seconds: float) -> Iterator[None]:
-        """Cut the block short after this long, or when the search must end, without an error."""
-        end = self._end
+    def allowing(self, seconds: float, nodes: float = math.inf) -> Iterator[None]:
+        """Cut the block short after this much, or when the search must end, without an error."""
+        end, last_node = self._end, self._last_node
         self._end = min(end, monotonic() + seconds)
+        self._last_node = min(last_node, self.nodes + nodes)
         try:
             with suppress(TimeUp):
                 yield
+        finally:
+            self._end, self._last_node = end, last_node
+
+    @contextmanager
+    def overtime(self) -> Iterator[None]:
+        """Lift the soft limit for the block."""
+        end, self._end = self._end, self._hard_end
+        try:
+            yield
         finally:
             self._end = end
 
