@@ -17,6 +17,7 @@ from smallboard.cli.options import (
 )
 from smallboard.cli.records import answer_json
 from smallboard.cli.searching import Search
+from smallboard.options import check_top
 
 if TYPE_CHECKING:
     from smallboard_service import Client
@@ -27,11 +28,18 @@ if TYPE_CHECKING:
 @search_options
 @click.option("--all", "every_move", is_flag=True, help="List every move, however many.")
 @click.option("--lines", is_flag=True, help="Give each move its line: best play after it.")
+@click.option(
+    "--top",
+    type=int,
+    metavar="K",
+    help="Score only the best K moves, and show the rest to be no better.",
+)
 @output_options(csv_row="move")
 def analyze(
     subject: Position | FileOfPositions,
     every_move: bool,
     lines: bool,
+    top: int | None,
     output: Output,
     **options: Any,
 ) -> None:
@@ -50,13 +58,15 @@ def analyze(
       smallboard analyze wong 4x4
       smallboard analyze ganymede 4x4 --moves "b2 d4" --all
       smallboard analyze wong 6x6 --moves "c3 d4" --time 10 --json
+      smallboard analyze wong 5x5 --moves "c3 b2 d2" --top 3
       smallboard analyze wong 4x4 --moves b2 --lines --svg b2.svg
       smallboard analyze wong --file positions.txt --csv > moves.csv
     """
+    check_top(top)
     search = Search.of(options)
 
     def method(solver: "Solver | Client") -> Callable[..., Analysis]:
-        return partial(solver.analyze, lines=lines)
+        return partial(solver.analyze, lines=lines, top=top)
 
     if isinstance(subject, FileOfPositions):
         from smallboard.cli import file_search, rows_output  # here, as one position needs neither

@@ -111,7 +111,8 @@ def _results(
         if pair := _divided(source):
             first, second = asking(pair[0]), asking(pair[1], on_progress=on_progress)
             threads = thread_count(source.threads)
-            yield from solve_side_by_side(rows, first, second, threads, limit, stop)
+            again = second if search.node_limit is None else None  # or a row would get it twice
+            yield from solve_side_by_side(rows, first, again, threads, limit, stop)
         else:
             yield from solve_in_turn(rows, asking(source, on_progress=on_progress), limit, stop)
 

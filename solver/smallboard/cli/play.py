@@ -9,18 +9,17 @@ from smallboard import Move, Opponent, Position, Side, Solver
 from smallboard.cli.options import (
     game_arguments,
     komi_option,
+    limit_options,
     solver_or_server_options,
-    time_each_option,
     warn_of_unused_tables,
 )
 from smallboard.cli.play_dialogue import Dialogue
 from smallboard.cli.play_text import welcome
+from smallboard.play.limits import UNSET, move_limits
 from smallboard.play.opponent import STRONGEST
 
 if TYPE_CHECKING:
     from smallboard_service import Client
-
-_USUAL_STRENGTH = 2
 
 
 @click.command(short_help="Play against the solver.")
@@ -36,9 +35,10 @@ _USUAL_STRENGTH = 2
 @click.option(
     "--strength",
     type=int,
+    default=STRONGEST,
+    show_default=True,
     metavar="1-5",
-    help="1 is for a first game, 2 moves at random, and 5 is the solver's best. "
-    f"[default: {_USUAL_STRENGTH}, or {STRONGEST} with --slack]",
+    help="1 is for a first game, 2 moves at random, and 5 is the solver's best.",
 )
 @click.option(
     "--slack",
@@ -47,17 +47,22 @@ _USUAL_STRENGTH = 2
     help="Let strength 5 play any move that costs at most this much. 0 varies among the best.",
 )
 @click.option("--seed", type=int, metavar="N", help="Make the random choices repeat.")
-@time_each_option("How long a hint may take, and a move at strength 5.")
+@limit_options(
+    "The most that a hint may take, and a move at strength 5. "
+    "[default: 1, or longer to keep what a table proves]",
+    "Limit them to about this many nodes instead, so that the load does not change the play.",
+)
 @komi_option
 @solver_or_server_options
 def play(
     start: Position,
     moves: list[Move],
     colour: str,
-    strength: int | None,
+    strength: int,
     slack: int | None,
     seed: int | None,
-    time_limit: float,
+    time_limit: float | None,
+    node_limit: int | None,
     komi: float,
     solver: "Solver | Client",
 ) -> None:
@@ -70,15 +75,15 @@ def play(
     \b
     Examples:
       smallboard play wong 9x9
-      smallboard play ganymede 8x8 --colour white --strength 5
+      smallboard play ganymede 8x8 --colour white --strength 2
       smallboard play wong 6x6 --slack 2
     """
     warn_of_unused_tables(solver, start)
-    if strength is None:
-        strength = _USUAL_STRENGTH if slack is None else STRONGEST
+    seconds = UNSET if time_limit is None else time_limit
     opponent = Opponent(
-        strength, slack=slack, seed=seed, komi=komi, solver=solver, time_limit=time_limit
-    )
-    advise = partial(solver.solve, time_limit=time_limit, komi=komi, line=False)
+        strength, slack=slack, seed=seed, komi=komi, solver=solver,
+        time_limit=seconds, node_limit=node_limit,
+    )  # fmt: skip
+    advise = partial(solver.solve, komi=komi, line=False, **move_limits(seconds, node_limit))
     click.echo(welcome(start, Side(colour), strength, slack, komi))
     Dialogue(start, moves, Side(colour), opponent, advise, komi).run()

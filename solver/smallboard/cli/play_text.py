@@ -5,7 +5,7 @@ import click
 from smallboard import Answer, Cell, Outcome, Position, Side
 from smallboard.answer import outcome_of
 from smallboard.cli.board import draw_board
-from smallboard.cli.text import rules_text, signed, wrapped
+from smallboard.cli.text import rules_text, shortfall, signed, wrapped
 from smallboard.games.notation import MARKS
 from smallboard.play.opponent import STRONGEST
 
@@ -33,9 +33,11 @@ _AIMS = {
 def welcome(start: Position, side: Side, strength: int, slack: int | None, komi: float) -> str:
     rules = rules_text(start.game, start.size) + (f", komi {komi:g}" if komi else "")
     aim = _AIMS.get(start.game.name, "").format(**start.game.options)
-    against = f"strength {strength} of {STRONGEST}" + (
-        f", with a slack of {slack}" if slack else ""
-    )
+    against = f"strength {strength} of {STRONGEST}"
+    if slack:
+        against += f", with a slack of {slack}"
+    elif strength == STRONGEST:
+        against += f"; --strength 1 to {STRONGEST - 1} is easier"
     return "\n".join(
         [
             f"{rules}.",
@@ -66,14 +68,19 @@ def moves_text(position: Position, cell: Cell | None) -> str:
 
 
 def hint_text(answer: Answer) -> str:
+    hint = f"Hint: {answer.best_move}\n{_prospect(answer)}"
+    return hint if answer.is_secured else f"{hint}\n{shortfall(answer)}"
+
+
+def _prospect(answer: Answer) -> str:
     side = answer.position.to_move
     if answer.score is not None:
         proven = f"With best play the score is {signed(answer.score)} (Black minus White)"
-        return f"Hint: {answer.best_move}\n{proven}, and {_fate(answer.outcome, side)}."
+        return f"{proven}, and {_fate(answer.outcome, side)}."
     guess = f"The score is estimated at {answer.estimate:+z.1f} (Black minus White; not proven)."
     if answer.outcome is Outcome.UNKNOWN:
-        return f"Hint: {answer.best_move}\n{guess}"
-    return f"Hint: {answer.best_move}\nWith best play {_fate(answer.outcome, side)}. {guess}"
+        return guess
+    return f"With best play {_fate(answer.outcome, side)}. {guess}"
 
 
 def result_text(end: Position, side: Side, komi: float) -> str:

@@ -30,6 +30,7 @@ def answer_record(answer: Answer, lines: bool = False) -> dict[str, object]:
         **position_record(answer.position),
         **value_record(answer),
         "best_move": None if answer.best_move is None else str(answer.best_move),
+        "secured": answer.secured,
         "line": [str(move) for move in answer.line],
         "timed_out": answer.timed_out,
         "source": answer.source,

@@ -11,14 +11,15 @@ from smallboard.cli.options import (
     game_arguments,
     json_option,
     komi_option,
+    limit_options,
     solver_or_server_options,
-    time_each_option,
     warn_of_unused_tables,
 )
 from smallboard.cli.progress import QUIET_SECONDS
 from smallboard.cli.review_record import review_record
 from smallboard.cli.review_text import review_text
 from smallboard.cli.searching import stop_on_interrupt
+from smallboard.play.limits import UNSET
 
 if TYPE_CHECKING:
     from smallboard_service import Client
@@ -26,14 +27,18 @@ if TYPE_CHECKING:
 
 @click.command(short_help="Show what each move of a game cost.")
 @game_arguments('The moves of the game, as in "c3 b2 pass". [required]')
-@time_each_option("How long to search each position; inf proves every cost.")
+@limit_options(
+    "How long to search each position; inf proves every cost. [default: 1]",
+    "Search each for about this many nodes instead.",
+)
 @komi_option
 @solver_or_server_options
 @json_option
 def review(
     start: Position,
     moves: list[Move],
-    time_limit: float,
+    time_limit: float | None,
+    node_limit: int | None,
     komi: float,
     solver: "Solver | Client",
     as_json: bool,
@@ -60,7 +65,8 @@ def review(
             start,
             moves,
             solver=solver,
-            time_limit=time_limit,
+            time_limit=UNSET if time_limit is None else time_limit,
+            node_limit=node_limit,
             komi=komi,
             stop=stop,
             on_position=lambda _: bar.update(),

@@ -22,7 +22,7 @@ from smallboard.games import OPTION_NAMES
 _QUESTION = ("game", *OPTION_NAMES, "position")
 _ANSWER = (
     "lower", "upper", "score", "outcome", "estimate", "best_move", "line",
-    "timed_out", "source", "nodes", "seconds", "input_line", "error",
+    "timed_out", "source", "nodes", "seconds", "input_line", "error", "secured",
 )  # fmt: skip
 
 # Where a spreadsheet may begin a cell, whichever delimiter it expects, and see a formula.

@@ -17,7 +17,7 @@ from smallboard import Answer, OptionError, Position, Solver, saving
 from smallboard.cli.options import SolverSource, warn_of_unused_tables
 from smallboard.cli.progress import ProgressBar
 from smallboard.engine import is_plainly_too_big
-from smallboard.options import check_komi, check_time_limit
+from smallboard.options import check_komi, check_limits
 
 if TYPE_CHECKING:
     from smallboard_service import Client
@@ -33,6 +33,7 @@ class Search:
 
     source: SolverSource
     time_limit: float | None
+    node_limit: int | None
     komi: float
     outcome_only: bool
     no_line: bool
@@ -47,7 +48,7 @@ class Search:
 
     def __post_init__(self) -> None:
         check_komi(self.komi)
-        check_time_limit(self.time_limit)
+        check_limits(self.time_limit, self.node_limit)
         self.source.refuse_with_server(self.proof_flags)
         if self.source.cluster is not None and (self.check or self.certificate is not None):
             flag = "--check" if self.check else "--certificate"
@@ -65,8 +66,9 @@ class Search:
 
     @property
     def extent(self) -> dict[str, Any]:
-        """The arguments that say how much is to be found."""
-        return {"outcome_only": self.outcome_only, "line": not self.no_line}
+        """The arguments that say how much is to be found, and in how many nodes."""
+        line = not self.no_line
+        return {"outcome_only": self.outcome_only, "line": line, "node_limit": self.node_limit}
 
     def run(
         self,
@@ -117,7 +119,7 @@ class Search:
     def _warn_too_big(self) -> None:
         advice = (
             "Ctrl-C or --time gives the bounds so far"
-            if self.time_limit is None
+            if self.time_limit is None and self.node_limit is None
             else "expect bounds, not a score"
         )
         click.echo(f"Warning: this position is probably too big to solve; {advice}.", err=True)

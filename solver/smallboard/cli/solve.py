@@ -39,8 +39,8 @@ def solve(subject: Position | FileOfPositions, output: Output, **options: Any) -
     GAME is wong or ganymede. POSITION is a size, for the empty board, or the rows from the top and
     the side to move. Ctrl-C prints the bounds proven so far.
 
-    With --file, each position gets one line, in order, and --time applies to each. GAME may be
-    left out if the file has a game column.
+    With --file, each position gets one line, in order, and --time and --nodes apply to each. GAME
+    may be left out if the file has a game column.
 
     \b
     Examples:

@@ -21,8 +21,9 @@ def answer_text(answer: Answer, komi: float, board: str | None = None) -> str:
     if answer.estimate is not None:
         facts.append(f"Estimate: {answer.estimate:+z.1f} (a guess, not proven)")
     if answer.best_move is not None:
-        so_far = " so far" if answer.score is None else ""
-        facts.append(f"Best move{so_far}: {answer.best_move}")
+        facts.append(f"Best move{_so_far(answer)}: {answer.best_move}")
+    if not answer.is_secured:
+        facts.append(shortfall(answer))
     if answer.line:
         so_far = "" if reduce(Position.play, answer.line, position).is_over else " so far"
         facts.append(wrapped(f"Line{so_far}: ", " ".join(map(str, answer.line))))
@@ -37,8 +38,16 @@ def answer_line(answer: Answer, komi: float) -> str:
     label = "Proven bounds" if answer.score is None else "Score"
     facts = f"{label} {bounds(answer)}"
     if answer.best_move is not None:
-        facts += f", best move{' so far' if answer.score is None else ''} {answer.best_move}"
+        facts += f", best move{_so_far(answer)} {answer.best_move}"
+    if not answer.is_secured:
+        facts += f" (not proven to secure {signed(answer.own_bound)})"
     return f"{answer.position}  {click.style(verdict(answer, komi), bold=True)} {facts}."
+
+
+def shortfall(answer: Answer) -> str:
+    """For an answer whose move is not proven to secure the mover's bound."""
+    bound = signed(answer.own_bound)
+    return f"A table proves {bound}, but this move is not yet proven to secure it."
 
 
 def verdict(value: Value, komi: float) -> str:
@@ -86,6 +95,10 @@ def wrapped(lead: str, words: str, max_lines: int | None = None) -> str:
         max_lines=max_lines,
         placeholder=" ...",
     )
+
+
+def _so_far(answer: Answer) -> str:
+    return "" if answer.score is not None and answer.is_secured else " so far"
 
 
 def _heading(position: Position) -> str:

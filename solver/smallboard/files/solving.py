@@ -50,14 +50,18 @@ def solve_in_turn(
 def solve_side_by_side(
     rows: Iterable[Question | BadRow],
     ask_one_thread: Ask,
-    ask_all_threads: Ask,
+    ask_all_threads: Ask | None,
     threads: int,
     time_limit: float | None,
     stop: threading.Event,
 ) -> Generator[Result]:
-    """As `solve_in_turn`, with `threads` rows being tried at once."""
-    is_short = time_limit is not None and time_limit <= SHORT_LIMIT_SECONDS
-    seconds = time_limit if is_short else FIRST_TRY_SECONDS
+    """As `solve_in_turn`, with `threads` rows being tried at once.
+
+    Without `ask_all_threads`, a row's first try is its only one.
+    """
+    if time_limit is not None and time_limit <= SHORT_LIMIT_SECONDS:
+        ask_all_threads = None
+    seconds = FIRST_TRY_SECONDS if ask_all_threads else time_limit
     ending = threading.Event()
     first_try = partial(_result, ask=ask_one_thread, time_limit=seconds, stop=ending)
     pool = ThreadPoolExecutor(threads, "smallboard-row")
@@ -66,7 +70,7 @@ def solve_side_by_side(
         with closing(read_ahead(tries, threads * _ROWS_AHEAD_A_THREAD, stop)) as futures:
             for future in futures:
                 result = _awaited(future, stop, ending.set)
-                if isinstance(result, Solved) and not (is_short or stop.is_set()):
+                if isinstance(result, Solved) and ask_all_threads and not stop.is_set():
                     result = _finished(result, ask_all_threads, time_limit, stop)
                 yield result
     finally:
@@ -89,9 +93,13 @@ def _finished(tried: Solved, ask: Ask, time_limit: float | None, stop: threading
         return tried
     left = None if time_limit is None else max(0.0, time_limit - first.seconds)
     second = ask(question.position, komi=question.komi, time_limit=left, stop=stop)
-    best = min(second, first, key=lambda answer: (answer.timed_out, answer.upper - answer.lower))
+    best = min(second, first, key=_doubt)
     nodes, seconds = first.nodes + second.nodes, first.seconds + second.seconds
     return Solved(question, replace(best, nodes=nodes, seconds=seconds))
+
+
+def _doubt(answer: Answer) -> tuple[bool, bool, int]:
+    return answer.timed_out, not answer.is_secured, answer.upper - answer.lower
 
 
 def _awaited(future: Future[Result], stop: threading.Event, hurry: Callable[[], None]) -> Result:

@@ -4,19 +4,26 @@ import pyspiel
 
 from smallboard.errors import PositionError
 from smallboard.openspiel.games import SpielState
+from smallboard.play.limits import UNSET, Unset
 from smallboard.play.opponent import Opponent
 from smallboard.solver import Solver
 
 
 class SolverBot(pyspiel.Bot):
-    """Plays either side as `solver` would, taking up to `time_limit` seconds a move.
+    """Plays either side as an `Opponent` would, with this `solver` and these limits on each move.
 
     With no limit it plays perfectly, on boards small enough to solve.
     """
 
-    def __init__(self, solver: Solver | None = None, *, time_limit: float | None = 1.0) -> None:
+    def __init__(
+        self,
+        solver: Solver | None = None,
+        *,
+        time_limit: float | Unset | None = UNSET,
+        node_limit: int | None = None,
+    ) -> None:
         super().__init__()
-        self._opponent = Opponent(solver=solver, time_limit=time_limit)
+        self._opponent = Opponent(solver=solver, time_limit=time_limit, node_limit=node_limit)
 
     def step(self, state: SpielState) -> int:
         if not isinstance(state, SpielState):

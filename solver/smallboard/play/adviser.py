@@ -15,11 +15,19 @@ class Adviser(Protocol):
         position: Position,
         *,
         time_limit: float | None = None,
+        node_limit: int | None = None,
+        soft_time_limit: float | None = None,
         komi: float = 0.0,
         line: bool = True,
         stop: threading.Event | None = None,
     ) -> Answer: ...
 
     def analyze(
-        self, position: Position, *, time_limit: float | None = None, komi: float = 0.0
+        self,
+        position: Position,
+        *,
+        time_limit: float | None = None,
+        node_limit: int | None = None,
+        soft_time_limit: float | None = None,
+        komi: float = 0.0,
     ) -> Analysis: ...

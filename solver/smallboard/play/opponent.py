@@ -6,8 +6,9 @@ from smallboard.answer import Analysis, Answer, Outcome
 from smallboard.errors import MoveError, OptionError, quoted
 from smallboard.games.move import PASS, Move
 from smallboard.games.position import Position, check_position
-from smallboard.options import check_komi, check_time_limit
+from smallboard.options import check_komi
 from smallboard.play.adviser import Adviser
+from smallboard.play.limits import UNSET, Unset, move_limits
 from smallboard.play.margins import Margins
 from smallboard.solver import Solver
 
@@ -20,8 +21,9 @@ _CASUAL = {1: (min, 3), 2: (max, 1), 3: (max, 2)}
 class Opponent:
     """Chooses moves at a `strength` from 1, which is worse than random, to 5, the solver's best.
 
-    Only strength 5 searches, with `solver`, for up to `time_limit` seconds a move. At the others,
-    a move depends on the position and the `seed` alone.
+    Only strength 5 searches, with `solver`, for up to `time_limit` seconds (None for no limit) and
+    `node_limit` nodes a move. Given neither, it takes a second, or longer if it must to secure
+    what the tables claim. At the other strengths, a move depends on the position and the `seed`.
 
     With `slack`, strength 5 draws by the `seed` among the moves that cost at most that many
     points. It judges them by estimate until the outcome, after `komi`, is proven.
@@ -35,7 +37,8 @@ class Opponent:
         seed: int | None = None,
         komi: float = 0.0,
         solver: Adviser | None = None,
-        time_limit: float | None = 1.0,
+        time_limit: float | Unset | None = UNSET,
+        node_limit: int | None = None,
     ) -> None:
         if type(strength) is not int or not 1 <= strength <= STRONGEST:
             raise OptionError(
@@ -46,13 +49,12 @@ class Opponent:
         if slack and strength != STRONGEST:
             raise OptionError(f"slack is for strength {STRONGEST}, not strength {strength}")
         check_komi(komi)
-        check_time_limit(time_limit)
+        self._limits = move_limits(time_limit, node_limit)
         self._strength = strength
         self._slack = slack
         self._seed = random.getrandbits(64) if seed is None else seed
         self._komi = komi
         self._solver = solver or Solver()
-        self._time_limit = time_limit
 
     def choose(self, position: Position) -> Move:
         """A move in `position`. Raises MoveError if the game is over."""
@@ -61,10 +63,10 @@ class Opponent:
             raise MoveError("the game is over: there is no move to choose")
         if self._strength < STRONGEST:
             return self._choose_at_a_glance(position)
-        solver, seconds, komi = self._solver, self._time_limit, self._komi
+        solver, limits, komi = self._solver, self._limits, self._komi
         if self._slack is None:
-            return _best_move(solver.solve(position, time_limit=seconds, komi=komi, line=False))
-        return self._choose_from(solver.analyze(position, time_limit=seconds, komi=komi))
+            return _best_move(solver.solve(position, komi=komi, line=False, **limits))
+        return self._choose_from(solver.analyze(position, komi=komi, **limits))
 
     def _choose_from(self, answer: Answer) -> Move:
         """As `choose`, for a caller that has made the search. Slack needs an `Analysis`."""
@@ -97,7 +99,7 @@ def moves_within(analysis: Analysis, slack: int) -> list[Move]:
     """The moves that cost at most `slack` points, as far as is known, in the notation's order."""
     side = analysis.position.to_move
     moves = {value.move: Margins.of(value, side) for value in analysis.moves}
-    if analysis.outcome is not Outcome.UNKNOWN:
+    if analysis.outcome is not Outcome.UNKNOWN and analysis.is_secured:
         secured = max(margins.lower for margins in moves.values())
         moves = {move: each for move, each in moves.items() if secured - each.lower <= slack}
     best = max(margins.guess for margins in moves.values())

@@ -11,6 +11,7 @@ from smallboard.games.move import Move
 from smallboard.games.position import Position, check_position
 from smallboard.games.record import replay
 from smallboard.play.adviser import Adviser
+from smallboard.play.limits import UNSET, Unset, seconds_each
 from smallboard.play.margins import Margins
 from smallboard.solver import Solver
 
@@ -61,7 +62,8 @@ def review_game(
     moves: str | Iterable[Move | str],
     *,
     solver: Adviser | None = None,
-    time_limit: float | None = 1.0,
+    time_limit: float | Unset | None = UNSET,
+    node_limit: int | None = None,
     komi: float = 0.0,
     stop: threading.Event | None = None,
     on_position: Callable[[Answer], object] | None = None,
@@ -69,14 +71,17 @@ def review_game(
     """Review the `moves` played from `start`. The game need not be over.
 
     Args:
-        time_limit: The seconds to spend on each position; None proves every cost.
+        time_limit: The seconds to spend on each position; None proves every cost. It is 1 by
+            default, unless there is a `node_limit`.
+        node_limit: About how many nodes to spend on each position.
         komi: Points given to White. Changes who lost, and by which move, but never a cost.
         stop: Set this from any thread to finish the review without more searching.
         on_position: Called with the answer for each position, the last first.
     """
-    reviewer = Reviewer(start, moves, solver or Solver(), komi)
+    seconds = seconds_each(time_limit, node_limit)
+    reviewer = Reviewer(start, moves, solver or Solver(), komi, node_limit)
     while reviewer.unsearched:
-        answer = reviewer.search_next(0 if stop and stop.is_set() else time_limit, stop)
+        answer = reviewer.search_next(0 if stop and stop.is_set() else seconds, stop)
         if on_position:
             on_position(answer)
     return reviewer.review()
@@ -86,13 +91,19 @@ class Reviewer:
     """Searches a game's positions one at a time, and can give the whole review at any point."""
 
     def __init__(
-        self, start: Position, moves: str | Iterable[Move | str], solver: Adviser, komi: float
+        self,
+        start: Position,
+        moves: str | Iterable[Move | str],
+        solver: Adviser,
+        komi: float,
+        node_limit: int | None = None,
     ) -> None:
         check_position(start)
         self._positions, self._moves = replay(start, moves)
         self._forced = [len(position.moves()) == 1 for position in self._positions[:-1]]
         self._solver = solver
         self._komi = komi
+        self._node_limit = node_limit
         self._answers: dict[int, Answer] = {}
         self.unsearched = len(self._positions)
         """How many positions, counted from the start, are still to be searched."""
@@ -129,7 +140,12 @@ class Reviewer:
 
     def _ask(self, ply: int, seconds: float | None, stop: threading.Event | None = None) -> Answer:
         self._answers[ply] = self._solver.solve(
-            self._positions[ply], time_limit=seconds, komi=self._komi, line=False, stop=stop
+            self._positions[ply],
+            time_limit=seconds,
+            node_limit=self._node_limit,
+            komi=self._komi,
+            line=False,
+            stop=stop,
         )
         return self._answers[ply]
 
@@ -152,7 +168,8 @@ class _Turn(NamedTuple):
     @property
     def secured(self) -> int:
         """The margin that the solver's move is proven to reach."""
-        return Margins.of(self.answer, self.side).lower
+        assert self.answer.secured is not None, "a move was played, so the game was not over"
+        return self.side.sign * self.answer.secured
 
 
 def _reconciled(turns: list[_Turn], end: Value, komi: float) -> list[Value]:
@@ -170,7 +187,7 @@ def _reconciled(turns: list[_Turn], end: Value, komi: float) -> list[Value]:
         before = Margins(max(before.lower, after.lower), upper, before.guess)
         values[ply] = before.value(turn.side, komi)
 
-    # No move gives more than the position is worth, and the solver's move secures its bound.
+    # No move gives more than the position is worth, and the solver's move gives what it secures.
     for ply, turn in plies:
         before, after = seen(ply, turn.side)
         lower = before.lower if turn.is_forced else turn.secured if turn.is_advised else after.lower

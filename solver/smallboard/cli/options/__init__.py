@@ -9,7 +9,7 @@ from smallboard.cli.options.position import (
     position_or_file_arguments,
     size_arguments,
 )
-from smallboard.cli.options.search import komi_option, search_options, time_each_option
+from smallboard.cli.options.search import komi_option, limit_options, search_options
 from smallboard.cli.options.solver import (
     SolverSource,
     chosen_tables,
@@ -29,6 +29,7 @@ __all__ = [
     "game_arguments",
     "json_option",
     "komi_option",
+    "limit_options",
     "memory_option",
     "output_options",
     "position_arguments",
@@ -38,6 +39,5 @@ __all__ = [
     "solver_or_server_options",
     "table_options",
     "threads_option",
-    "time_each_option",
     "warn_of_unused_tables",
 ]

@@ -10,10 +10,11 @@ from smallboard.cli.options.stacking import Decorator, stacked
 from smallboard.games.notation import read_komi
 
 
-def time_each_option(purpose: str) -> Decorator:
-    """--time for a command that makes many searches."""
-    return click.option(
-        "--time", "time_limit", default=1.0, metavar="SECONDS", show_default=True, help=purpose
+def limit_options(time_help: str, nodes_help: str) -> Decorator:
+    """--time and --nodes. Each is None unless it is given."""
+    return stacked(
+        click.option("--time", "time_limit", type=float, metavar="SECONDS", help=time_help),
+        click.option("--nodes", "node_limit", type=int, metavar="N", help=nodes_help),
     )
 
 
@@ -27,12 +28,9 @@ komi_option = click.option(
 
 # These are the arguments of `searching.Search.of`.
 search_options = stacked(
-    click.option(
-        "--time",
-        "time_limit",
-        type=float,
-        metavar="SECONDS",
-        help="Answer by then with what is known.",
+    limit_options(
+        "Answer by then with what is known.",
+        "Answer after about this many nodes. With --threads 1, any machine gives the same answer.",
     ),
     komi_option,
     click.option(
