@@ -13,7 +13,7 @@ from typing import Generic, TypeVar
 from smallboard import Answer, Progress, TableError
 from smallboard_service.calls import charge
 from smallboard_service.errors import too_busy
-from smallboard_service.limits import WIDEST_MARGIN, Limits, margin
+from smallboard_service.limits import WIDEST_MARGIN, Limits, Seconds, margin
 from smallboard_service.questions import EvaluateQuestion, Question, Reply
 from smallboard_service.recent import RecentReplies
 from smallboard_service.slots import SearchSlots
@@ -60,7 +60,9 @@ class Answerer:
         on_report: Callable[[Reply], None] = lambda _: None,
     ) -> Reply:
         """From a recent reply, or else from what the solver knows, or else by a search."""
-        seconds = self._limits.seconds_for(question.options, timeout) * question.may_search
+        seconds = self._limits.seconds_for(question.options, timeout, question.is_a_move)
+        if not question.may_search:
+            seconds = Seconds(0)
         key = question.key
         if question.is_repeatable and (remembered := self._recent.get(key)) is not None:
             charge("recent")
@@ -81,12 +83,12 @@ class Answerer:
     async def _on_threads(
         self,
         question: Question[Reply],
-        seconds: float,
+        seconds: Seconds,
         timeout: float | None,
         on_report: Callable[[Reply], None],
     ) -> _Result[Reply]:
         now = time.monotonic()
-        end = now + seconds
+        end = now + seconds.most
         result: _Result[Reply] | None = None
 
         def on_progress(progress: Progress) -> None:
@@ -96,7 +98,10 @@ class Answerer:
 
         def ask(until: float, stop: threading.Event | None = None) -> _Result[Reply]:
             left = max(until - time.monotonic(), 0)
-            answer = question.ask(time_limit=left, stop=stop, on_progress=on_progress)
+            soft = None if seconds.soft is None else max(now + seconds.soft - time.monotonic(), 0)
+            answer = question.ask(
+                time_limit=left, soft_time_limit=soft, stop=stop, on_progress=on_progress
+            )
             return _Result.of(question, answer)
 
         def look_up() -> _Result[Reply]:
@@ -117,10 +122,11 @@ class Answerer:
                                 lambda: ask(time.monotonic() + _LINE_SECONDS)
                             )
                         else:
-                            result = await self.slots.run(partial(ask, end), wait_until) or result
+                            latest = min(wait_until, now + _patience(seconds, result.answer))
+                            result = await self.slots.run(partial(ask, end), latest) or result
             if result is None:
                 raise too_busy("too busy to answer before the deadline")
-            timed_out = seconds > 0 and result.answer.timed_out
+            timed_out = seconds.usual > 0 and result.answer.timed_out
         except asyncio.CancelledError:
             if result is not None:  # the search has cost at least what it last reported
                 charge(None, result.answer.nodes)
@@ -138,13 +144,20 @@ def blaming_the_server() -> Iterator[None]:
         raise RuntimeError(str(error)) from error
 
 
-def _cheaply(question: Question[Reply], seconds: float) -> Answer | None:
+def _cheaply(question: Question[Reply], seconds: Seconds) -> Answer | None:
     position = question.position
     empty_cells = position.size.area - len(position.black) - len(position.white)
     work = next((work for most, work in _CHEAP_WORK if empty_cells <= most), 0)
-    return question.ask_cheaply(work if seconds else 0)
+    return question.ask_cheaply(work if seconds.usual else 0)
+
+
+def _patience(seconds: Seconds, known: Answer) -> float:
+    """How long to queue. Under a soft limit, that depends on the move that is already known."""
+    if seconds.soft is None or not known.is_secured:
+        return seconds.most
+    return 0.0 if known.outcome.value == known.position.to_move.value else seconds.usual
 
 
 def _lacks_only_its_line(question: Question[Reply], answer: Answer) -> bool:
     """If so, it does not queue for the sake of the line."""
-    return isinstance(question, EvaluateQuestion) and answer.score is not None
+    return isinstance(question, EvaluateQuestion) and answer.score is not None and answer.is_secured

@@ -11,6 +11,7 @@ from os import PathLike
 from typing import Any, Self
 
 import grpc
+from google.protobuf.duration_pb2 import Duration
 from google.protobuf.message import Message
 
 from smallboard import (
@@ -29,7 +30,8 @@ from smallboard import (
 from smallboard.errors import quoted
 from smallboard.games.notation import read_move, read_moves
 from smallboard.games.position import check_position
-from smallboard.options import check_komi, check_time_limit
+from smallboard.options import MOST_NODES, check_komi, check_limits, check_top
+from smallboard.play.limits import UNSET, Unset, seconds_each
 from smallboard.play.opponent import STRONGEST
 from smallboard_service import decoding, messages
 from smallboard_service.access import TOKEN_VARIABLE, checked_token, read_token
@@ -42,6 +44,7 @@ from smallboard_service.waiting import last_answer, last_reply, only_reply
 _LATENESS_SECONDS = 10
 # Beyond any server's maximum, and within what a deadline can say.
 _LONGEST_SECONDS = 1e7
+_MOST_MOVES = 1 << 20  # more than any position has
 _STATUSES = {status.value[0]: status for status in grpc.StatusCode}
 
 
@@ -83,6 +86,8 @@ class Client:
         position: Position,
         *,
         time_limit: float | None = None,
+        node_limit: int | None = None,
+        soft_time_limit: float | None = None,
         komi: float = 0.0,
         outcome_only: bool = False,
         line: bool = True,
@@ -92,7 +97,10 @@ class Client:
         """As `Solver.solve`, but within the server's default and maximum time limits."""
 
         def start(seconds: float | None) -> Any:
-            options = _options(seconds, komi, outcome_only=outcome_only, skip_line=not line)
+            options = _options(
+                seconds, komi, node_limit, soft_time_limit,
+                outcome_only=outcome_only, skip_line=not line,
+            )  # fmt: skip
             request = pb.EvaluateRequest(position=_asked(position), options=options)
             return self._stub.Evaluate.future(request, _timeout(seconds), self._metadata)
 
@@ -108,10 +116,13 @@ class Client:
         position: Position,
         *,
         time_limit: float | None = None,
+        node_limit: int | None = None,
+        soft_time_limit: float | None = None,
         komi: float = 0.0,
         outcome_only: bool = False,
         line: bool = True,
         lines: bool = False,
+        top: int | None = None,
         stop: threading.Event | None = None,
         on_progress: Callable[[Progress], None] | None = None,
     ) -> Analysis:
@@ -119,8 +130,9 @@ class Client:
 
         def start(seconds: float | None) -> Any:
             options = _options(
-                seconds, komi, outcome_only=outcome_only, skip_line=not line, move_lines=lines
-            )
+                seconds, komi, node_limit, soft_time_limit,
+                top=top, outcome_only=outcome_only, skip_line=not line, move_lines=lines,
+            )  # fmt: skip
             request = pb.AnalyzeRequest(position=_asked(position), options=options)
             return self._stub.Analyze(request, _timeout(seconds), self._metadata)
 
@@ -135,6 +147,7 @@ class Client:
         positions: Iterable[Position],
         *,
         time_limit: float | None = None,
+        node_limit: int | None = None,
         komi: float = 0.0,
         outcome_only: bool = False,
         line: bool = True,
@@ -143,7 +156,9 @@ class Client:
 
         A failure is raised after the answers before it. Closing the generator cancels the call.
         """
-        options = _options(time_limit, komi, outcome_only=outcome_only, skip_line=not line)
+        options = _options(
+            time_limit, komi, node_limit, outcome_only=outcome_only, skip_line=not line
+        )
         pairs = self._stream(self._stub.EvaluateMany, pb.EvaluateManyRequest, positions, options)
         return (decoding.read_answer(reply.evaluation, position) for position, reply in pairs)
 
@@ -152,15 +167,18 @@ class Client:
         positions: Iterable[Position],
         *,
         time_limit: float | None = None,
+        node_limit: int | None = None,
         komi: float = 0.0,
         outcome_only: bool = False,
         line: bool = True,
         lines: bool = False,
+        top: int | None = None,
     ) -> Generator[Analysis]:
         """As `solve_many`, with the score of every legal move as well."""
         options = _options(
-            time_limit, komi, outcome_only=outcome_only, skip_line=not line, move_lines=lines
-        )
+            time_limit, komi, node_limit,
+            top=top, outcome_only=outcome_only, skip_line=not line, move_lines=lines,
+        )  # fmt: skip
         pairs = self._stream(self._stub.AnalyzeMany, pb.AnalyzeManyRequest, positions, options)
         return (decoding.read_analysis(reply.analysis, position) for position, reply in pairs)
 
@@ -173,6 +191,7 @@ class Client:
         seed: int | None = None,
         komi: float = 0.0,
         time_limit: float | None = None,
+        node_limit: int | None = None,
         stop: threading.Event | None = None,
     ) -> Move:
         """The move that an `Opponent` would choose. Raises MoveError if the game is over."""
@@ -187,7 +206,7 @@ class Client:
         )
 
         def start(seconds: float | None) -> Any:
-            request.options.CopyFrom(_options(seconds, komi))
+            request.options.CopyFrom(_options(seconds, komi, node_limit))
             return self._stub.BestMove.future(request, _timeout(seconds), self._metadata)
 
         with self._translating_errors():
@@ -201,7 +220,8 @@ class Client:
         start: Position,
         moves: str | Iterable[Move | str],
         *,
-        time_limit: float | None = 1.0,
+        time_limit: float | Unset | None = UNSET,
+        node_limit: int | None = None,
         komi: float = 0.0,
         stop: threading.Event | None = None,
         on_progress: Callable[[Review, int], object] | None = None,
@@ -210,13 +230,13 @@ class Client:
 
         `on_progress` is given the review so far, and how many positions are still to be searched.
         """
-        game = _asked(start)
+        game, time_limit = _asked(start), seconds_each(time_limit, node_limit)
         if isinstance(moves, str):
             moves = read_moves(moves, slides=start.game._has_slides)
         game.moves.extend(map(str, moves))
 
         def begin(seconds: float | None) -> Any:
-            options = _options(math.inf if seconds is None else seconds, komi)
+            options = _options(math.inf if seconds is None else seconds, komi, node_limit)
             request = pb.ReviewRequest(position=game, options=options)
             in_all = None if seconds is None else seconds * (len(game.moves) + 1)
             return self._stub.Review(request, _timeout(in_all), self._metadata)
@@ -298,13 +318,34 @@ def _asked(position: Position) -> pb.Position:
     return messages.position_message(position)
 
 
-def _options(time_limit: float | None, komi: float, **flags: Any) -> pb.SearchOptions:
-    check_time_limit(time_limit)
+def _options(
+    time_limit: float | None,
+    komi: float,
+    node_limit: int | None,
+    soft_time_limit: float | None = None,
+    *,
+    top: int | None = None,
+    **flags: Any,
+) -> pb.SearchOptions:
+    check_limits(time_limit, node_limit, soft_time_limit)
     check_komi(komi)
-    options = pb.SearchOptions(komi=komi, **flags)
-    if time_limit is not None:
-        options.time_limit.FromNanoseconds(round(min(time_limit, _LONGEST_SECONDS) * 1e9))
-    return options
+    check_top(top)
+    return pb.SearchOptions(
+        time_limit=_duration(time_limit),
+        soft_time_limit=_duration(soft_time_limit),
+        node_limit=None if node_limit is None else min(node_limit, MOST_NODES),
+        top=None if top is None else min(top, _MOST_MOVES),
+        komi=komi,
+        **flags,
+    )
+
+
+def _duration(seconds: float | None) -> Duration | None:
+    if seconds is None:
+        return None
+    duration = Duration()
+    duration.FromNanoseconds(round(min(seconds, _LONGEST_SECONDS) * 1e9))
+    return duration
 
 
 def _timeout(time_limit: float | None) -> float | None:

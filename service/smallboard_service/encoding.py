@@ -22,6 +22,7 @@ def evaluation_message(answer: Answer) -> pb.Evaluation:
         is_over=answer.best_move is None,
         value=_value_message(answer),
         best_move=None if answer.best_move is None else str(answer.best_move),
+        secured=answer.secured,
         line=map(str, answer.line),
         timed_out=answer.timed_out,
         source=SOURCES[answer.source],
@@ -45,9 +46,11 @@ def analysis_message(analysis: Analysis) -> pb.AnalyzeResponse:
 def best_move_message(answer: Answer, move: Move | None) -> pb.BestMoveResponse:
     position = answer.position
     after = position if move is None else position.play(move)
+    secured = _secured_by(answer, move)
     return pb.BestMoveResponse(
         move=None if move is None else str(move),
-        proven=_is_proven_best(answer, move),
+        proven=move is None or _is_proven_best(answer, secured),
+        secured=secured,
         value=_value_message(answer),
         next_position=position_message(after),
         is_over=after.is_over,
@@ -98,11 +101,18 @@ def table_message(info: TableInfo) -> pb.Table:
     )
 
 
-def _is_proven_best(answer: Answer, move: Move | None) -> bool:
+def _secured_by(answer: Answer, move: Move | None) -> int | None:
+    if move == answer.best_move:
+        return answer.secured
+    is_black = answer.position.to_move is Side.BLACK
+    values = answer.moves if isinstance(answer, Analysis) else []
+    return next((v.lower if is_black else v.upper for v in values if v.move == move), None)
+
+
+def _is_proven_best(answer: Answer, secured: int | None) -> bool:
     if answer.score is None:
         return len(answer.position.moves()) == 1
-    values = answer.moves if isinstance(answer, Analysis) else []
-    return move in (answer.best_move, *(each.move for each in values if each.score == answer.score))
+    return secured == answer.score
 
 
 def _reviewed_move_message(move: ReviewedMove) -> pb.ReviewedMove:

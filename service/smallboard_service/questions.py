@@ -1,5 +1,6 @@
 """The requests about one position: how each is put to the solver, and how its answer is worded."""
 
+import math
 from abc import ABC, abstractmethod
 from functools import partial
 from typing import Any, Generic, TypeVar
@@ -7,9 +8,10 @@ from typing import Any, Generic, TypeVar
 from google.protobuf.message import Message
 
 from smallboard import Analysis, Answer, Opponent, Position, Solver
+from smallboard.bulk.quick import quick_work
 from smallboard.play.opponent import STRONGEST
 from smallboard_service import encoding, messages
-from smallboard_service.limits import check_question
+from smallboard_service.limits import check_question, node_limit_of
 from smallboard_service.v1 import solver_pb2 as pb
 
 Reply = TypeVar("Reply", bound=Message)
@@ -28,6 +30,7 @@ _FEW_MOVES = 4
 class Question(ABC, Generic[Reply]):
     reply_type: type[Reply]
     may_search = True
+    is_a_move = False
     is_repeatable = True
     """Whether the same request should get the same reply."""
 
@@ -39,6 +42,7 @@ class Question(ABC, Generic[Reply]):
         every_move: bool = False,
         line: bool = False,
         lines: bool = False,
+        top: int | None = None,
     ) -> None:
         check_question(request.position, request.options)
         self.options = request.options
@@ -46,6 +50,7 @@ class Question(ABC, Generic[Reply]):
         self._asked = request.position
         self._position: Position | None = None
         self._every_move, self._line, self._lines = every_move, line, lines
+        self._top, self._node_limit = top, node_limit_of(request.options)
 
     @property
     def position(self) -> Position:
@@ -62,13 +67,15 @@ class Question(ABC, Generic[Reply]):
     @property
     def key(self) -> bytes:
         """All that a finished reply depends on, which the time limit is not."""
-        flags = self.options.outcome_only, self._line, self._lines
+        flags = self.options.outcome_only, self._line, self._lines, self._top, self._node_limit
         kind = f"{self.reply_type.__name__} {self.options.komi} {flags} "
         return kind.encode() + self._asked.SerializeToString()
 
     def ask_cheaply(self, work: int) -> Answer | None:
         """The whole answer, if the tables and a search of no more than `work` give it."""
         quick, komi = self._solver._quick, self.options.komi
+        if self._node_limit is not None:
+            work = min(work, quick_work(math.inf, self._node_limit))
         if self._every_move:
             return quick.analysis(
                 self.position, komi=komi, line=self._line, lines=self._lines, work=work
@@ -79,11 +86,13 @@ class Question(ABC, Generic[Reply]):
         )
 
     def ask(self, **limits: Any) -> Answer:
-        """`limits` are `time_limit`, `stop` and `on_progress`."""
+        """`limits` are `time_limit`, `soft_time_limit`, `stop` and `on_progress`."""
         solver, options = self._solver, self.options
-        ask = partial(solver.analyze, lines=self._lines) if self._every_move else solver.solve
+        analyze = partial(solver.analyze, lines=self._lines, top=self._top)
+        ask = analyze if self._every_move else solver.solve
         return ask(
             self.position,
+            node_limit=self._node_limit,
             komi=options.komi,
             outcome_only=options.outcome_only,
             line=self._line,
@@ -109,7 +118,8 @@ class AnalyzeQuestion(Question[pb.AnalyzeResponse]):
 
     def __init__(self, solver: Solver, request: Request) -> None:
         line, lines = not request.options.skip_line, request.options.move_lines
-        super().__init__(solver, request, every_move=True, line=line, lines=lines)
+        top = request.options.top or None
+        super().__init__(solver, request, every_move=True, line=line, lines=lines, top=top)
 
     def reply(self, answer: Answer) -> pb.AnalyzeResponse:
         assert isinstance(answer, Analysis)
@@ -118,6 +128,7 @@ class AnalyzeQuestion(Question[pb.AnalyzeResponse]):
 
 class BestMoveQuestion(Question[pb.BestMoveResponse]):
     reply_type = pb.BestMoveResponse
+    is_a_move = True
 
     def __init__(self, solver: Solver, request: pb.BestMoveRequest) -> None:
         strength = request.strength if request.HasField("strength") else STRONGEST

@@ -12,7 +12,7 @@ from smallboard.play.review import Reviewer
 from smallboard_service import encoding, messages
 from smallboard_service.answering import blaming_the_server
 from smallboard_service.calls import charge
-from smallboard_service.limits import Limits, check_question
+from smallboard_service.limits import Limits, check_question, node_limit_of
 from smallboard_service.slots import SearchSlots
 from smallboard_service.v1 import solver_pb2 as pb
 
@@ -40,7 +40,8 @@ class Reviews:
 
         def begin() -> Reviewer:
             start, moves = messages.read_game(request.position)
-            return Reviewer(start, moves, self._solver, request.options.komi)
+            options = request.options
+            return Reviewer(start, moves, self._solver, options.komi, node_limit_of(options))
 
         def report() -> pb.ReviewResponse:
             return encoding.review_message(reviewer.review(), reviewer.unsearched)

@@ -76,18 +76,24 @@ class Position(_message.Message):
     def __init__(self, game: _Optional[_Union[Game, str]] = ..., text: _Optional[str] = ..., moves: _Optional[_Iterable[str]] = ..., drops: _Optional[int] = ..., slide: _Optional[_Union[Slide, str]] = ...) -> None: ...
 
 class SearchOptions(_message.Message):
-    __slots__ = ("time_limit", "komi", "outcome_only", "skip_line", "move_lines")
+    __slots__ = ("time_limit", "komi", "outcome_only", "skip_line", "move_lines", "node_limit", "top", "soft_time_limit")
     TIME_LIMIT_FIELD_NUMBER: _ClassVar[int]
     KOMI_FIELD_NUMBER: _ClassVar[int]
     OUTCOME_ONLY_FIELD_NUMBER: _ClassVar[int]
     SKIP_LINE_FIELD_NUMBER: _ClassVar[int]
     MOVE_LINES_FIELD_NUMBER: _ClassVar[int]
+    NODE_LIMIT_FIELD_NUMBER: _ClassVar[int]
+    TOP_FIELD_NUMBER: _ClassVar[int]
+    SOFT_TIME_LIMIT_FIELD_NUMBER: _ClassVar[int]
     time_limit: _duration_pb2.Duration
     komi: float
     outcome_only: bool
     skip_line: bool
     move_lines: bool
-    def __init__(self, time_limit: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., komi: _Optional[float] = ..., outcome_only: _Optional[bool] = ..., skip_line: _Optional[bool] = ..., move_lines: _Optional[bool] = ...) -> None: ...
+    node_limit: int
+    top: int
+    soft_time_limit: _duration_pb2.Duration
+    def __init__(self, time_limit: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., komi: _Optional[float] = ..., outcome_only: _Optional[bool] = ..., skip_line: _Optional[bool] = ..., move_lines: _Optional[bool] = ..., node_limit: _Optional[int] = ..., top: _Optional[int] = ..., soft_time_limit: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ...) -> None: ...
 
 class Value(_message.Message):
     __slots__ = ("lower", "upper", "score", "estimate", "outcome")
@@ -104,7 +110,7 @@ class Value(_message.Message):
     def __init__(self, lower: _Optional[int] = ..., upper: _Optional[int] = ..., score: _Optional[int] = ..., estimate: _Optional[float] = ..., outcome: _Optional[_Union[Outcome, str]] = ...) -> None: ...
 
 class Evaluation(_message.Message):
-    __slots__ = ("position", "to_move", "is_over", "value", "best_move", "line", "timed_out", "source", "nodes", "seconds")
+    __slots__ = ("position", "to_move", "is_over", "value", "best_move", "line", "timed_out", "source", "nodes", "seconds", "secured")
     POSITION_FIELD_NUMBER: _ClassVar[int]
     TO_MOVE_FIELD_NUMBER: _ClassVar[int]
     IS_OVER_FIELD_NUMBER: _ClassVar[int]
@@ -115,6 +121,7 @@ class Evaluation(_message.Message):
     SOURCE_FIELD_NUMBER: _ClassVar[int]
     NODES_FIELD_NUMBER: _ClassVar[int]
     SECONDS_FIELD_NUMBER: _ClassVar[int]
+    SECURED_FIELD_NUMBER: _ClassVar[int]
     position: Position
     to_move: Side
     is_over: bool
@@ -125,7 +132,8 @@ class Evaluation(_message.Message):
     source: Source
     nodes: int
     seconds: float
-    def __init__(self, position: _Optional[_Union[Position, _Mapping]] = ..., to_move: _Optional[_Union[Side, str]] = ..., is_over: _Optional[bool] = ..., value: _Optional[_Union[Value, _Mapping]] = ..., best_move: _Optional[str] = ..., line: _Optional[_Iterable[str]] = ..., timed_out: _Optional[bool] = ..., source: _Optional[_Union[Source, str]] = ..., nodes: _Optional[int] = ..., seconds: _Optional[float] = ...) -> None: ...
+    secured: int
+    def __init__(self, position: _Optional[_Union[Position, _Mapping]] = ..., to_move: _Optional[_Union[Side, str]] = ..., is_over: _Optional[bool] = ..., value: _Optional[_Union[Value, _Mapping]] = ..., best_move: _Optional[str] = ..., line: _Optional[_Iterable[str]] = ..., timed_out: _Optional[bool] = ..., source: _Optional[_Union[Source, str]] = ..., nodes: _Optional[int] = ..., seconds: _Optional[float] = ..., secured: _Optional[int] = ...) -> None: ...
 
 class MoveValue(_message.Message):
     __slots__ = ("move", "value", "line")
@@ -166,18 +174,20 @@ class BestMoveRequest(_message.Message):
     def __init__(self, position: _Optional[_Union[Position, _Mapping]] = ..., options: _Optional[_Union[SearchOptions, _Mapping]] = ..., strength: _Optional[int] = ..., slack: _Optional[int] = ..., seed: _Optional[int] = ...) -> None: ...
 
 class BestMoveResponse(_message.Message):
-    __slots__ = ("move", "proven", "value", "next_position", "is_over")
+    __slots__ = ("move", "proven", "value", "next_position", "is_over", "secured")
     MOVE_FIELD_NUMBER: _ClassVar[int]
     PROVEN_FIELD_NUMBER: _ClassVar[int]
     VALUE_FIELD_NUMBER: _ClassVar[int]
     NEXT_POSITION_FIELD_NUMBER: _ClassVar[int]
     IS_OVER_FIELD_NUMBER: _ClassVar[int]
+    SECURED_FIELD_NUMBER: _ClassVar[int]
     move: str
     proven: bool
     value: Value
     next_position: Position
     is_over: bool
-    def __init__(self, move: _Optional[str] = ..., proven: _Optional[bool] = ..., value: _Optional[_Union[Value, _Mapping]] = ..., next_position: _Optional[_Union[Position, _Mapping]] = ..., is_over: _Optional[bool] = ...) -> None: ...
+    secured: int
+    def __init__(self, move: _Optional[str] = ..., proven: _Optional[bool] = ..., value: _Optional[_Union[Value, _Mapping]] = ..., next_position: _Optional[_Union[Position, _Mapping]] = ..., is_over: _Optional[bool] = ..., secured: _Optional[int] = ...) -> None: ...
 
 class AnalyzeRequest(_message.Message):
     __slots__ = ("position", "options")

@@ -13,7 +13,7 @@ import {
   withMove,
 } from "./record.js";
 
-const SOLVER_OPTIONS = { timeLimit: "2s" };
+const SOLVER_OPTIONS = { softTimeLimit: "2s" };
 const LINE_OPTIONS = { timeLimit: "0.5s" };
 // The server holds this to its own maximum.
 const LONG_OPTIONS = { timeLimit: "3600s" };
