@@ -6,7 +6,10 @@ import pytest
 from smallboard import Ganymede, Wong
 from smallboard.analysis import driver
 from smallboard.bulk.quick import QuickSolver
+from smallboard.games.notation import read_move
 from smallboard.proof import coordinator, frontier, job
+from smallboard.tables.entry import Bounds, Entry, TableKey
+from smallboard.tables.table_set import TableSet
 from support import SLIDES, late_positions
 
 STARTS = [
@@ -49,6 +52,24 @@ def tiny_jobs(monkeypatch):
 @pytest.fixture
 def small_jobs(monkeypatch):
     shrink_jobs(monkeypatch, quick_work=20, budget=1500)
+
+
+@pytest.fixture
+def vouch(monkeypatch):
+    """`vouch(position, lower, upper, *line)` has every solver's tables hold that, and no more."""
+    entries = {}
+
+    def bounds(_, key):
+        return entries[key].bounds if key in entries else None
+
+    def add(position, lower, upper, *line):
+        moves = tuple(read_move(str(move)) for move in line)
+        entries[TableKey.of(position)] = Entry(Bounds(lower, upper), line=moves)
+
+    monkeypatch.setattr(TableSet, "__bool__", lambda _: True)
+    monkeypatch.setattr(TableSet, "bounds", bounds)
+    monkeypatch.setattr(TableSet, "entry_at", lambda _, key: entries.get(key))
+    return add
 
 
 @pytest.fixture(scope="session")

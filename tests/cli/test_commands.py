@@ -11,7 +11,7 @@ from support import play_out
 
 VALUE_FIELDS = {"lower", "upper", "score", "outcome", "estimate"}
 COST_FIELDS = {"timed_out", "source", "nodes", "seconds"}
-ANSWER_FIELDS = {"game", "position", "best_move", "line"} | VALUE_FIELDS | COST_FIELDS
+ANSWER_FIELDS = {"game", "position", "best_move", "secured", "line"} | VALUE_FIELDS | COST_FIELDS
 
 
 def test_solve_draws_the_board_and_says_who_wins(run):

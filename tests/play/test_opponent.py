@@ -60,8 +60,10 @@ def test_slack_draws_among_all_the_moves_that_cost_no_more(position, slack):
     assert drawn() == drawn()
 
 
-@pytest.mark.parametrize(("komi", "expected"), [(0.5, ["a1"]), (5.5, ["b1", "c1"])])
-def test_slack_goes_by_estimate_until_the_outcome_is_proven(komi, expected):
+@pytest.mark.parametrize(
+    ("lower", "komi", "expected"), [(1, 0.5, ["a1"]), (1, 5.5, ["b1", "c1"]), (3, 2, ["b1", "c1"])]
+)
+def test_slack_goes_by_estimate_until_a_move_proves_the_outcome(lower, komi, expected):
     analysis = searching_solver().analyze(Wong().position("3x3"))
     known = {"a1": (1, 2.0), "b1": (-9, 4.4), "c1": (-9, 3.4)}
     moves = [
@@ -69,7 +71,8 @@ def test_slack_goes_by_estimate_until_the_outcome_is_proven(komi, expected):
         for value in analysis.moves
         if (name := str(value.move)) in known
     ]
-    analysis = replace(analysis, lower=1, upper=9, outcome=outcome_of(1, 9, komi), moves=moves)
+    outcome = outcome_of(lower, 9, komi)
+    analysis = replace(analysis, lower=lower, upper=9, secured=1, outcome=outcome, moves=moves)
     assert list(map(str, moves_within(analysis, 1))) == expected
 
 

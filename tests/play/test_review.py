@@ -63,7 +63,8 @@ class VagueSolver:
             return answer
         sign, move = position.to_move.sign, self.rng.choice(position.moves())
         secured = minimax(position.play(move)) - sign * self.rng.randint(0, 1)
-        lower, upper = sorted((secured, answer.score + sign * self.rng.randint(0, 2)))
+        vouched = self.rng.choice([secured, secured, answer.score])
+        lower, upper = sorted((vouched, answer.score + sign * self.rng.randint(0, 2)))
         return replace(
             answer,
             lower=lower,
@@ -71,6 +72,7 @@ class VagueSolver:
             outcome=outcome_of(lower, upper, options["komi"]),
             estimate=None if lower == upper else round(self.rng.uniform(lower, upper), 1),
             best_move=move,
+            secured=secured,
         )
 
 

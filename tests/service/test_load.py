@@ -80,7 +80,7 @@ def assert_cut_short(evaluation):
 )
 def test_the_earliest_limit_applies(asked, timeout, allowed):
     limits = Limits(default_time=10, max_time=60, max_searches=1, max_waiting=0)
-    assert limits.seconds_for(evaluate(SMALL, asked).options, timeout) == allowed
+    assert limits.seconds_for(evaluate(SMALL, asked).options, timeout).most == allowed
 
 
 @pytest.mark.parametrize(
