@@ -18,7 +18,7 @@ from smallboard_check import PROGRAM
 from support import images
 
 MOST_ITEMS = 65_535
-MOST_CLAIMS = 2**20
+MANY_CLAIMS = 2**20
 EMPTY = "." * 9
 
 
@@ -50,13 +50,13 @@ def large_regions() -> bytes:
     return write(Rules.of(position), [*steps, Claim(facts[0], 64, (0, 0))])
 
 
-def most_claims() -> bytes:
+def many_claims() -> bytes:
     position = Wong().position("2x2")
-    return write(Rules.of(position), [Claim(fact_of(position, -4), 4, (0, 0))] * MOST_CLAIMS)
+    return write(Rules.of(position), [Claim(fact_of(position, -4), 4, (0, 0))] * MANY_CLAIMS)
 
 
 def report(folder: Path) -> Iterator[str]:
-    for make in (long_fills, useless_replies, large_regions, most_claims):
+    for make in (long_fills, useless_replies, large_regions, many_claims):
         megabytes = (folder / "proof").write_bytes(make()) / 1e6
         checker = subprocess.Popen([PROGRAM, folder / "proof"], stdout=subprocess.DEVNULL)
         _, _, usage = os.wait4(checker.pid, 0)

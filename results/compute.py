@@ -37,30 +37,26 @@ COUNTED = [
     "ganymede 5x5 --slide required",
 ]
 
-# The scores to test for, by the side that each test is expected to favour.
-PROOFS = {
-    "wong 7x5": {"black": 1, "white": 2},
-    "wong 8x5": {"black": 0, "white": 1},
-    "wong 7x6": {"black": 0, "white": 1},
-    "wong 7x7": {"black": 1, "white": 2},
-    "ganymede 7x5": {"black": 2, "white": 3},
-    "ganymede 7x6": {"black": 2, "white": 3},
-    "ganymede 7x7": {"black": 1},
+# By board and side: the score to test for, and how many costly positions to keep beyond four plies.
+STRATEGIES = {
+    "wong 7x5": {"black": (1, 5_000), "white": (2, 5_000)},
+    "wong 8x5": {"black": (0, 5_000), "white": (1, 5_000)},
+    "wong 7x6": {"black": (0, 20_000), "white": (1, 20_000)},
+    "wong 7x7": {"black": (1, 400_000), "white": (2, 400_000)},
+    "ganymede 7x5": {"black": (2, 20_000), "white": (3, 20_000)},
+    "ganymede 7x6": {"black": (2, 500_000), "white": (3, 900_000)},
+    "ganymede 7x7": {"black": (1, 0)},
 }
 # Those of them on which a perfect game is slow to find.
 LINES = ["ganymede 7x6", "wong 7x7"]
-# On Wong 7x7. The checker is asked for the outcome of each.
+# On Wong 7x7. Each has White's winning strategy.
 LOSING_FIRST_MOVES = {"the centre": "d4", "a corner": "a1"}
-# For the checker, besides the sets of rules: the larger boards, and the tables of first moves.
-CHECKS = [
-    *(f"solve wong {size}" for size in ("7x5 --drops 4", "8x5 --drops 4", "7x6 --drops 5")),
-    *(
-        f"solve wong 7x7 --moves {move} --komi 0.5 --outcome-only"
-        for move in LOSING_FIRST_MOVES.values()
-    ),
-    "solve ganymede 7x5 --slide required",
-    *(f"table verify {board}-opening.npz" for board in ("wong-5x5", "wong-6x6", "ganymede-6x6")),
-]
+BOOKS = {
+    **{f"{game} 2x2": "--plies 1" for game in GAMES},
+    **{f"{game} 5x5": "--plies 2 --costliest 1000" for game in GAMES},
+    "wong 6x6": "--plies 3 --costliest 2000",
+    "ganymede 6x6": "--plies 3 --costliest 400000",
+}
 OPEN_QUESTIONS = [
     "ganymede 7x7 --score 2",
     "ganymede 8x8 --outcome-only --score 2",
@@ -68,29 +64,12 @@ OPEN_QUESTIONS = [
     "wong 9x9 --outcome-only --score 1",
 ]
 
-TABLES = {
-    **{f"wong-{size}": f"wong {size}" for size in ("3x3", "4x4")},
+COMPLETE = {
+    **{f"wong-{size}": f"wong {size} --drops {int(size[0]) - 1}" for size in ("3x3", "4x4")},
     **{
         f"ganymede-{size}-{slide}": f"ganymede {size} --slide {slide}"
         for size in ("3x3", "4x4", "5x4")
         for slide in SLIDE_RULES
-    },
-    "wong-5x5-opening": "wong 5x5 --plies 2",
-    "ganymede-5x5-opening": "ganymede 5x5 --plies 2",
-    **{f"{game}-6x6-opening": f"{game} 6x6 --plies 1" for game in GAMES},
-    "wong-6x6-black": "wong 6x6 --plies 2 --strategy black",
-    "wong-6x6-white": "wong 6x6 --plies 3 --strategy white",
-    "ganymede-6x6-black": "ganymede 6x6 --plies 4 --strategy black",
-    "ganymede-6x6-white": "ganymede 6x6 --plies 5 --strategy white",
-    **{
-        f"{board.replace(' ', '-')}-{side}": f"{board} --plies 4 --at-least {score} --check"
-        for board, tests in PROOFS.items()
-        for side, score in tests.items()
-    },
-    **{
-        f"{name}-line": f"{board} --plies 0 --table {name}-black.npz --table {name}-white.npz"
-        for board in LINES
-        for name in [board.replace(" ", "-")]
     },
 }
 
@@ -104,6 +83,29 @@ def rule_sets() -> Iterator[tuple[str, bool]]:
                 options = [f"--drops {n}" for n in DROPS.get((width, height), [height - 1])]
             for option in options:
                 yield f"{game} {width}x{height} {option}", width * height <= most_cells
+
+
+def tables() -> Iterator[tuple[str, str]]:
+    """The name of each installed table, which begins with its game and size, and its arguments."""
+    yield from COMPLETE.items()
+    for rules, _ in rule_sets():
+        game, size, _, option = rules.split()
+        is_default = option in ("required", str(int(size[-1]) - 1))
+        if is_default and (depth := BOOKS.get(f"{game} {size}")):
+            yield f"{game}-{size}-opening", f"{rules} {depth} --check"
+        elif rules not in COMPLETE.values():
+            yield f"{game}-{size}-{option}-start", f"{rules} --plies 0 --check"
+    for board, tests in STRATEGIES.items():
+        name = board.replace(" ", "-")
+        for side, (score, costliest) in tests.items():
+            depth = "--plies 4" + f" --costliest {costliest}" * bool(costliest)
+            yield f"{name}-{side}", f"{board} {depth} --at-least {score} --check"
+        if board in LINES:
+            sources = f"--table {name}-black.npz --table {name}-white.npz"
+            yield f"{name}-line", f"{board} --plies 0 {sources}"
+    for move in LOSING_FIRST_MOVES.values():
+        depth = "--plies 3 --costliest 100000"
+        yield f"wong-7x7-{move}", f"wong 7x7 --moves {move} {depth} --at-least 0 --check"
 
 
 def smallboard(arguments: str, *paths: Path) -> dict[str, object]:
@@ -151,12 +153,17 @@ def counted(rules: str) -> dict[str, object]:
 @click.argument("pattern", default="")
 @click.option("--time", "seconds", default=600, show_default=True, help="For each search.")
 @click.option("--threads", type=int, help="For each search. [default: all cores]")
-def main(pattern: str, seconds: int, threads: int | None) -> None:
-    limits = f"--threads {threads} --time {seconds}" if threads else f"--time {seconds}"
-    for name, arguments in TABLES.items():
+@click.option("--memory", help="For each table. [default: as smallboard's]")
+def main(pattern: str, seconds: int, threads: int | None, memory: str | None) -> None:
+    cores = f" --threads {threads}" * bool(threads)
+    limits, machine = (
+        f"{cores} --time {seconds}".strip(),
+        cores + f" --memory {memory}" * bool(memory),
+    )
+    for name, arguments in tables():
         path = FOLDER / "tables" / f"{name}.npz"
         if re.search(pattern, f"publish {arguments}") and not path.exists():
-            record = recorded(f"table build {arguments} --output {path.name}")
+            record = recorded(f"table build {arguments}{machine} --output {path.name}")
             if record.get("certified"):
                 append(CHECKED, record)
 
@@ -170,9 +177,9 @@ def main(pattern: str, seconds: int, threads: int | None) -> None:
             append(SCORES, recorded(f"solve {rules} --no-tables {limits}"))
         if fits and is_wanted(f"table build {rules}", SCORES):
             append(SCORES, by_table(rules))
-    for job in (*(f"solve {rules}" for rules, _ in rule_sets()), *CHECKS):
-        if is_wanted(job, CHECKED, "check "):
-            append(CHECKED, recorded(f"{job} --check" + f" --threads {threads}" * bool(threads)))
+    for rules in COMPLETE.values():
+        if is_wanted(f"solve {rules}", CHECKED, "check "):
+            append(CHECKED, recorded(f"solve {rules} --check{cores}"))
     for rules in COUNTED:
         if is_wanted(f"table build {rules}", COUNTS, "count "):
             append(COUNTS, counted(rules))

@@ -1,6 +1,7 @@
 """The program as it is run: the format, the claims, the record and the limits."""
 
 import fcntl
+import hashlib
 import json
 import struct
 import subprocess
@@ -170,10 +171,18 @@ def test_memory_is_limited_and_a_reused_slot_takes_no_more():
     assert refusal(growing, "--memory", "5k", status=2).startswith("step 1281: the proof needs")
 
 
-def test_claims_are_limited():
+def test_claims_are_limited_by_memory():
     body = write_steps(RULES, BOUNDS)
     claim = write_steps(RULES, [*BOUNDS, DRAW]).removeprefix(body)
-    assert "more than 1048576 claims" in refusal(sealed(body + claim * (2**20 + 1)))
+    many = sealed(body + claim * 1000)
+    assert check(many)[0] == 0
+    assert "bytes of claims: raise --memory" in refusal(many, "--memory", "5k", status=2)
+
+
+def test_the_installed_checker_names_its_source():
+    sources = sorted((Path(__file__).parents[2] / "solver/checker").iterdir())
+    digest = hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()
+    assert subprocess.check_output([PROGRAM, "--source"], text=True) == f"{digest}\n"
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,11 @@ import numpy as np
 import pytest
 
 from smallboard import Solver, Table
-from smallboard.building.opening import build_opening
+from smallboard.building.listing import build_listing
 from smallboard.building.retrograde import build_complete
+from smallboard.tables import archive
 from smallboard.tables.coverage import Coverage
+from support import images
 
 
 @pytest.fixture(scope="session")
@@ -20,17 +22,37 @@ def built(tmp_path_factory, searcher):
     """Builds a table, once for all the tests."""
     tables = {}
 
-    def build(game, size, plies=None, strategy=None):
+    def build(game, size, plies=None, strategy=None, costliest=0):
         start = game.position(size)
-        coverage = Coverage(start.game, start.size, plies, strategy)
+        coverage = Coverage(start.game, start.size, plies, strategy, costliest)
         if coverage not in tables:
             path = tmp_path_factory.mktemp("built") / "table.npz"
             if plies is None:
                 build_complete(coverage, path)
             else:
-                build_opening(coverage, path, searcher)
+                build_listing(coverage, path, searcher)
             tables[coverage] = Table.open(path)
         return tables[coverage]
+
+    return build
+
+
+@pytest.fixture
+def as_text(built, tmp_path):
+    """Builds a book or a strategy, and writes it as formats 1 and 2 had it."""
+
+    def build(game, size, plies, strategy=None, version=1):
+        table, lines = built(game, size, plies, strategy), []
+        layout, start = table._layout, game.position(size)
+        for key in layout.plies():
+            position = start.game.position(min(map(str, images(key.position(start)))))
+            bounds, *moves = layout.held(position)
+            fields = (position, *bounds, *(" ".join(map(str, each)) for each in moves))
+            lines.append("\t".join(map(str, fields)) + "\n")
+        path, block = tmp_path / f"text-{plies}.npz", "".join(sorted(lines)).encode()
+        firsts = {"firsts": [str(start)]}
+        archive.write(path, layout.coverage, "", len(lines), [block], version, firsts)
+        return Table.open(path)
 
     return build
 

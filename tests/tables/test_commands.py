@@ -50,7 +50,7 @@ def test_build_describe_verify_export_and_use_a_table(run, tmp_path):
 
 
 def test_build_a_strategy_and_verify_all_of_it(run):
-    assert "White's strategy to 2 plies" in run(
+    assert "strategy for White: 2 plies" in run(
         "table build ganymede 3x3 --plies 2 --strategy white -o t.npz"
     )
     report = json.loads(run("table verify t.npz --all --json"))
@@ -77,6 +77,12 @@ def test_installed_tables_are_listed_used_and_found_by_name(run):
         ("table build wong 3x3 --at-least 1 -o t.npz", "add --plies"),
         ("table build wong 3x3 --cluster nowhere -o t.npz", "add --plies"),
         ("table build wong 3x3 --plies 1 --at-least 1 --time 1 -o t.npz", "leave out"),
+        ("table build wong 3x3 --check -o t.npz", "add --plies"),
+        ("table build wong 3x3 --moves b2 -o t.npz", "add --plies"),
+        ("table build wong 3x3 --plies 1 --moves 'b2 b2' -o t.npz", "b2 is taken"),
+        ("table build wong 3x3 --plies 1 --check --table wong-3x3.npz -o t.npz", "leave out"),
+        ("table build wong 3x3 --costliest -1 -o t.npz", "costliest must be"),
+        ("table build wong 3x3 --costliest 99999999999999 -o t.npz", "memory"),
         ("table build wong 3x3 --plies -1 -o t.npz", "plies must be"),
         ("table build wong 3x3 --threads 0 -o t.npz", "threads must be"),
         ("table build wong 6x6 -o t.npz", "too big"),

@@ -4,7 +4,7 @@ import duckdb
 import pytest
 
 from smallboard import Ganymede, OptionError, Side, Solver, Table, TableError, Wong
-from smallboard.building.opening import build_opening
+from smallboard.building.listing import build_listing
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.export import export
 from support import VECTORS, images, minimax
@@ -42,11 +42,12 @@ def test_unfolding_names_each_class_by_its_folded_row(plies, built, tmp_path):
     assert duckdb.sql(named).fetchall() == folded.fetchall()
 
 
-def test_the_best_moves_of_an_opening_table_are_best_in_every_orientation(built, tmp_path):
+def test_the_best_moves_of_a_book_are_best_in_every_orientation(built, tmp_path):
     rows = []
     for plies in (None, 2):
         export(built(Ganymede(), "3x3", plies), tmp_path / "rows.csv", unfold=True)
         query = f"SELECT position, coalesce(best_moves, '') FROM '{tmp_path}/rows.csv'"
+        query += " WHERE ply NOT NULL" * bool(plies)
         rows.append({text: set(moves.split()) for text, moves in duckdb.sql(query).fetchall()})
     complete, opening = rows
     assert opening[".../.../... x"] == complete[".../.../... x"]
@@ -59,6 +60,7 @@ def test_the_best_moves_of_an_opening_table_are_best_in_every_orientation(built,
 def test_a_strategy_can_be_played_from_its_export(suffix, built, tmp_path):
     export(built(Ganymede(), "3x3", 3, Side.WHITE), tmp_path / f"rows{suffix}", unfold=True)
     query = f"SELECT position, ply, securing_move, score FROM '{tmp_path}/rows{suffix}'"
+    query += " WHERE ply NOT NULL"
     rows = {Ganymede().position(text): rest for text, *rest in duckdb.sql(query).fetchall()}
     layer, plies = {Ganymede().position("3x3")}, {}
     for ply in range(4):
@@ -75,22 +77,22 @@ def test_a_strategy_can_be_played_from_its_export(suffix, built, tmp_path):
         assert position.is_over if move is None else minimax(position.play(move)) == score
 
 
-def test_a_proof_has_securing_moves_and_no_best_ones(tmp_path):
+def test_a_strategy_for_a_bound_has_securing_moves_and_no_best_ones(tmp_path):
     export(Table.open("wong-7x5-black.npz"), tmp_path / "rows.csv")
     query = f"""
         SELECT DISTINCT ply, best_moves, securing_move IS NULL FROM '{tmp_path}/rows.csv'
-        WHERE position LIKE '% x' ORDER BY ply
+        WHERE position LIKE '% x' ORDER BY ply NULLS LAST
     """
-    assert duckdb.sql(query).fetchall() == [(ply, None, False) for ply in (0, 2, 4)]
+    assert duckdb.sql(query).fetchall() == [(ply, None, False) for ply in (0, 2, 4, None)]
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_bounds_have_no_score(suffix, tmp_path):
     start, path = Wong().position("5x5"), tmp_path / "table.npz"
     solver = Solver(tables=[], memory="1M")
-    build_opening(Coverage(start.game, start.size, 0), path, solver, time_limit=0)
+    build_listing(Coverage(start.game, start.size, 0), path, solver, time_limit=0)
     export(Table.open(path), tmp_path / f"rows{suffix}")
-    query = f"SELECT drops, slide, lower < upper, score FROM '{tmp_path}/rows{suffix}'"
+    query = f"SELECT DISTINCT drops, slide, lower < upper, score FROM '{tmp_path}/rows{suffix}'"
     assert duckdb.sql(query).fetchall() == [(4, None, True, None)]
 
 

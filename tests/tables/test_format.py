@@ -13,6 +13,8 @@ import pytest
 
 from smallboard import Ganymede, Side, Solver, Table, TableError, Wong
 from smallboard.building.verify import verify
+from smallboard.tables import archive
+from smallboard.tables import table as tables
 from smallboard.tables.entry import TableKey
 from support import play_out, random_game, vector_rows
 
@@ -65,6 +67,27 @@ def test_a_kept_table_of_format_2_opens_with_its_lines(searcher):
     verify(table, searcher, sample=None)
 
 
+def test_a_kept_table_of_format_3_opens_with_its_lines(searcher):
+    table = Table.open(KEPT / "book-format-3.npz")
+    start = Ganymede().position("4x4").play("b2")
+    assert (table._layout.archive.version, table.info.moves) == (3, ("b2",))
+    answer = Solver(tables=[table], memory="1M").solve(start, time_limit=0)
+    assert play_out(start, answer.line).final_score == answer.score == 3
+    verify(table, searcher, sample=None)
+
+
+@pytest.mark.parametrize("has_repeat", [False, True])
+def test_refuses_rows_that_are_out_of_order_or_repeated(has_repeat, built, rewritten):
+    def change(_header, blocks):
+        columns = np.frombuffer(blocks[0], np.uint8).reshape(12, -1).copy()
+        columns[:, [1, 2]] = columns[:, [2, 2 if has_repeat else 1]]
+        blocks[0] = columns.tobytes()
+
+    path = rewritten(built(Wong(), "3x3", 1), change, reseal=True)
+    with refused(path, "out of order"):
+        Table.open(path)
+
+
 def test_a_complete_table_keeps_the_checksum_of_the_first_release(built):
     table = built(Ganymede(slide="if-able"), "4x3")
     assert table.info.checksum == Table.open(KEPT / "complete.npz").info.checksum
@@ -88,6 +111,17 @@ def test_the_examples_in_the_docs(monkeypatch):
             ]
         assert len(scores) > 10
         assert all(ours == theirs for ours, theirs in scores)
+
+    look_up = examples.globs["listed_bounds"]
+    for name in ("ganymede-5x5-opening.npz", "wong-7x5-white.npz"):
+        table, rng = Table.open(name), random.Random(1)
+        start = table.info.game.position(str(table.info.size))
+        positions = [play_out(start, ["pass"] * (start.game.name == "ganymede"))]
+        positions += [each for _ in range(10) for each in random_game(start, rng)[:5]]
+        with np.load(table.path) as file:
+            found = [look_up(file, str(position)) for position in positions]
+        assert found == [table.lookup(position) for position in positions]
+        assert 10 < sum(map(bool, found)) < len(found)
 
 
 @pytest.mark.parametrize("plies", [None, 1])
@@ -124,7 +158,7 @@ def setting(**fields):
     [
         (flip_a_margin, False, "block 0 does not match"),
         (setting(options={"slide": "optional"}), False, "header does not match"),
-        (lambda header, _: header.update(version=3, content=None), False, "format 3.*upgrade"),
+        (lambda header, _: header.update(version=4, content=None), False, "format 4.*upgrade"),
         (lambda header, _: header.update(format="other"), False, "not a smallboard table"),
         (lambda header, _: header.pop("checksum"), False, "damaged"),
         (setting(game="chess"), True, "rules that are not known"),
@@ -151,11 +185,11 @@ def test_refuses_an_altered_table_by_name(change, reseal, cause, built, rewritte
         *(b"\t3\t3\tB2\t", b"\t3\t3\tb2\tb2,a2", b"\t3\t3\tb2\t1. b2"),
     ],
 )
-def test_refuses_an_unreadable_entry(fields, built, rewritten):
+def test_refuses_an_unreadable_entry(fields, as_text, rewritten):
     def change(_header, blocks):
         blocks[0] = re.sub(rb"(?m)(?<=^\.\.\./\.\.\./\.\.\. x)\t.*", fields, blocks[0])
 
-    path = rewritten(built(Wong(), "3x3", 1, Side.BLACK), change, reseal=True)
+    path = rewritten(as_text(Wong(), "3x3", 1, Side.BLACK), change, reseal=True)
     with refused(path, "unreadable"):
         Solver(tables=[Table.open(path)], memory="1M").solve(Wong().position("3x3"))
 
@@ -191,11 +225,11 @@ def look_up_the_start(path):
     ],
     ids=["deflated too well", "fields", "moves"],
 )
-def test_refuses_a_bloated_entry_before_parsing_it(line, cause, built, rewritten):
+def test_refuses_a_bloated_entry_before_parsing_it(line, cause, as_text, rewritten):
     def change(_header, blocks):
         blocks[0][:] = b".../.../... x" + line + b"\n"
 
-    path = rewritten(built(Wong(), "3x3", 0), change, reseal=True)
+    path = rewritten(as_text(Wong(), "3x3", 0), change, reseal=True)
     assert peak_of_refusal(path, cause) < 1 << 20
 
 
@@ -219,6 +253,18 @@ def test_an_open_table_outlasts_its_file(replace, is_big, built, tmp_path, monke
             table.lookup(start)
     else:
         assert table.lookup(start) == (3, 3)
+
+
+def test_an_installed_table_is_read_only_when_its_board_is_asked_for(monkeypatch):
+    opened, snapshot = [], archive.Snapshot
+    monkeypatch.setattr(
+        archive, "Snapshot", lambda *given: opened.append(given) or snapshot(*given)
+    )
+    monkeypatch.setattr(tables, "_installed", tables._installed.__wrapped__)
+    solver = Solver(memory="1M")
+    assert not opened
+    assert solver.solve(Wong().position("5x7"), time_limit=0).score == 1
+    assert [path.name for path, _ in opened] == ["wong-7x5-black.npz", "wong-7x5-white.npz"]
 
 
 def test_an_installed_table_opens_by_name_unless_a_file_has_that_name(built, tmp_path, monkeypatch):

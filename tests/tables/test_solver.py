@@ -46,7 +46,10 @@ def test_a_finished_game_in_a_table(built):
 
 def test_what_no_table_holds_is_searched(built):
     solver = solver_with(built(Wong(), "4x4", 1))
-    for position in (play_out(Wong().position("4x4"), ["a1", "b2"]), Wong(drops=4).position("4x4")):
+    for position in (
+        play_out(Wong().position("4x4"), ["a1", "b2", "a2", "d1"]),
+        Wong(drops=4).position("4x4"),
+    ):
         answer = solver.solve(position)
         assert (answer.source, answer.timed_out) == (Source.SEARCH, False)
         assert answer.score == solver_with().solve(position).score
@@ -60,12 +63,12 @@ def test_moves_that_a_table_lacks_are_searched(built):
     assert analysis.moves == solver_with(built(Wong(), "4x4")).analyze(start).moves
 
 
-def test_the_bounds_of_children_spare_the_search(built, rewritten):
+def test_the_bounds_of_children_spare_the_search(as_text, rewritten):
     def remove_the_start(header, blocks):
         blocks[0] = blocks[0].partition(b"\n")[2]
         header["content"]["positions"] -= 1
 
-    table = Table.open(rewritten(built(Wong(), "4x4", 1), remove_the_start, reseal=True))
+    table = Table.open(rewritten(as_text(Wong(), "4x4", 1), remove_the_start, reseal=True))
     start = Wong().position("4x4")
     assert table.lookup(start) is None
     answer = solver_with(table).solve(start, time_limit=0)
@@ -74,12 +77,12 @@ def test_the_bounds_of_children_spare_the_search(built, rewritten):
 
 
 @pytest.mark.parametrize("has_rival", [False, True])
-def test_a_contradiction_is_an_error_and_not_an_answer(has_rival, built, rewritten):
+def test_a_contradiction_is_an_error_and_not_an_answer(has_rival, as_text, rewritten):
     def plant(_header, blocks):
         blocks[0] = re.sub(rb"x\t3\t3", b"x\t1\t1", blocks[0], count=1)
 
-    wrong = Table.open(rewritten(built(Wong(), "3x3", 0 if has_rival else 1), plant, reseal=True))
-    solver = solver_with(wrong, *[built(Wong(), "3x3", 0)] * has_rival)
+    wrong = Table.open(rewritten(as_text(Wong(), "3x3", 0 if has_rival else 1), plant, reseal=True))
+    solver = solver_with(wrong, *[as_text(Wong(), "3x3", 0)] * has_rival)
     with pytest.raises(TableError, match=r"changed\.npz .*is wrong"):
         solver.solve(Wong().position("3x3"))
 
@@ -91,25 +94,25 @@ def test_tables_must_be_tables(tables):
 
 
 @pytest.mark.parametrize("line", [True, False])
-def test_a_line_with_an_illegal_move_is_blamed_on_its_table(line, built, rewritten):
+def test_a_line_with_an_illegal_move_is_blamed_on_its_table(line, as_text, rewritten):
     def repeat_a_move(_header, blocks):
         *fields, play = blocks[0].split(b"\t")
         blocks[0][:] = b"\t".join([*fields, play[:3] + play])
 
-    table = Table.open(rewritten(built(Wong(), "3x3", 0), repeat_a_move, reseal=True))
+    table = Table.open(rewritten(as_text(Wong(), "3x3", 0), repeat_a_move, reseal=True))
     with pytest.raises(TableError, match=r"changed\.npz is wrong"):
         Solver(tables=[table], memory="1M").solve(Wong().position("3x3"), line=line)
 
 
 @pytest.fixture
-def claiming(built, rewritten):
+def claiming(as_text, rewritten):
     """A table with just the start of Wong 5x5, whose score is 1, and these fields."""
 
     def table(fields):
         def plant(_header, blocks):
             blocks[0][:] = f"{Wong().position('5x5')}\t{fields}\n".encode()
 
-        return Table.open(rewritten(built(Wong(), "5x5", 0), plant, reseal=True))
+        return Table.open(rewritten(as_text(Wong(), "5x5", 0), plant, reseal=True))
 
     return table
 

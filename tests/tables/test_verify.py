@@ -9,13 +9,13 @@ from smallboard import Ganymede, Side, Table, TableError, Wong
 from smallboard.building.verifier import random_ending
 from smallboard.building.verify import verify
 from smallboard.games.notation import read_move
-from smallboard.tables import opening
+from smallboard.tables import compact
 from smallboard.tables.coverage import Coverage
-from smallboard.tables.entry import Bounds, Entry
+from smallboard.tables.entry import Bounds, TableKey
 
 
 def editing(name, fields):
-    """A change that gives one entry of an opening table these fields."""
+    """A change that gives one entry of a table of text these fields."""
 
     def change(_header, blocks):
         line = re.compile(rb"(?m)^" + re.escape(name.encode()) + rb"\t.*")
@@ -92,10 +92,10 @@ def test_catches_a_position_missing_from_a_complete_table(built, searcher, rewri
         (0, ("3", "3", "b2", "b2 a1 b1 c3"), "a search gives"),
     ],
 )
-def test_catches_a_wrong_entry_in_an_opening_table(
-    plies, fields, cause, built, searcher, rewritten
+def test_catches_a_wrong_entry_in_a_table_of_text(
+    plies, fields, cause, as_text, searcher, rewritten
 ):
-    path = rewritten(built(Wong(), "3x3", plies), editing(".../.../... x", fields), reseal=True)
+    path = rewritten(as_text(Wong(), "3x3", plies), editing(".../.../... x", fields), reseal=True)
     with pytest.raises(TableError, match=cause):
         verify(Table.open(path), searcher, sample=None)
 
@@ -108,13 +108,37 @@ def test_catches_a_wrong_entry_in_an_opening_table(
         ("b2 a2 a1 c2", "a search gives"),
     ],
 )
-def test_in_format_2_a_line_keeps_within_the_bounds(line, cause, searcher, tmp_path):
-    start, path = Wong().position("3x3"), tmp_path / "table.npz"
-    moves = tuple(map(read_move, line.split()) if line else searcher.solve(start).line)
-    entries = {str(start): Entry(Bounds(3, 9), line=moves)}
-    opening.write(path, Coverage(start.game, start.size, 0, Side.BLACK), "", entries)
+def test_in_format_2_a_line_keeps_within_the_bounds(line, cause, searcher, as_text, rewritten):
+    start = Wong().position("3x3")
+    fields = "3", "9", "", line or " ".join(map(str, searcher.solve(start).line))
+    table = as_text(Wong(), "3x3", 0, Side.BLACK, version=2)
+    path = rewritten(table, editing(str(start), fields), reseal=True)
     with pytest.raises(TableError, match=cause) if cause else nullcontext():
         assert verify(Table.open(path), searcher, sample=None).searches == 1
+
+
+@pytest.mark.parametrize("check", [False, True])
+@pytest.mark.parametrize(
+    ("margins", "move", "line", "cause"),
+    [
+        ((2, 2), "b2", None, "a search gives"),
+        ((4, 9), "b2", None, "a search gives"),
+        ((3, 9), "a1", None, "a search gives"),
+        ((3, 3), "a1", "b2", "a search gives"),
+        ((3, 3), "b2", "b2 a1 b1 c3", "a search gives"),
+        ((3, 3), "b2", "b2 b2", "b2 is taken"),
+        ((3, 9), "pass", None, "pass is illegal"),
+        ((3, 9), None, None, "no move that secures"),
+    ],
+)
+def test_catches_a_wrong_row(margins, move, line, cause, check, searcher, tmp_path):
+    start, path = Wong().position("3x3"), tmp_path / "table.npz"
+    key = TableKey.of(start)
+    lines = {key.node: list(map(read_move, line.split()))} if line else {}
+    row = key, Bounds(*margins), move and read_move(move)
+    compact.write(path, Coverage(start.game, start.size, 0), "", [row], lines)
+    with pytest.raises(TableError, match=cause):
+        verify(Table.open(path), searcher, sample=None, check=check)
 
 
 def test_minimax_stays_small_where_a_pass_would_open_a_big_game(searcher):
@@ -127,6 +151,8 @@ def test_minimax_stays_small_where_a_pass_would_open_a_big_game(searcher):
 
 def test_catches_a_search_that_disagrees_with_minimax(built, searcher):
     class Faulty:
+        _session = searcher._session
+
         def solve(self, position, **options):
             answer = searcher.solve(position, **options)
             return dataclasses.replace(answer, lower=answer.lower + 1, upper=answer.upper + 1)
@@ -146,10 +172,10 @@ def test_catches_a_search_that_disagrees_with_minimax(built, searcher):
         (b".../.../... x\t3\t9\t\tb2\n", 1, "lacks this position"),
     ],
 )
-def test_no_claim_escapes_the_full_check(block, plies, cause, built, rewritten, searcher):
+def test_no_claim_escapes_the_full_check(block, plies, cause, as_text, rewritten, searcher):
     def plant(header, blocks):
         blocks[0][:], header["content"]["plies"] = block, plies
 
-    path = rewritten(built(Wong(), "3x3", 0), plant, reseal=True)
+    path = rewritten(as_text(Wong(), "3x3", 0), plant, reseal=True)
     with pytest.raises(TableError, match=cause):
         verify(Table.open(path), searcher, sample=None)

@@ -62,11 +62,11 @@ class Contents:
         return class_of(self._start.game._after(key.position(self._start), move))
 
     def rows(self) -> Iterator[Row]:
-        """A move is left out if the position is now known to have more than it secures."""
+        """A position with a move keeps the bound that its move secures."""
         for key in self._listed:
-            margins, settled = self._margins[key.node], self.settled.get(key.node)
-            secures = settled is not None and settled.margins.lower == margins.lower
-            yield key, margins, settled.move if settled and secures else None
+            margins = self._margins[key.node]
+            own, move = self.settled.get(key.node) or Settled(margins)
+            yield key, Bounds(own.lower, margins.upper), move
 
     def to_save(self) -> Arrays:
         return {"rows": np.frombuffer(bytes(self._saved_rows), np.uint8)}

@@ -8,14 +8,14 @@ from smallboard.building.costliest import Costliest
 from smallboard.building.settling import Settled, Settler
 from smallboard.building.workspace import Workspace
 from smallboard.games.move import Move
+from smallboard.games.position import Position
 from smallboard.proof.graph import Node
 from smallboard.saving import OnProgress
 from smallboard.tables.coverage import Coverage
-from smallboard.tables.entry import Bounds, TableKey
-from smallboard.tables.orientation import class_of
+from smallboard.tables.entry import Bounds, TableKey, turned_moves
+from smallboard.tables.orientation import class_of, orientation_of
 
 _BATCH = 512
-_PLIES_WITH_LINES = 1
 
 
 class Grower:
@@ -52,7 +52,7 @@ class Grower:
             self._back_up([key for layer in inner for key in layer if not self._chooses(key)])
         self._add_costliest(layers)
         if self._margin is None:
-            self._add_lines([key for layer in layers[: _PLIES_WITH_LINES + 1] for key in layer])
+            self._add_lines([key for layer in layers for key in layer])
 
     def _chooses(self, key: TableKey) -> bool:
         """Whether only one move is followed from here."""
@@ -133,9 +133,21 @@ class Grower:
             self._on_progress("costliest", wanted - costliest.left, wanted)
 
     def _add_lines(self, keys: list[TableKey]) -> None:
+        """The latest first, so that a line can go on as that of the position after its move."""
+        keys.sort(key=lambda key: (-key.stones, -key.passes))
         for done, key in enumerate(keys):
             self._on_progress("lines", done, len(keys))
             margins, move = self.contents.settled[key.node]
-            if margins.score is not None and move is not None:
+            if margins.score is not None and move is not None and key.node not in self.lines:
                 after = key.position(self._start).play(move)
-                self.lines[key.node] = [move, *self._settler.line_from(after)]
+                self.lines[key.node] = [move, *self._line_from(after)]
+
+    def _line_from(self, position: Position) -> Sequence[Move]:
+        (mover, other, passes, _), orientation = (
+            TableKey.of(position),
+            orientation_of(position.size),
+        )
+        mover, other, turn = orientation.least(mover, other)
+        if line := self.lines.get((mover, other, passes)):
+            return turned_moves(line, orientation.back[turn])
+        return self._settler.line_from(position)

@@ -30,25 +30,22 @@ class Verifier:
 
     def check_coverage(self) -> None:
         """A listing must hold what its header says. `check_children` sees to complete tables."""
-        if isinstance(self._layout, Listing):
-            self._layout.plies()
+        if not isinstance(layout := self._layout, Listing):
+            return
+        for key in layout.plies():
+            bounds, _, line = layout.held(position := key.position(layout.archive.start))
+            needs_move = for_side(key.side, bounds).lower > self._any_margin.lower
+            if needs_move and not (line or position.is_over):
+                raise self._fault(position, "it gives no move that secures its bound")
 
     def check_entry(self, position: Position, bounds: Bounds) -> Entry:
         """A look-up must find what a listing gave, and its line must keep within the bounds."""
         entry = self._layout.entry(TableKey.of(position))
         if entry is None or entry.bounds != bounds:
             raise self._fault(position, "a look-up does not find the entry")
-        if bounds.score is None:
-            if entry.best_moves or (len(entry.line) > 1 and self._layout.archive.version == 1):
-                raise self._fault(position, "it gives best play without a score")
-            needs_move = for_side(position.to_move, bounds).lower > self._any_margin.lower
-            # In format 3, the position after an entry's move is listed with no move of its own.
-            if (
-                needs_move
-                and self._layout.archive.version < 3
-                and not (entry.line or position.is_over)
-            ):
-                raise self._fault(position, "it gives no move that secures its bound")
+        has_line = len(entry.line) > 1 and self._layout.archive.version == 1
+        if bounds.score is None and (entry.best_moves or has_line):
+            raise self._fault(position, "it gives best play without a score")
         end = position
         for move in entry.line:
             end = played(self._layout.archive, end, move)

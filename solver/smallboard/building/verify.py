@@ -58,10 +58,11 @@ def verify(
 ) -> Verification:
     """Check `sample` entries, or all if it is None, with a solver that uses no tables.
 
-    With `check`, the checker must accept the start and every entry of a book or a strategy. Raises
-    TableError at the first fault.
+    With `check`, it checks all, and the checker must accept the start and every entry of a book or
+    a strategy. Raises TableError at the first fault.
     """
     table._check_blocks()
+    sample = None if check else sample
     rng = random.Random(seed)
     verifier = Verifier(table, solver)
     report = Verification(blocks=table._layout.archive.block_count)
@@ -109,7 +110,7 @@ def _sampled(table: Table, count: int, rng: random.Random) -> Iterator[tuple[Pos
     layout, total = table._layout, table.info.positions
     chosen = range(total) if count == total else sorted(rng.sample(range(total), count))
     first = 0
-    for number, block in enumerate(layout.archive.blocks()):
+    for number, block in enumerate(layout.blocks()):
         last = first + layout.count(block)
         if here := chosen[bisect_left(chosen, first) : bisect_left(chosen, last)]:
             batch = layout.batch(number, block, np.array(here) - first)

@@ -233,7 +233,7 @@ def verify(
 
     opened, solver = Table.open(file), Solver(tables=[], **machine)
     with stage_bars() as show:
-        size = None if everything or check else sample
+        size = None if everything else sample
         report = verify(opened, solver, sample=size, seed=seed, check=check, on_progress=show)
     if as_json:
         counts = {name: count for name, count in vars(report).items() if name != "checker"}

@@ -27,7 +27,7 @@ MOST_BLOCK_BYTES = 1 << 20
 MOST_HEADER_BYTES = 1 << 24
 
 # Nothing is unpacked or parsed beyond what a sound table of the file's size could need.
-_HEADER_BYTES_BESIDE_BLOCKS = 1 << 16
+_HEADER_BYTES_BESIDE_BLOCKS = 1 << 14
 _HEADER_BYTES_PER_BLOCK = 256
 _MOST_DEFLATION = 1032  # the method's own limit, which a sparse complete table comes near
 _MOST_DEFLATION_OF_A_LISTING = 256  # where no entry repeats a position

@@ -8,7 +8,7 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 
 from smallboard.games.grid import Side, Size, cells
@@ -19,6 +19,7 @@ from smallboard.tables.archive import Archive
 from smallboard.tables.batch import Batch, Picks
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.entry import Bounds, Entry, TableKey, for_side
+from smallboard.tables.layout import CACHED_BLOCKS
 from smallboard.tables.listing import Listing
 from smallboard.tables.orientation import orientation_of
 from smallboard.tables.text import moves_of
@@ -26,7 +27,8 @@ from smallboard.tables.text import moves_of
 VERSION = 3
 # A position's parents lie in many blocks, so each must be quick to unpack.
 ROWS_PER_BLOCK = 1 << 12
-_CACHED_BLOCKS = 256
+LINES_PER_BLOCK = 1 << 8
+_CACHED_BLOCKS_OF_ROWS = 256
 _PASS, _NONE = 254, 255
 _SIDES = (Side.BLACK, Side.WHITE)
 
@@ -85,24 +87,29 @@ def write(
     rows: Iterable[Row],
     lines: Mapping[tuple[int, int, int], Sequence[Move]],
 ) -> None:
-    """`lines` has whole games of best play for a few of the rows, by key."""
+    """`lines` has whole games of best play for some of the rows, by key."""
     codec = RowCodec(coverage.size)
     written = sorted(codec.row(*row) for row in rows)
-    parts = [
-        written[first : first + ROWS_PER_BLOCK] for first in range(0, len(written), ROWS_PER_BLOCK)
-    ]
+    parts = _in_parts(written, ROWS_PER_BLOCK)
     blocks = (
         b"".join(rows[column :: codec.row_bytes] for column in range(codec.row_bytes))
         for rows in map(b"".join, parts)
     )
+    texts = (f"{codec.key(*key).hex()} {' '.join(map(str, lines[key]))}\n" for key in lines)
+    games = _in_parts(sorted(map(str.encode, texts)), LINES_PER_BLOCK)
     own_fields = {
         "firsts": [part[0][: codec.key_bytes].hex() for part in parts],
         "most_stones": written[-1][0],
         "costliest": coverage.costliest,
         "moves": coverage.moves,
-        "lines": {codec.key(*key).hex(): " ".join(map(str, line)) for key, line in lines.items()},
+        "lines": {part[0].split()[0].decode(): n for n, part in enumerate(games, len(parts))},
     }
-    archive.write(path, coverage, command, len(written), blocks, VERSION, own_fields)
+    every_block = chain(blocks, map(b"".join, games))
+    archive.write(path, coverage, command, len(written), every_block, VERSION, own_fields)
+
+
+def _in_parts(items: list[bytes], size: int) -> list[list[bytes]]:
+    return [items[first : first + size] for first in range(0, len(items), size)]
 
 
 class Compact(Listing):
@@ -112,13 +119,19 @@ class Compact(Listing):
         self._orientation = orientation_of(self.coverage.size)
         with self._readable():
             self._firsts = list(map(bytes.fromhex, archive.firsts))
-            self._lines = {
-                bytes.fromhex(k): str(v) for k, v in dict(archive.content["lines"]).items()
-            }
+            lines = dict(archive.content["lines"])
+            self._first_lines = sorted(map(str, lines))
             self.most_stones = int(archive.content["most_stones"])
-        if len(self._firsts) != archive.block_count:
+        numbers = [*range(len(self._firsts)), *map(lines.get, self._first_lines)]
+        if numbers != list(range(archive.block_count)):
             raise archive.refusal("is damaged: its header does not fit its blocks")
-        self._block = lru_cache(_CACHED_BLOCKS)(archive.block)
+        self._block = lru_cache(_CACHED_BLOCKS_OF_ROWS)(archive.block)
+        self._lines_in = lru_cache(CACHED_BLOCKS)(self._read_lines)
+
+    def blocks(self) -> Iterator[bytes]:
+        for number, block in enumerate(self.archive.blocks()):
+            if number < len(self._firsts):
+                yield block
 
     def bounds(self, key: TableKey) -> Bounds | None:
         row, _ = self._find(key)
@@ -136,7 +149,7 @@ class Compact(Listing):
 
     def rows(self) -> Iterator[tuple[Position, Entry]]:
         start = self.coverage.start
-        for block in self.archive.blocks():
+        for block in self.blocks():
             with self._readable():
                 for row in self._rows_in(block):
                     key = self._codec.key_in(row)
@@ -166,8 +179,17 @@ class Compact(Listing):
     def _entry_in(self, row: bytes, side: Side) -> Entry:
         bounds, move = for_side(side, self._codec.margins_in(row)), self._codec.move_in(row)
         first = () if move is None else (move,)
-        line = moves_of(self._lines.get(row[: self._codec.key_bytes], "")) or first
-        return Entry(bounds, () if bounds.score is None else first, line)
+        if bounds.score is None or not first:
+            return Entry(bounds, line=first)
+        return Entry(bounds, first, self._line(row[: self._codec.key_bytes].hex()) or first)
+
+    def _line(self, key: str) -> tuple[Move, ...]:
+        number = bisect_right(self._first_lines, key) - 1
+        return moves_of(self._lines_in(number).get(key, "")) if number >= 0 else ()
+
+    def _read_lines(self, number: int) -> dict[str, str]:
+        lines = self.archive.block(len(self._firsts) + number).decode("ascii").splitlines()
+        return dict(line.split(" ", 1) for line in lines)
 
     def _find(self, key: TableKey) -> tuple[bytes | None, int]:
         """The row of a position's class, and the turn that takes the position to it."""

@@ -83,13 +83,12 @@ class Entry(NamedTuple):
 
     def turned(self, image: Mapping[Cell, Cell]) -> Entry:
         """The entry of the position's image under a symmetry."""
+        best_moves = sorted(turned_moves(self.best_moves, image), key=str)
+        return Entry(self.bounds, tuple(best_moves), turned_moves(self.line, image))
 
-        def turn(moves: Iterable[Move]) -> list[Move]:
-            return [
-                Move(place and image[place], start and image[start], end and image[end])
-                for place, start, end in moves
-            ]
 
-        return Entry(
-            self.bounds, tuple(sorted(turn(self.best_moves), key=str)), tuple(turn(self.line))
-        )
+def turned_moves(moves: Iterable[Move], image: Mapping[Cell, Cell]) -> tuple[Move, ...]:
+    return tuple(
+        Move(place and image[place], start and image[start], end and image[end])
+        for place, start, end in moves
+    )

@@ -46,6 +46,10 @@ class Layout(ABC):
     def batch(self, number: int, block: bytes, picks: Picks) -> Batch:
         """Some of the positions of the block that has this number."""
 
+    def blocks(self) -> Iterator[bytes]:
+        """Those that hold positions. By the end, every block has been checked."""
+        return self.archive.blocks()
+
     def batches(self) -> Iterator[Batch]:
-        for number, block in enumerate(self.archive.blocks()):
+        for number, block in enumerate(self.blocks()):
             yield self.batch(number, block, slice(None))

@@ -128,7 +128,7 @@ class Table:
 
     def _check_blocks(self) -> None:
         archive = self._layout.archive
-        if sum(map(self._layout.count, archive.blocks())) != archive.positions:
+        if sum(map(self._layout.count, self._layout.blocks())) != archive.positions:
             raise archive.refusal("is damaged: it does not hold as many positions as it says")
 
 

@@ -1,14 +1,19 @@
+"""Books, and strategies of best play."""
+
+import random
+
 import pytest
 
 from smallboard import Ganymede, OptionError, Side, Size, Solver, Source, Table, Wong
-from smallboard.building import opening as building
-from smallboard.building.opening import build_opening
+from smallboard.building import tries
+from smallboard.building.listing import build_listing
+from smallboard.building.settling import Settler
 from smallboard.building.verify import verify
 from smallboard.building.workspace import Workspace
-from smallboard.tables.canonical import canonicalise
+from smallboard.tables import compact
 from smallboard.tables.coverage import Coverage
-from smallboard.tables.entry import TableKey
-from support import play_out, searching_solver, stored
+from smallboard.tables.orientation import class_of
+from support import play_out, random_game, search_for, searching_solver, stored
 
 BOARDS = [(Wong(), "4x4"), (Ganymede(), "4x3"), (Ganymede(slide="optional"), "3x3")]
 
@@ -36,11 +41,17 @@ def strategy_of(solver, side):
     return moves_of
 
 
+def least(position):
+    return class_of(position).position(position)
+
+
 def check_holds_just(table, positions, complete):
-    assert (
-        len({canonicalise(p.size, TableKey.of(p)).name for p in positions}) == table.info.positions
-    )
-    solver = Solver(tables=[table], memory="1M")
+    """Beside them, it holds only the position after the move of each."""
+    solver, layout = Solver(tables=[table], memory="1M"), table._layout
+    afters = {play_out(each, layout.held(each).line[:1]) for each in map(least, positions)}
+    assert {class_of(each) for each in positions | afters} == {
+        class_of(position) for position, _ in layout.rows()
+    }
     for position in positions:
         bounds, answer = complete.lookup(position), solver.solve(position, time_limit=0)
         assert table.lookup(position) == bounds
@@ -66,24 +77,50 @@ def test_a_solver_stays_within_a_strategy_whatever_other_tables_say(game, size, 
     check_holds_just(table, walk(table, strategy_of(solver, side)), built(game, size))
 
 
-@pytest.mark.parametrize(
-    ("size", "plies", "side"), [("4x4", 6, Side.BLACK), ("4x3", 5, Side.WHITE)]
-)
-def test_a_strategy_picks_best_moves_that_make_it_smaller(
-    size, plies, side, built, tmp_path, monkeypatch
-):
-    start = Ganymede(slide="optional").position(size)
+@pytest.mark.parametrize("strategy", [None, *Side])
+@pytest.mark.parametrize(("game", "size"), [(Wong(), "4x4"), (Ganymede(), "4x4")], ids=str)
+def test_entries_beyond_the_plies_are_right_too(game, size, strategy, built, monkeypatch):
+    monkeypatch.setattr("smallboard.building.costliest._LEAST_COST", 0)
+    table, complete = built(game, size, 1, strategy, 200), built(game, size)
+    rows = list(table._layout.rows())
+    assert max(len(position.black | position.white) for position, _ in rows) > 3
+    assert len(rows) <= built(game, size, 1, strategy).info.positions + 2 * 200
+    for position, (bounds, _, line) in rows:
+        assert complete.lookup(position) == bounds == complete.lookup(play_out(position, line[:1]))
 
-    def build(name):
-        coverage = Coverage(start.game, start.size, plies, side)
-        build_opening(coverage, tmp_path / name, Solver(tables=[], threads=1, memory="16M"))
-        return Table.open(tmp_path / name)
 
-    thrifty = build("thrifty.npz")
-    monkeypatch.setattr(building.TranspositionPreference, "cheaper_moves", lambda *_: [])
-    assert thrifty.info.positions < build("plain.npz").info.positions
-    solver = Solver(tables=[thrifty], memory="1M")
-    check_holds_just(thrifty, walk(thrifty, strategy_of(solver, side)), built(start.game, size))
+def test_the_costliest_are_those_that_a_search_finds_costly(built):
+    start = Ganymede().position("5x4")
+    table, nodes = built(start.game, "5x4", 1, None, 600), {True: [], False: []}
+    for seed in range(60):
+        position = random_game(start, random.Random(seed))[3 + seed % 2]
+        searched = searching_solver(memory="4M").solve(position, line=False)
+        nodes[table.lookup(position) is not None].append(searched.nodes)
+    held, left = (sorted(nodes[kind]) for kind in (True, False))
+    assert held[len(held) // 2] > 2 * left[len(left) // 2]
+
+
+def test_an_entry_takes_a_few_bytes(built):
+    table = built(Ganymede(), "5x4", 0, None, 3000)
+    assert table.info.positions > 4000
+    assert table.path.stat().st_size < 4 * table.info.positions
+
+
+def test_tables_and_the_engine_agree_on_the_image_that_stands_for_a_class(late):
+    for position in late[::7]:
+        game = search_for(position, 1024).game
+        assert class_of(position).node == game.canonical(game.node(position))
+
+
+def test_a_table_may_start_after_some_moves(built, searcher, tmp_path):
+    start, path = Wong().position("4x4").play("d3"), tmp_path / "table.npz"
+    build_listing(Coverage(start.game, start.size, 1, moves=("d3",)), path, searcher, check=True)
+    table = Table.open(path)
+    assert table.info.command.endswith("--moves d3 --plies 1")
+    assert table.lookup(Wong().position("4x4")) is None
+    for position in (start, *map(start.play, start.moves())):
+        assert table.lookup(position) == built(Wong(), "4x4").lookup(position)
+    assert str(start) in verify(table, searcher, sample=None, check=True).checker.said
 
 
 def test_plies_beyond_the_end_give_every_reachable_position(built):
@@ -91,10 +128,11 @@ def test_plies_beyond_the_end_give_every_reachable_position(built):
 
 
 def test_a_table_of_several_blocks(built, searcher, tmp_path, monkeypatch):
-    monkeypatch.setattr(building.opening, "_BLOCK_BYTES", 200)
+    monkeypatch.setattr(compact, "ROWS_PER_BLOCK", 5)
+    monkeypatch.setattr(compact, "LINES_PER_BLOCK", 5)
     whole = built(Wong(), "4x4", 2)
     coverage = Coverage(whole.info.game, whole.info.size, 2)
-    build_opening(coverage, tmp_path / "table.npz", searcher)
+    build_listing(coverage, tmp_path / "table.npz", searcher)
     table = Table.open(tmp_path / "table.npz")
     assert table._layout.archive.block_count > 5
     check_holds_just(table, walk(table, lambda position: position.moves()), built(Wong(), "4x4"))
@@ -104,7 +142,7 @@ def test_a_table_of_several_blocks(built, searcher, tmp_path, monkeypatch):
 def test_a_time_limit_gives_true_bounds_and_moves_that_secure_them(strategy, built, tmp_path):
     start, complete = Ganymede().position("4x4"), built(Ganymede(), "4x4")
     coverage, path = Coverage(start.game, start.size, 2, strategy), tmp_path / "table.npz"
-    build_opening(coverage, path, Solver(tables=[], memory="1M"), time_limit=0)
+    build_listing(coverage, path, Solver(tables=[], memory="1M"), time_limit=0)
     table = Table.open(path)
     lower, upper = table.lookup(start)
     assert lower < complete.lookup(start).score < upper
@@ -115,34 +153,36 @@ def test_a_time_limit_gives_true_bounds_and_moves_that_secure_them(strategy, bui
     assert play_out(start, answer.line).final_score == answer.score
 
 
-def test_resumes_without_searching_again(built, searcher, tmp_path, monkeypatch):
+@pytest.mark.parametrize(("stage", "check"), [("ply 2", False), ("costliest", True)])
+def test_resumes_without_searching_again(stage, check, searcher, tmp_path, monkeypatch):
     monkeypatch.setattr("smallboard.building.workspace._WORK_PER_SAVE", 0)
-    whole, path, asked = built(Wong(), "4x4", 2), tmp_path / "table.npz", []
-    coverage = Coverage(whole.info.game, whole.info.size, 2)
+    monkeypatch.setattr("smallboard.building.growing._BATCH", 1)
+    monkeypatch.setattr("smallboard.building.costliest._LEAST_COST", 0)
+    coverage, path, asked = Coverage(Wong(3), Size(4, 4), 2, None, 30), tmp_path / "table.npz", []
+    settle = Settler.settle
 
-    solve = building._Builder._solve
+    def counting(settler, keys):
+        for key, settled in settle(settler, keys):
+            yield key, settled
+            asked.append(key)
 
-    def counting(builder, question, line):
-        asked.append(question.position)
-        return solve(builder, question, line)
-
-    monkeypatch.setattr(building._Builder, "_solve", counting)
-
-    def kill(_stage, done, _total):
-        if done == 20:
+    def kill(*progress):
+        if progress[:2] == (stage, 20):
             raise KilledError
 
+    monkeypatch.setattr(Settler, "settle", counting)
     with pytest.raises(KilledError):
-        build_opening(coverage, path, searcher, on_progress=kill)
-    assert len(asked) == 20
+        build_listing(coverage, path, searcher, check=check, on_progress=kill)
+    before = len(asked)
     assert not path.exists()
-    build_opening(coverage, path, searcher)
-    assert len(set(asked)) == len(asked)
-    assert Table.open(path).info.positions == whole.info.positions
+    assert (build_listing(coverage, path, searcher, check=check).checker is not None) == check
+    assert 20 <= before < len(set(asked)) == len(asked)
+    verify(Table.open(path), searcher, sample=None)
 
 
 def test_no_search_drops_the_checkpoint_of_another(tmp_path, small_jobs, monkeypatch):
     monkeypatch.setattr(Workspace, "save_if_due", lambda *_: None)
+    monkeypatch.setattr(tries, "WORK_OF_A_TRY", 1)
     coverage, path, kept = Coverage(Wong(3), Size(4, 4), 1), tmp_path / "table.npz", []
     for last in (2, 1):
 
@@ -151,7 +191,7 @@ def test_no_search_drops_the_checkpoint_of_another(tmp_path, small_jobs, monkeyp
                 raise KilledError
 
         with pytest.raises(KilledError):
-            build_opening(coverage, path, searching_solver(), on_progress=kill)
+            build_listing(coverage, path, searching_solver(), on_progress=kill)
         kept.append(set(stored(tmp_path / "table.npz.partial/checkpoint")[0].vertices))
     assert kept[1] >= kept[0] > set()
 
@@ -163,5 +203,5 @@ def test_no_search_drops_the_checkpoint_of_another(tmp_path, small_jobs, monkeyp
 def test_refuses_at_the_start_what_cannot_be_done(game, size, plies, cause, searcher, tmp_path):
     start = game.position(size)
     with pytest.raises(OptionError, match=cause):
-        build_opening(Coverage(start.game, start.size, plies), tmp_path / "table.npz", searcher)
+        build_listing(Coverage(start.game, start.size, plies), tmp_path / "table.npz", searcher)
     assert not list(tmp_path.iterdir())

@@ -1,12 +1,12 @@
+"""Strategies that secure one bound."""
+
 import pytest
 
-from smallboard import Bounds, Ganymede, OptionError, Side, Solver, Source, Table, TableError, Wong
-from smallboard.building.proof import build_proof
-from smallboard.building.verify import Verifier, verify
+from smallboard import Ganymede, OptionError, Side, Solver, Source, Table, TableError, Wong
+from smallboard.building.listing import build_listing
+from smallboard.building.verify import verify
 from smallboard.proof.frontier import Frontier
-from smallboard.tables.batch import notation_of
 from smallboard.tables.coverage import Coverage
-from smallboard.tables.entry import TableKey
 from support import play_out, searching_solver
 
 BOARDS = [(Wong(), "4x4"), (Wong(), "3x3"), (Ganymede(), "4x3")]
@@ -14,9 +14,10 @@ BOARDS = [(Wong(), "4x4"), (Wong(), "3x3"), (Ganymede(), "4x3")]
 
 @pytest.fixture
 def proof(tmp_path):
-    def build(start, score, plies=3, solver=None, **options):
-        path, coverage = tmp_path / f"{score}.npz", Coverage(start.game, start.size, plies)
-        build_proof(coverage, score, path, solver or searching_solver(), **options)
+    def build(start, score, plies=3, costliest=0, **options):
+        coverage = Coverage(start.game, start.size, plies, None, costliest)
+        path = tmp_path / f"{score}.npz"
+        build_listing(coverage, path, searching_solver(), at_least=score, **options)
         return Table.open(path)
 
     return build
@@ -37,34 +38,51 @@ def test_the_winner_of_the_test_can_secure_its_bound_whatever_the_replies(
     for _ in range(4):
         following = set()
         for position in layer:
-            assert table.lookup(position) == bounds
-            assert bounds[0] <= complete.lookup(position).score <= bounds[1]
+            # With its colours exchanged, a position may be in the table again, for the other bound.
+            lower, upper = table.lookup(position)
+            assert bounds[0] <= lower <= complete.lookup(position).score <= upper <= bounds[1]
             moves = position.moves()
             if moves and position.to_move is winner:
                 # The solver may know of another move as good, which the table does not follow.
                 named = position.play(solver.solve(position, time_limit=0).best_move)
                 assert bounds[0] <= complete.lookup(named).score <= bounds[1]
-                moves = Verifier(table, solver).check_entry(position, Bounds(*bounds)).line[:1]
+                moves = table._layout.held(position).line
+                assert moves
             following |= {position.play(move) for move in moves}
         layer = following
 
 
 @pytest.mark.parametrize("above", [0, 1])
 def test_only_the_last_ply_needs_a_search_to_be_checked(above, proof, searcher):
-    table = proof(Ganymede().position("4x4"), 3 + above, plies=2)
+    table = proof(Ganymede().position("4x4"), 3 + above, plies=3 - above)
     report = verify(table, searcher, sample=None)
-    stones = [count for batch in table.batches() for count in abs(batch.boards).sum(axis=(1, 2))]
-    assert report.edges <= sum(count == 2 for count in stones) + 2  # two may follow a pass
-    assert 0 < report.edges < report.entries
+    assert report.edges <= list(table._layout.plies().values()).count(3 - above) < report.entries
 
 
-def test_a_bound_claimed_too_high_is_caught(proof, searcher, rewritten):
+@pytest.mark.parametrize("above", [0, 1])
+@pytest.mark.parametrize("game", [Wong(), Ganymede()], ids=str)
+def test_moves_beyond_the_plies_secure_the_bound_too(game, above, proof, built, monkeypatch):
+    monkeypatch.setattr("smallboard.building.costliest._LEAST_COST", 0)
+    start, complete = game.position("4x4"), built(game, "4x4")
+    table = proof(start, complete.lookup(start).score + above, 0, 100, check=True)
+    rows = list(table._layout.rows())
+    assert sum(bool(entry.line) for _, entry in rows) > 30
+    for position, ((lower, upper), _, line) in rows:
+        assert lower <= complete.lookup(play_out(position, line)).score <= upper
+        assert table.lookup(play_out(position, line)) is not None
+
+
+@pytest.mark.parametrize("check", [False, True])
+def test_a_bound_claimed_too_high_is_caught(check, proof, searcher, rewritten):
     def overclaim(_header, blocks):
-        blocks[0][:] = blocks[0].replace(b"\t3\t16\t", b"\t4\t16\t")
+        rows = len(blocks[0]) // 12
+        lowers, uppers = (slice(column * rows, (column + 1) * rows) for column in (7, 8))
+        blocks[0][lowers] = blocks[0][lowers].replace(b"\3", b"\4")
+        blocks[0][uppers] = blocks[0][uppers].replace(b"\xfd", b"\xfc")
 
     path = rewritten(proof(Ganymede().position("4x4"), 3), overclaim, reseal=True)
     with pytest.raises(TableError, match="it says 4 to 16"):
-        verify(Table.open(path), searcher, sample=None)
+        verify(Table.open(path), searcher, sample=None, check=check)
 
 
 @pytest.mark.parametrize("plies", [0, 1, 2, 100])
@@ -76,16 +94,6 @@ def test_two_proofs_that_meet_give_the_score(plies, proof):
     assert play_out(start, solver.solve(start).line).final_score == 3
 
 
-@pytest.mark.parametrize("above", [0, 1])
-def test_every_entry_has_a_game_that_keeps_the_bound(above, proof, small_jobs):
-    table = proof(Ganymede().position("4x4"), 3 + above, plies=2)
-    for batch in table.batches():
-        for text in notation_of(batch):
-            position = Ganymede().position(text)
-            (lower, upper), _, line = table._layout.entry(TableKey.of(position))
-            assert lower <= play_out(position, line).final_score <= upper
-
-
 def test_a_killed_build_keeps_its_proof_and_reads_the_table_off_it(proof, tmp_path, monkeypatch):
     start, work, take_in = Ganymede().position("6x5"), [], Frontier.take_in
 
@@ -94,7 +102,7 @@ def test_a_killed_build_keeps_its_proof_and_reads_the_table_off_it(proof, tmp_pa
         take_in(frontier, leaf, result, runner)
 
     def kill(stage, _done, _total):
-        if stage == "ply 0":
+        if stage.startswith("ply"):
             raise KeyboardInterrupt
 
     monkeypatch.setattr(Frontier, "take_in", counting)
