@@ -26,9 +26,9 @@ def main(
             seconds, other_seconds = solve_beside(beside, first)
             click.echo(f"{board}: {seconds / other_seconds:.2f} of the other's time")
         else:
-            _, seconds = solve(sys.executable, first)
+            _, seconds = solve(sys.executable, [*first, "--no-tables"])
         for count, arguments in zip(counts[1:], others, strict=True):
-            speed = seconds / solve(sys.executable, arguments)[1]
+            speed = seconds / solve(sys.executable, [*arguments, "--no-tables"])[1]
             click.echo(f"{board}: {count} threads are {speed:.2f} times as fast")
 
 

@@ -1,4 +1,4 @@
-"""Times a whole `smallboard solve` process without tables, in this installation or another."""
+"""Times a whole `smallboard solve` process, in this installation or another."""
 
 import json
 import os
@@ -11,7 +11,7 @@ import click
 
 def solve(python: str, arguments: list[str]) -> tuple[int, float]:
     """The score, and the seconds."""
-    command = [python, "-m", "smallboard", "solve", *arguments, "--no-tables", "--json"]
+    command = [python, "-m", "smallboard", "solve", *arguments, "--json"]
     began = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         assert process.stdout
@@ -27,7 +27,8 @@ def solve(python: str, arguments: list[str]) -> tuple[int, float]:
 
 
 def solve_beside(python: str, arguments: list[str]) -> tuple[float, float]:
-    """The seconds here, and with the other installation."""
+    """The seconds without tables here, and with the other installation."""
+    arguments = [*arguments, "--no-tables"]
     score, seconds = solve(sys.executable, arguments)
     other_score, other_seconds = solve(python, arguments)
     if score != other_score:

@@ -1,75 +1,48 @@
-"""Times the answers at the start, and every move of 6x6 games against seeded opponents."""
+"""Plays from the installed tables, and fails unless every move is proven to keep the published
+bound. Each move gets a new solver on one thread, and only the bare position.
+"""
 
-import json
-import random
-import subprocess
 import sys
-import time
-from itertools import product
+from functools import cache, partial
+from pathlib import Path
 
 import click
 
-from smallboard import Side, Solver, Source
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+
+from proven_play import answers_in_game, ask_a_new_solver, published_margin
+from smallboard import Side
 from smallboard.games import GAMES
 
-TIME_LIMIT = 10
-
-
-def time_first_answers():
-    for command, game, size in product(("solve", "analyze"), GAMES, ("3x3", "5x5", "6x6")):
-        began = time.monotonic()
-        output = subprocess.check_output(
-            [sys.executable, "-m", "smallboard", command, game, size, "--json"]
-        )
-        seconds, answer = time.monotonic() - began, json.loads(output)
-        print(f"{command} {game} {size}: {seconds:.2f} s, from a {answer['source']}")
-
-
-def random_move(position, rng):
-    return rng.choice(position.moves())
-
-
-def greedy_move(position, rng):
-    """One of the moves after which the mover leads by most."""
-    leads = {
-        move: position.to_move.sign * position.game._score(position.play(move))
-        for move in position.moves()
-    }
-    most = max(leads.values())
-    return rng.choice([move for move, lead in leads.items() if lead == most])
-
-
-def answers_in_game(position, side, seed):
-    """Each game has a new solver, so that none gains from the work of another."""
-    solver, rng = Solver(threads=2), random.Random(seed)
-    opponent = greedy_move if seed % 2 else random_move
-    while not position.is_over:
-        if position.to_move is side:
-            answer = solver.solve(position, time_limit=TIME_LIMIT)
-            yield answer
-            position = position.play(answer.best_move)
-        else:
-            position = position.play(opponent(position, rng))
+BOARDS = {"wong:7x7": 200, "wong:6x6": 50, "ganymede:6x6": 50, "ganymede:7x6": 50}
 
 
 @click.command(help=__doc__)
-@click.option("--game", "games", type=click.Choice(GAMES), multiple=True, default=list(GAMES))
-@click.option("--opponents", default=20, show_default=True, help="For each game and colour.")
-def main(games, opponents):
-    time_first_answers()
-    failed = False
-    for game, side in product(map(GAMES.get, games), Side):
-        start = game().position("6x6")
-        answers = [each for seed in range(opponents) for each in answers_in_game(start, side, seed)]
-        proven = sum(answer.score is not None and not answer.timed_out for answer in answers)
-        tabled = sum(answer.source is Source.TABLE for answer in answers)
-        slowest = max(answers, key=lambda answer: answer.seconds)
-        print(
-            f"{game.name} as {side}: {proven} of {len(answers)} moves proven best, {tabled} from "
-            f"tables; the slowest took {slowest.seconds:.1f} s, in {slowest.position}",
-            flush=True,
-        )
-        failed |= proven < len(answers)
+@click.argument("boards", type=click.Choice(BOARDS), nargs=-1)
+@click.option("--time", "seconds", default=1.0, show_default=True, help="For each move.")
+@click.option("--side", "sides", type=click.Choice([side.value for side in Side]), multiple=True)
+@click.option("--games", type=int, help="For each side. [default: 100 on Wong 7x7, or else 25]")
+@click.option("--seed", default=0, show_default=True, help="That of the first game.")
+def main(boards, seconds, sides, games, seed):
+    # A position that recurs would get the same search again.
+    ask, failed = cache(partial(ask_a_new_solver, time_limit=seconds)), False
+    for board in boards or BOARDS:
+        game, size = board.split(":")
+        start = GAMES[game]().position(size)
+        for side in map(Side, sides or Side):
+            margin, seeds = published_margin(start, side), range(games or BOARDS[board] // 2)
+            played = [answers_in_game(start, side, seed + each, ask) for each in seeds]
+            answers = [answer for each in played for answer in each]
+            short = [answer for answer in answers if side.sign * answer.secured < margin]
+            different = len({each[-1].position for each in played})
+            click.echo(
+                f"{board} as {side}: {len(answers) - len(short):,} of {len(answers):,} moves were "
+                f"proven to keep the bound, in {len(played)} games ({different} different). "
+                f"The slowest took {max(answer.seconds for answer in answers):.2f} s."
+            )
+            for answer in short:
+                click.echo(f"  not proven: {answer.position}")
+            failed |= bool(short)
     sys.exit(failed)
 
 

@@ -38,10 +38,11 @@ COUNTED = [
 ]
 
 # By board and side: the score to test for, and how many costly positions to keep beyond four plies.
+# On an even board White need only mirror, which no search is slow to find.
 STRATEGIES = {
     "wong 7x5": {"black": (1, 5_000), "white": (2, 5_000)},
-    "wong 8x5": {"black": (0, 5_000), "white": (1, 5_000)},
-    "wong 7x6": {"black": (0, 20_000), "white": (1, 20_000)},
+    "wong 8x5": {"black": (0, 5_000), "white": (1, 0)},
+    "wong 7x6": {"black": (0, 20_000), "white": (1, 0)},
     "wong 7x7": {"black": (1, 400_000), "white": (2, 400_000)},
     "ganymede 7x5": {"black": (2, 20_000), "white": (3, 20_000)},
     "ganymede 7x6": {"black": (2, 500_000), "white": (3, 900_000)},
@@ -55,7 +56,7 @@ BOOKS = {
     **{f"{game} 2x2": "--plies 1" for game in GAMES},
     **{f"{game} 5x5": "--plies 2 --costliest 1000" for game in GAMES},
     "wong 6x6": "--plies 3 --costliest 2000",
-    "ganymede 6x6": "--plies 3 --costliest 400000",
+    "ganymede 6x6": "--plies 3 --costliest 300000",
 }
 OPEN_QUESTIONS = [
     "ganymede 7x7 --score 2",
@@ -178,8 +179,9 @@ def main(pattern: str, seconds: int, threads: int | None, memory: str | None) ->
         if fits and is_wanted(f"table build {rules}", SCORES):
             append(SCORES, by_table(rules))
     for rules in COMPLETE.values():
-        if is_wanted(f"solve {rules}", CHECKED, "check "):
-            append(CHECKED, recorded(f"solve {rules} --check{cores}"))
+        if is_wanted(job := f"table build {rules} --plies 0 --check", CHECKED, "check "):
+            append(CHECKED, recorded(f"{job}{machine} --output start.npz"))
+            (FOLDER / "tables/start.npz").unlink()  # the complete table holds more
     for rules in COUNTED:
         if is_wanted(f"table build {rules}", COUNTS, "count "):
             append(COUNTS, counted(rules))

@@ -55,6 +55,8 @@ def read_table(message: pb.Table) -> TableInfo:
         size=start.size,
         plies=message.plies if message.HasField("plies") else None,
         strategy=decoded(SIDES, message.strategy) if message.strategy else None,
+        costliest=message.costliest,
+        moves=tuple(message.moves),
         positions=message.positions,
         checksum=message.checksum,
         made_by=message.made_by,

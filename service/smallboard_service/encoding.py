@@ -94,6 +94,8 @@ def table_message(info: TableInfo) -> pb.Table:
         size=str(info.size),
         plies=info.plies,
         strategy=None if info.strategy is None else SIDES[info.strategy],
+        costliest=info.costliest,
+        moves=info.moves,
         positions=info.positions,
         checksum=info.checksum,
         made_by=info.made_by,

@@ -109,9 +109,12 @@ class Solver:
                 return answer
         question = Question(position, komi, komi if outcome_only else None, on_progress)
         with self._session(position, checkpoint, deadline, certificate, check) as session:
-            answer = session.claimed(Query(session, question, deadline, sum(tried)).solve(line))
-        if check and session.certifier:  # only now has the checker given its verdict
-            return replace(answer, certified=True, resumed=session.certifier.resumed)
+            answer = Query(session, question, deadline, sum(tried)).solve(line)
+            if certifier := session.certifier:
+                certifier.claim(position, answer.lower, answer.upper)
+        if check and certifier:  # only now has the checker given its verdict
+            certifier.verdict.confirm(str(position), answer.lower, answer.upper)
+            return replace(answer, certified=True, resumed=certifier.resumed)
         return answer
 
     def solve_at_least(

@@ -1,4 +1,4 @@
-"""Whatever is called certified is what the checker printed, whatever goes wrong above the engine."""
+"""What is called certified is what the checker printed, whatever goes wrong above the engine."""
 
 import json
 from dataclasses import replace

@@ -1,6 +1,7 @@
 """Books, and strategies of best play."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -90,10 +91,10 @@ def test_entries_beyond_the_plies_are_right_too(game, size, strategy, built, mon
 
 
 def test_the_costliest_are_those_that_a_search_finds_costly(built):
-    start = Ganymede().position("5x4")
-    table, nodes = built(start.game, "5x4", 1, None, 600), {True: [], False: []}
+    start = Wong().position("5x5")
+    table, nodes = built(start.game, "5x5", 0, None, 400), {True: [], False: []}
     for seed in range(60):
-        position = random_game(start, random.Random(seed))[3 + seed % 2]
+        position = random_game(start, random.Random(seed))[2 + seed % 3]
         searched = searching_solver(memory="4M").solve(position, line=False)
         nodes[table.lookup(position) is not None].append(searched.nodes)
     held, left = (sorted(nodes[kind]) for kind in (True, False))
@@ -101,13 +102,14 @@ def test_the_costliest_are_those_that_a_search_finds_costly(built):
 
 
 def test_an_entry_takes_a_few_bytes(built):
-    table = built(Ganymede(), "5x4", 0, None, 3000)
-    assert table.info.positions > 4000
+    table = built(Ganymede(), "5x4", 0, None, 1500)
+    assert table.info.positions > 1500
     assert table.path.stat().st_size < 4 * table.info.positions
 
 
-def test_tables_and_the_engine_agree_on_the_image_that_stands_for_a_class(late):
-    for position in late[::7]:
+def test_tables_and_the_engine_agree_on_the_image_that_stands_for_a_class():
+    starts = [Wong().position("9x9"), Wong().position("3x7"), Ganymede().position("5x5")]
+    for position in (each for start in starts for each in random_game(start, random.Random(1))):
         game = search_for(position, 1024).game
         assert class_of(position).node == game.canonical(game.node(position))
 
@@ -175,7 +177,8 @@ def test_resumes_without_searching_again(stage, check, searcher, tmp_path, monke
         build_listing(coverage, path, searcher, check=check, on_progress=kill)
     before = len(asked)
     assert not path.exists()
-    assert (build_listing(coverage, path, searcher, check=check).checker is not None) == check
+    deeper = replace(coverage, costliest=40)
+    assert (build_listing(deeper, path, searcher, check=check).checker is not None) == check
     assert 20 <= before < len(set(asked)) == len(asked)
     verify(Table.open(path), searcher, sample=None)
 

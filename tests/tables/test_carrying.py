@@ -1,16 +1,17 @@
 """What is proven stays proven: after the move that secures a bound, and after every reply."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
-from smallboard import Bounds, Ganymede, Side, Solver, Table, Wong
+from smallboard import Bounds, Ganymede, Side, Solver, Source, Table, Wong
 from smallboard.building.listing import build_listing
-from smallboard.tables.carrying import carried_to
+from smallboard.tables.carrying import after_a_pass, carried_to
 from smallboard.tables.coverage import Coverage
-from smallboard.tables.entry import TableKey
+from smallboard.tables.entry import Entry, TableKey
 from smallboard.tables.table_set import TableSet
-from support import SLIDES, children, descendants, play_out, random_game
+from support import SLIDES, children, descendants, play_out, random_game, searching_solver
 
 GAMES = [Wong(), *map(Ganymede, SLIDES)]
 
@@ -67,3 +68,27 @@ def test_the_win_on_wong_7x7_is_known_after_its_move():
     after = position.play(answer.best_move)
     for each in (position, after, *children(after)):
         assert Solver(memory="1M").solve(each, time_limit=0).lower >= 1
+
+
+@pytest.mark.parametrize("game", GAMES[1:], ids=repr)
+@pytest.mark.parametrize("slack", [0, 1])
+def test_bounds_carry_to_the_same_board_after_a_pass(game, slack, built):
+    complete = built(game, "3x3")
+    solver = Solver(tables=[complete], memory="1K")
+    positions = [each for each in descendants(game.position("3x3")) if each.passes == 1]
+    for position in random.Random(1).sample(positions, 150):
+        before = solver.solve(replace(position, passes=0))
+        held = Bounds(before.score - slack, before.score + slack)
+        (lower, upper), _, line = after_a_pass(position, Entry(held, line=(before.best_move,)))
+        assert lower <= complete.lookup(position).score <= upper <= lower + 2 * slack
+        assert lower <= complete.lookup(position.play(line[0])).score <= upper
+
+
+def test_a_book_answers_after_a_pass_for_a_board_that_it_holds_without_one(built):
+    table = built(Ganymede(), "5x4", 0, None, 1500)
+    position, _ = [row for row in table._layout.rows() if row[1].line][-1]
+    position = replace(position, passes=1)
+    assert table.lookup(position) is None
+    answer = Solver(tables=[table], memory="1M").solve(position, time_limit=0, line=False)
+    assert (answer.source, answer.is_secured) == (Source.TABLE, True)
+    assert answer.score == searching_solver().solve(position).score

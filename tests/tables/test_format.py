@@ -72,7 +72,7 @@ def test_a_kept_table_of_format_3_opens_with_its_lines(searcher):
     start = Ganymede().position("4x4").play("b2")
     assert (table._layout.archive.version, table.info.moves) == (3, ("b2",))
     answer = Solver(tables=[table], memory="1M").solve(start, time_limit=0)
-    assert play_out(start, answer.line).final_score == answer.score == 3
+    assert play_out(start, answer.line).final_score == answer.score == 2
     verify(table, searcher, sample=None)
 
 

@@ -121,3 +121,10 @@ def test_refuses_at_the_start_what_cannot_be_done(score, plies, cause, proof, tm
     with pytest.raises(OptionError, match=cause):
         proof(Ganymede().position("6x6"), score, plies)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_strategy_that_a_mirror_proves_needs_next_to_no_search(tmp_path):
+    start = Wong().position("8x6")
+    coverage = Coverage(start.game, start.size, 2, None, 20)
+    run = build_listing(coverage, tmp_path / "t.npz", searching_solver(), at_least=1, check=True)
+    assert run.nodes < 100_000

@@ -85,7 +85,7 @@ def test_catches_a_position_missing_from_a_complete_table(built, searcher, rewri
         (1, ("2", "2", "", ""), "it says 2, but its children give 3"),
         (1, ("3", "3", "a1", ""), "gives as best is not"),
         (1, ("3", "3", "b2", "b2 b2"), "b2 is taken"),
-        (0, ("2", "2", "", ""), "it says 2, but a search gives"),
+        (0, ("2", "2", "", "b2"), "it says 2, but a search gives"),
         (0, ("4", "9", "", "b2"), "it says 4 to 9, but a search gives"),
         (0, ("3", "9", "", "a1"), "a search gives"),
         (0, ("3", "3", "a1", "b2"), "a search gives"),

@@ -329,7 +329,7 @@ class ListMovesResponse(_message.Message):
     def __init__(self, position: _Optional[_Union[Position, _Mapping]] = ..., to_move: _Optional[_Union[Side, str]] = ..., is_over: _Optional[bool] = ..., moves: _Optional[_Iterable[str]] = ..., recorded: _Optional[_Iterable[str]] = ..., black_points: _Optional[_Iterable[str]] = ..., white_points: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Table(_message.Message):
-    __slots__ = ("name", "start", "size", "plies", "strategy", "positions", "checksum", "made_by", "command")
+    __slots__ = ("name", "start", "size", "plies", "strategy", "positions", "checksum", "made_by", "command", "costliest", "moves")
     NAME_FIELD_NUMBER: _ClassVar[int]
     START_FIELD_NUMBER: _ClassVar[int]
     SIZE_FIELD_NUMBER: _ClassVar[int]
@@ -339,6 +339,8 @@ class Table(_message.Message):
     CHECKSUM_FIELD_NUMBER: _ClassVar[int]
     MADE_BY_FIELD_NUMBER: _ClassVar[int]
     COMMAND_FIELD_NUMBER: _ClassVar[int]
+    COSTLIEST_FIELD_NUMBER: _ClassVar[int]
+    MOVES_FIELD_NUMBER: _ClassVar[int]
     name: str
     start: Position
     size: str
@@ -348,7 +350,9 @@ class Table(_message.Message):
     checksum: str
     made_by: str
     command: str
-    def __init__(self, name: _Optional[str] = ..., start: _Optional[_Union[Position, _Mapping]] = ..., size: _Optional[str] = ..., plies: _Optional[int] = ..., strategy: _Optional[_Union[Side, str]] = ..., positions: _Optional[int] = ..., checksum: _Optional[str] = ..., made_by: _Optional[str] = ..., command: _Optional[str] = ...) -> None: ...
+    costliest: int
+    moves: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, name: _Optional[str] = ..., start: _Optional[_Union[Position, _Mapping]] = ..., size: _Optional[str] = ..., plies: _Optional[int] = ..., strategy: _Optional[_Union[Side, str]] = ..., positions: _Optional[int] = ..., checksum: _Optional[str] = ..., made_by: _Optional[str] = ..., command: _Optional[str] = ..., costliest: _Optional[int] = ..., moves: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class ListTablesRequest(_message.Message):
     __slots__ = ()

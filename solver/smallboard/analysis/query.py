@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeVar
 
 from smallboard.analysis.aim import Aim
-from smallboard.analysis.claims import Claims
 from smallboard.analysis.driver import WORK_TO_BACK_A_FAVOURITE, Driver
 from smallboard.analysis.findings import Findings
 from smallboard.analysis.forecast import deepening
 from smallboard.analysis.lines import best_line
 from smallboard.analysis.session import Session
+from smallboard.analysis.table_bounds import TableBounds
 from smallboard.analysis.time_left import TimeLeft
 from smallboard.analysis.timing import Schedule, briefly
 from smallboard.answer import Analysis, Answer, Progress
@@ -62,7 +62,7 @@ class Query:
         self._is_hurried = False
         if root.branches:
             self._driver.recall()
-        self._claims = Claims(root, self._driver, deadline, self._published())
+        self._table_bounds = TableBounds(root, self._driver, deadline, self._published())
 
     def solve(self, line: bool) -> Answer:
         def steps() -> None:
@@ -74,7 +74,7 @@ class Query:
         deadline = self._deadline
         is_short = deadline.elapsed + deadline.remaining < SECONDS_BETWEEN_REPORTS
         is_short |= deadline.nodes_left < _HURRIED_NODES
-        self._is_hurried = self._is_too_big and is_short and not self._claims
+        self._is_hurried = self._is_too_big and is_short and not self._table_bounds
         return self._run(steps, self._findings.answer)
 
     def analyze(self, line: bool, lines: bool, top: int | None = None) -> Analysis:
@@ -130,12 +130,12 @@ class Query:
         if self._deadline.is_soft and is_table_win and not every_move:
             self._prove_if_in_reach()
             return
-        has_time = self._claims.secure_in_time()
+        has_time = self._table_bounds.secure_in_time()
         schedule = Schedule(self._deadline, self._is_too_big)
         if has_time:
             with schedule.proving():
                 if not driver.aim.is_met(root.branches):
-                    self._claims.secure_published()
+                    self._table_bounds.secure_published()
                 if self._deadline.is_limited and driver.aim.level is None:
                     driver.prove(Aim(self._to_beat))
                 driver.prove(driver.aim)
@@ -143,7 +143,7 @@ class Query:
         self._forecast(root.branches, schedule, every_move)
         self._back_favourite(math.inf)
         driver.close_in([root.branches])
-        self._claims.secure_vouched()
+        self._table_bounds.secure_vouched()
 
     def _prove_if_in_reach(self) -> None:
         if not self._is_too_big:

@@ -6,7 +6,6 @@ from contextlib import AbstractContextManager, ExitStack, closing, contextmanage
 from typing import TYPE_CHECKING
 
 from smallboard.analysis.root import Root
-from smallboard.answer import Answer
 from smallboard.engine.search import Search
 from smallboard.errors import ContradictionError
 from smallboard.executors.threads import SearchThreads, ThreadExecutor
@@ -48,14 +47,13 @@ class Session:
     def nodes(self) -> int:
         return self.coordinator.search.nodes + self.threads.nodes + self._executor.nodes
 
+    @property
+    def is_local(self) -> bool:
+        """Whether its jobs run on this machine."""
+        return isinstance(self._executor, ThreadExecutor)
+
     def root(self, position: Position) -> Root:
         return Root(position, self.coordinator.search, self.tables)
-
-    def claimed(self, answer: Answer) -> Answer:
-        """Make an answer's bounds a claim of the certificate, if there is one."""
-        if self.certifier:
-            self.certifier.claim(answer.position, answer.lower, answer.upper)
-        return answer
 
 
 @contextmanager

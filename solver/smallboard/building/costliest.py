@@ -17,6 +17,8 @@ _LEAST_COST = 8  # a search this small is as quick as a look-up
 _FALL = 1  # the positions after one cost at least this much less
 _SPREAD = 1  # of the costs in a batch, so that none waits behind much cheaper ones
 _FIRST_REPLIES = 16
+# A book ranks a position this much lower for each pass that it takes, as play seldom gets there.
+_RARITY_OF_A_PASS = 0.4
 
 
 class _Task(NamedTuple):
@@ -71,7 +73,8 @@ class Costliest:
         """Against a bound, the strongest replies cost most. So the rest can wait for their turn."""
         search = self._search
         if self._margin is None:
-            nodes = [child for _, child, _ in search.children(key.node, 0)]
+            # The score after a pass follows from that of the same board with no pass on record.
+            nodes = [(*child[:2], 0) for _, child, _ in search.children(key.node, 0)]
         else:
             leaders = search.leaders(key.node, how_many, 1 - self._margin)
             nodes = [search.game.canonical(child) for _, child, _ in leaders]
@@ -87,7 +90,9 @@ class Costliest:
             return self._search.prospect(node, 1 - self._margin, 0)[0]
         # A score needs one move to succeed and all to fail to do better, so both count.
         target = 1 - round(self._search.guess(node, 1))
-        return sum(self._search.prospect(node, target, depth)[0] for depth in (0, 1)) / 2
+        cost = sum(self._search.prospect(node, target, depth)[0] for depth in (0, 1)) / 2
+        lead = node[0].bit_count() - node[1].bit_count()
+        return cost - _RARITY_OF_A_PASS * max(lead, -1 - lead)
 
     def _push(self, cost: float, key: TableKey, replies: int) -> None:
         if cost >= _LEAST_COST:

@@ -105,7 +105,8 @@ class Grower:
             for child in children:
                 if child in pending:
                     back_up(child)
-            if children:
+            # With its colours exchanged it may be settled already, and its move be followed.
+            if children and key.node not in contents.settled:
                 held = {child: contents.margins(child.node) for child in children}
                 best = min(held, key=lambda child: held[child][::-1])
                 margins = Bounds(-held[best].upper, -min(each.lower for each in held.values()))

@@ -49,9 +49,12 @@ def build_listing(
     """
     _check_request(coverage, output, solver, at_least, time_limit)
     start, margin = coverage.start, None
-    command = coverage.command(time_limit) + ("" if at_least is None else f" --at-least {at_least}")
-    command += "".join(f" --table {shlex.quote(table.info.name)}" for table in solver.tables)
-    with workspace_for(output, command, start) as workspace:
+    flags = "" if at_least is None else f" --at-least {at_least}"
+    flags += "".join(f" --table {shlex.quote(table.info.name)}" for table in solver.tables)
+    command = coverage.command(time_limit) + flags
+    # Only a long run shows how many can be afforded, so the work serves any `costliest`.
+    owner = replace(coverage, costliest=0).command(time_limit) + flags
+    with workspace_for(output, owner, start) as workspace:
         with solver._session(start, workspace.checkpoint, Deadline(), check=check) as session:
             if at_least is not None:
                 winner, margin = _winner(session, coverage, at_least, on_progress)

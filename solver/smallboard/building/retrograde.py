@@ -67,7 +67,7 @@ def _slots_that_fit(coverage: Coverage, output: Path, memory: int | str | None) 
     def refusal(cause: str) -> OptionError:
         return OptionError(
             f"a complete table of {coverage.game.title} {coverage.size} {cause}: "
-            "choose a smaller board, or add --plies N for an opening table"
+            "choose a smaller board, or add --plies N for a book"
         )
 
     allowed = machine_memory() if memory is None else memory_bytes(memory)

@@ -46,9 +46,9 @@ class Settler:
         self._is_listed = is_listed
 
     def settle(self, keys: Sequence[TableKey]) -> Iterator[tuple[TableKey, Settled]]:
-        """The cheap ones first. A try keeps no time, and sees neither tables nor the graph."""
+        """The cheap ones first. A try runs here, keeps no time, and sees no table or graph."""
         session, tried = self._session, dict[TableKey, Settled]()
-        if self._time_limit is None and not session.tables:
+        if self._time_limit is None and session.is_local and not session.tables:
             vertices = session.coordinator.frontier.graph.vertices
             tried = try_each(session, (key for key in keys if key.node not in vertices), self._try)
         yield from tried.items()
@@ -69,6 +69,8 @@ class Settler:
             score = self._margin if key.side is Side.BLACK else 1 - self._margin
             answer = prove_at_least(self._session, position, score)
         margins = for_side(key.side, Bounds(answer.lower, answer.upper))
+        if answer.secured is not None:  # less, if a table gave a bound and no move was found for it
+            margins = margins._replace(lower=key.side.sign * answer.secured)
         return Settled(self._kept(key, margins), answer.best_move)
 
     def _try(self, search: Search, key: TableKey) -> Settled:

@@ -15,6 +15,7 @@ Result = TypeVar("Result")
 
 # Beyond this much work, the proof graph's better order of moves pays for itself.
 WORK_OF_A_TRY = 400_000
+_WORK_OF_A_GLANCE = 500
 
 
 class _TooCostlyError(Exception):
@@ -23,6 +24,11 @@ class _TooCostlyError(Exception):
 
 def try_test(search: Search, node: Node, target: int) -> int:
     """As `Search.test`, within a try. If the test is costly, that ends the try."""
+    if (bound := search.test(node, target, min(_WORK_OF_A_GLANCE, WORK_OF_A_TRY))) is not None:
+        return bound
+    # A move that a shortcut proves at once, such as a mirror's, may come late in the order.
+    if child := search.securing_child(node, target):
+        return -try_test(search, child, 1 - target)
     if (bound := search.test(node, target, WORK_OF_A_TRY)) is None:
         raise _TooCostlyError
     return bound

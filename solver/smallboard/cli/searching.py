@@ -109,12 +109,16 @@ class Search:
         return arguments
 
     def _is_too_big(self, solver: Solver, position: Position, method: Method[AnswerT]) -> bool:
-        """It is not, if the tables have the whole answer and no fresh proof is wanted."""
+        """It is not, if the tables have the answer, and no fresh proof is wanted."""
         if not is_plainly_too_big(position):
             return False
         if self.check or self.certificate or not any(t.lookup(position) for t in solver.tables):
             return True
-        return method(solver)(position, time_limit=0, komi=self.komi, **self.extent).timed_out
+        outcome_only = self.outcome_only  # and no line, which is soon found once the score is known
+        known = method(solver)(
+            position, time_limit=0, komi=self.komi, outcome_only=outcome_only, line=False
+        )
+        return known.timed_out
 
     def _warn_too_big(self) -> None:
         advice = (

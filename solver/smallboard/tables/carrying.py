@@ -1,7 +1,4 @@
-"""Carries a bound from the positions that a table holds to every reply.
-
-A side that is proven to get at most some margin gets no more after any of its moves.
-"""
+"""Carries what tables hold over to positions that they do not list. docs/method.md argues why."""
 
 from collections.abc import Callable, Iterator
 from itertools import combinations
@@ -10,7 +7,17 @@ from smallboard.errors import MoveError
 from smallboard.games.grid import cells
 from smallboard.games.move import PASS, Move
 from smallboard.games.position import Position
-from smallboard.tables.entry import Bounds, TableKey, bits_of, for_side
+from smallboard.tables.entry import Bounds, Entry, TableKey, bits_of, for_side
+
+
+def after_a_pass(position: Position, before_it: Entry) -> Entry:
+    """From the entry of the same board with no pass on record. The mover may now end the game."""
+    side = position.to_move
+    lead, held = side.sign * position.game._score(position), for_side(side, before_it.bounds)
+    if lead < held.lower:
+        return before_it
+    bounds = for_side(side, Bounds(lead, max(lead, held.upper)))
+    return Entry(bounds, line=(PASS,))
 
 
 def carried_to(position: Position, known: Callable[[TableKey], Bounds | None]) -> Bounds | None:
@@ -35,6 +42,7 @@ def _possible_parents(position: Position) -> Iterator[tuple[TableKey, tuple[Move
     yield TableKey(moved, waiting, max(passes - 1, 0), last), (PASS,)
     if passes:
         return
+    origins: list[tuple[int, tuple[Move, ...]]]
     origins = [(moved ^ 1 << bit, (Move(cell[bit]),)) for bit in bits_of(moved)]
     if position.game._has_slides:
         empty = list(bits_of((1 << position.size.area) - 1 ^ waiting ^ moved))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from smallboard.errors import TableError
 from smallboard.games.position import Position
 from smallboard.tables.batch import Batch
-from smallboard.tables.carrying import carried_to
+from smallboard.tables.carrying import after_a_pass, carried_to
 from smallboard.tables.entry import Bounds, Entry, TableKey, for_side
 from smallboard.tables.layout import Layout
 from smallboard.tables.table import Table
@@ -17,6 +17,7 @@ class TableSet:
 
     def __init__(self, tables: Iterable[Table], position: Position) -> None:
         self._layouts = [layout for table in tables if (layout := table._layout_for(position))]
+        self._position = position
         self.has_answered = False
         """Whether a table has given any bounds, and so may be behind a contradiction."""
 
@@ -24,8 +25,10 @@ class TableSet:
         return bool(self._layouts)
 
     def bounds(self, key: TableKey) -> Bounds | None:
-        found = [bounds for layout in self._layouts if (bounds := layout.known(key))]
-        return self._joint(found) if found else None
+        if key.passes == 1:
+            entry = self.entry_at(key)
+            return entry and entry.bounds
+        return self._listed(key)
 
     def entry(self, position: Position) -> Entry | None:
         """As `entry_at`, with what carries over from the positions that lead to this one.
@@ -38,7 +41,7 @@ class TableSet:
             return entry
         if all(key.stones > layout.most_stones + 1 for layout in self._layouts):
             return entry
-        if (carried := carried_to(position, self.bounds)) is None:
+        if (carried := carried_to(position, self._listed)) is None:
             return entry
         return _narrowed(entry, key, self._joint([carried, entry.bounds] if entry else [carried]))
 
@@ -49,7 +52,8 @@ class TableSet:
         """
         held = {layout: bounds for layout in self._layouts if (bounds := layout.known(key))}
         if not held:
-            return None
+            before = self.entry_at(key._replace(passes=0)) if key.passes == 1 else None
+            return before and after_a_pass(key.position(self._position), before)
 
         def merit(layout: Layout | Transposed) -> tuple[int, int, bool]:
             lower, upper = for_side(key.side, held[layout])
@@ -68,6 +72,10 @@ class TableSet:
         """The error for a contradiction in what the tables say."""
         paths = " or ".join(str(layout.archive.path) for layout in self._layouts)
         return TableError(f"the table {paths} is wrong: check it with 'smallboard table verify'")
+
+    def _listed(self, key: TableKey) -> Bounds | None:
+        found = [bounds for layout in self._layouts if (bounds := layout.known(key))]
+        return self._joint(found) if found else None
 
     def _joint(self, found: Iterable[Bounds]) -> Bounds:
         self.has_answered = True

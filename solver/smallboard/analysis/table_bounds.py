@@ -14,7 +14,7 @@ _PLAINLY_SHORT = 4  # a margin estimated this far below a target seldom reaches 
 _WORK_PAST_A_SOFT_LIMIT = 4_000_000
 
 
-class Claims:
+class TableBounds:
     """The bound that a table vouches for in this position, and then the board's `published` one.
 
     The first is certain. The second holds only if the mover's side has made no mistake.
