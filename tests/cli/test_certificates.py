@@ -78,10 +78,8 @@ def test_a_proof_table_is_built_and_verified_with_the_checker(run, score, claim,
     assert (record["certified"], record["claim"]["lower"] == 3) == (True, score == 3)
 
 
-@pytest.mark.parametrize(
-    "options", ["", "--plies 1", "--plies 1 --at-least 1 --cluster tcp://127.0.0.1:0"]
-)
-def test_check_is_for_a_proof_table_built_here(run, options):
+@pytest.mark.parametrize("options", ["", "--plies 1 --at-least 1 --cluster tcp://127.0.0.1:0"])
+def test_check_is_for_a_book_or_a_strategy_built_here(run, options):
     status, _, err = run(f"table build wong 3x3 --check -o t {options}")
     assert status == 2
     assert "--check is for" in err

@@ -135,7 +135,8 @@ def test_there_is_a_whole_review_after_each_search():
     for review in reviews:
         assert_adds_up(review)
     assert reviews[0].moves[0].cost is None
-    assert reviewer.review().moves == review_game(start, moves, time_limit=None).moves
+    whole = review_game(start, moves, solver=searching_solver(), time_limit=None)
+    assert reviewer.review().moves == whole.moves
 
 
 def test_a_position_that_a_glance_settles_needs_no_search():

@@ -187,7 +187,7 @@ def test_idle_and_unread_streams_starve_no_one(start_server):
 
 
 def test_a_game_gets_cheaper_as_searches_share_their_table(start_server):
-    with start_server("--threads", 1) as server:
+    with start_server("--threads", 1, "--no-tables") as server:
         first = server.stub.Evaluate(evaluate(SMALL)).evaluation
         later = server.stub.Evaluate(evaluate(SMALL | {"moves": first.line[:1]})).evaluation
     assert later.value.score == first.value.score

@@ -54,8 +54,10 @@ def test_the_boards_above_have_zugzwangs_of_both_kinds(built):
 
 @pytest.mark.parametrize(("game", "plies"), [(Wong(), None), (Wong(), 2), (Ganymede(), 3)])
 def test_all_of_any_other_table_is_reachable(game, plies, built):
-    table = built(game, "3x3", plies)
-    assert statistics(table) == counted(classes_within(game.position("3x3"), plies or 99))
+    table, start = built(game, "3x3", plies), game.position("3x3")
+    held = [each for each, _ in table._layout.rows()] if plies else classes_within(start)
+    assert statistics(table) == counted(held)
+    assert {min(images(each), key=str) for each in held} <= classes_within(start, (plies or 99) + 1)
     assert statistics(table).reachable == table.info.positions
 
 

@@ -4,7 +4,7 @@ import io
 import os
 import weakref
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 _MOST_BYTES_TO_COPY = 1 << 25
 # An installer replaces a file and never writes over it, so a copy only saves a descriptor.
@@ -37,10 +37,10 @@ class Snapshot:
         status = os.fstat(self._descriptor)
         return (status.st_size, status.st_mtime_ns) != (self.size, self._modified)
 
-    def stream(self) -> BinaryIO:
+    def stream(self) -> "io.BytesIO | _Cursor":
         if self._copy is not None:
             return io.BytesIO(self._copy)
-        return io.BufferedReader(_Cursor(self._descriptor, self.size))
+        return _Cursor(self._descriptor, self.size)
 
 
 class _Cursor(io.RawIOBase):
