@@ -25,21 +25,28 @@ def checked_core_seconds(start: Position) -> float:
     return float(sum(record["core_seconds"] for record in _records_of(start)))
 
 
+def is_unbroken(start: Position) -> bool:
+    """Whether no proof of it was resumed, and so rests on a record."""
+    return not any(record["resumed"] for record in _records_of(start))
+
+
 def is_checked(table: Table) -> bool:
-    """Whether this very table was built or verified with `--check`."""
+    """Whether this very table was built with `--check`."""
     return any(record.get("checksum") == table.info.checksum for record in _records())
 
 
 def _records_of(start: Position) -> list[dict[str, Any]]:
-    """A table's record has its bounds in a `claim`."""
     question = {"game": start.game.name, **start.game.options, "position": str(start)}
-    records = (record | record.get("claim", {}) for record in _records())
-    return [record for record in records if question.items() <= record.items()]
+    return [record for record in _records() if question.items() <= record.items()]
 
 
 @cache
 def _records() -> list[dict[str, Any]]:
-    records = [json.loads(line) for line in CHECKED.read_text().splitlines()]
-    if not all(record.get("certified") for record in records):
-        raise ValueError(f"{CHECKED.name} has an answer that the checker did not accept")
+    """Each has the position and the bounds in the checker's own words."""
+    records = []
+    for record in map(json.loads, CHECKED.read_text().splitlines()):
+        said = json.loads(record["checker"]["said"])
+        if not record["claim"].items() <= said.items():
+            raise ValueError(f"the checker's words disagree with the claim of {record['command']}")
+        records.append(record | said)
     return records

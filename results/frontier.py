@@ -1,54 +1,50 @@
-"""The boards beyond the table of scores: what their proof tables show, and what the rest costs."""
+"""The boards beyond the table of scores: what their strategies show, and what the rest costs."""
 
 import json
 
-from checked import checked_bounds, checked_core_seconds
+from checked import checked_bounds, checked_core_seconds, is_unbroken
 from compute import ESTIMATES, SIZES
 from scores import game_of, solver
 from wording import duration, score_range, signed, two_figures
 
 from smallboard import Position
 
-PROVEN_HEADS = ["game", "board", "score", "outcome", "the checker accepted", "CPU time", "tables"]
+PROVEN_HEADS = ["game", "board", "score", "outcome", "solved", "certified", "CPU time", "tables"]
 OPEN_HEADS = ["game", "board", "to prove", "estimated core-hours", "likely range"]
 
 
 def proven_rows() -> list[list[str]]:
     tables: dict[Position, list[str]] = {}
     for info in (table.info for table in solver().tables):
-        if info.size not in SIZES:
+        if info.size not in SIZES and not info.moves:
             start = info.game.position(str(info.size))
-            tables.setdefault(start, []).append(f"[{info.strategy or 'line'}](tables/{info.name})")
+            tables.setdefault(start, []).append(f"[{info.strategy or 'game'}](tables/{info.name})")
     return [
-        [
-            *(start.game.title, str(start.size), *_known(start)),
-            *(duration(checked_core_seconds(start)), ", ".join(links)),
-        ]
+        [start.game.title, str(start.size), *_known(start), ", ".join(links)]
         for start, links in tables.items()
     ]
 
 
-def _known(start: Position) -> tuple[str, str, str]:
+def _known(start: Position) -> list[str]:
     held = [bounds for table in solver().tables if (bounds := table.lookup(start))]
     lower, upper = max(each.lower for each in held), min(each.upper for each in held)
-    checked = checked_bounds(start)
-    if max(lower, checked[0]) > min(upper, checked[1]):
-        raise ValueError(f"the sources disagree about {start!r}")
-    # An answer can have a far bound besides the one that it was asked for.
-    accepted = _bounds_text(
-        start,
-        lower if checked[0] >= lower else -start.size.area,
-        upper if checked[1] <= upper else start.size.area,
-    )
     outcomes = {"Black wins": lower > 0, "White wins": upper < 0, "a draw": lower == upper}
-    outcome = next((name for name, holds in outcomes.items() if holds), "open")
-    return f"**{_bounds_text(start, lower, upper)}**", outcome, accepted
+    known = [
+        f"**{_bounds_text(start, lower, upper)}**",
+        next((name for name, holds in outcomes.items() if holds), "open"),
+        "weakly" if lower == upper else "ultra-weakly, for the winner",
+    ]
+    if not (seconds := checked_core_seconds(start)):
+        return [*known, "no: see below", ""]
+    if checked_bounds(start) != (lower, upper):
+        raise ValueError(f"the sources disagree about {start!r}")
+    return [*known, "yes, unbroken" if is_unbroken(start) else "yes, resumed", duration(seconds)]
 
 
 def _bounds_text(start: Position, lower: int, upper: int) -> str:
     area = start.size.area
     if upper == area > lower:
-        return "nothing yet" if lower == -area else f"at least {signed(lower)}"
+        return f"at least {signed(lower)}"
     return f"at most {signed(upper)}" if lower == -area < upper else score_range(lower, upper)
 
 

@@ -56,7 +56,7 @@ def first_move_scores(start: Position) -> dict[str, int]:
 
 @cache
 def first_moves(start: Position) -> Analysis:
-    """By a search or an opening table, and checked against a complete table where there is one."""
+    """By a search or a book, and checked against a complete table where there is one."""
     openings = [table for table in solver().tables if table.info.plies is not None]
     analysis = Solver(tables=openings).analyze(start, time_limit=10)
     if analysis.timed_out or analysis.score != figure(start).lower:

@@ -78,11 +78,11 @@ def _first_moves() -> str:
 
 
 def _first_move_marks(start: Position) -> str:
-    has_checked_opening = any(
-        is_checked(table) and table.info.strategy is None and table.lookup(start)
+    has_checked_book = any(
+        table.lookup(start) and table.info.kind == "book" and table.info.plies and is_checked(table)
         for table in solver().tables
     )
-    return f"{MARK}, " * has_checked_opening + "S" + ", T" * ("table" in records()[start])
+    return f"{MARK}, " * has_checked_book + "S" + ", T" * ("table" in records()[start])
 
 
 def _perfect_game(start: Position) -> list[Move]:
@@ -102,13 +102,15 @@ def _tables() -> str:
     rows = (
         [
             f"[{info.name}](tables/{info.name})",
+            info.kind,
             f"`{info.command.removeprefix('smallboard table build ')}`",
             f"{info.positions:,}",
             f"`{info.checksum[:12]}`",
         ]
         for info in (table.info for table in solver().tables)
+        if not info.name.endswith("-start.npz")
     )
-    return _grid(["file", "arguments", "positions, after symmetry", "checksum begins"], rows)
+    return _grid(["file", "kind", "arguments", "positions, after symmetry", "checksum begins"], rows)
 
 
 def _shown(start: Position) -> str:

@@ -77,7 +77,7 @@ def test_a_kept_table_of_format_3_opens_with_its_lines(searcher):
 
 
 @pytest.mark.parametrize("has_repeat", [False, True])
-def test_refuses_rows_that_are_out_of_order_or_repeated(has_repeat, built, rewritten):
+def test_refuses_rows_that_are_out_of_order_or_repeated(has_repeat, built, rewritten, searcher):
     def change(_header, blocks):
         columns = np.frombuffer(blocks[0], np.uint8).reshape(12, -1).copy()
         columns[:, [1, 2]] = columns[:, [2, 2 if has_repeat else 1]]
@@ -85,7 +85,7 @@ def test_refuses_rows_that_are_out_of_order_or_repeated(has_repeat, built, rewri
 
     path = rewritten(built(Wong(), "3x3", 1), change, reseal=True)
     with refused(path, "out of order"):
-        Table.open(path)
+        verify(Table.open(path), searcher, sample=1)
 
 
 def test_a_complete_table_keeps_the_checksum_of_the_first_release(built):

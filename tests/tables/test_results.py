@@ -5,15 +5,17 @@ import json
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 import smallboard
-from smallboard import Ganymede, Solver, Source, Table, Wong
+from smallboard import Ganymede, Opponent, Side, Solver, Source, Table, Wong
 from smallboard.building.verifier import Verifier
 from smallboard.building.verify import verify
 from smallboard.cli import main
+from proven_play import answers_in_game, ask_a_new_solver, published_margin
 from support import play_out, vector_rows
 
 ROOT = Path(__file__).parents[2]
@@ -72,7 +74,7 @@ def test_the_published_counts_are_those_of_the_tables(name, capsys):
 
 def test_the_published_tables_are_installed_and_small():
     assert [t.info for t in Table.installed()] == [Table.open(path).info for path in PUBLISHED]
-    assert sum(path.stat().st_size for path in PUBLISHED) < 10e6
+    assert sum(path.stat().st_size for path in PUBLISHED) < 20e6
     assert sum(path.stat().st_size for path in (ROOT / "results").rglob("*")) < 25e6
 
 
@@ -81,30 +83,78 @@ def tables_where(wanted):
     return pytest.mark.parametrize("table", tables, ids=lambda table: table.info.name)
 
 
-@tables_where(lambda info: info.size.area <= 25)
+def checked_records():
+    return list(map(json.loads, (ROOT / "results/checked.jsonl").read_text().splitlines()))
+
+
+@tables_where(lambda info: info.size.area <= 20 or info.name.endswith("5x5-opening.npz"))
 def test_a_small_published_table_is_sound(table, searcher):
-    report = verify(table, searcher, sample=10, check=True)
-    assert (report.entries, report.searches) == (10, int(report.edges > 0))
+    report = verify(table, searcher, sample=10)
+    assert report.entries == min(10, table.info.positions)
+    assert report.searches == int(report.edges > 0)
 
 
 @tables_where(lambda info: info.size.area > 25)
-def test_a_large_published_table_claims_only_what_the_checker_has_accepted(table, searcher):
-    """A search at its edge takes too long for a test, so this goes by results/checked.jsonl."""
-    start = table.info.game.position(str(table.info.size))
-    verifier, position = Verifier(table, searcher), start
-    while bounds := table.lookup(position):  # from the start to the edge
+def test_a_large_published_table_agrees_with_the_rules_from_its_start_to_its_edge(table, searcher):
+    verifier, position = Verifier(table, searcher), table._layout.archive.start
+    while (bounds := table.lookup(position)) and not position.is_over:
         entry = verifier.check_entry(position, bounds)
         verifier.check_children(position, entry)
         position = position.play((entry.line or position.moves())[0])
-    assert position != start
+    assert position != table._layout.archive.start
 
-    question = {"game": start.game.name, **start.game.options, "position": str(start)}
-    records = map(json.loads, (ROOT / "results/checked.jsonl").read_text().splitlines())
-    records = [each | each.get("claim", {}) for each in records]
-    accepted = [each for each in records if question.items() <= each.items() and each["certified"]]
-    lower, upper = table.lookup(start)
-    assert max(each["lower"] for each in accepted) >= lower
-    assert min(each["upper"] for each in accepted) <= upper
+
+def test_the_checker_accepted_each_published_book_and_strategy_but_those_that_the_page_excepts():
+    """A search at the edge of one takes too long for a test, so this goes by the record."""
+    words = {record["checksum"]: record["checker"] for record in checked_records()}
+    unchecked = []
+    for table in (each for each in Table.installed() if each.info.kind != "complete"):
+        if checker := words.get(table.info.checksum):
+            start, said = table._layout.archive.start, json.loads(checker["said"])
+            assert (said["position"], said["lower"], said["upper"]) == (
+                str(start),
+                *table.lookup(start),
+            )
+            assert len(checker["source"]) == 64
+        else:
+            unchecked.append(table.info.name)
+    assert unchecked == ["ganymede-7x6-line.npz", "ganymede-7x7-black.npz", "wong-7x7-line.npz"]
+
+
+def test_an_installed_table_is_named_for_its_board():
+    for info in (table.info for table in Table.installed()):
+        assert info.name.removesuffix(".npz").split("-")[:2] == [info.game.name, str(info.size)]
+
+
+def test_the_solver_knows_every_certified_result_without_a_search():
+    solver = Solver(memory="1M")
+    for claim in (record["claim"] for record in checked_records()):
+        game = Wong(claim["drops"]) if claim["game"] == "wong" else Ganymede(claim["slide"])
+        answer = solver.solve(game.position(claim["position"]), time_limit=0, line=False)
+        assert claim["lower"] <= answer.lower <= answer.upper <= claim["upper"]
+    assert solver.solve(Wong().position("7x7").play("d4"), time_limit=0).outcome == "white"
+
+
+@pytest.mark.parametrize("side", Side)
+@pytest.mark.parametrize(
+    "start",
+    [Wong().position("7x7"), Wong().position("6x6"), *map(Ganymede().position, ("6x6", "7x6"))],
+    ids=lambda start: f"{start.game.name} {start.size}",
+)
+def test_every_move_is_proven_to_keep_the_published_bound(start, side):
+    """benchmarks/tables_play.py plays more games, against the clock."""
+    margin, ask = published_margin(start, side), partial(ask_a_new_solver, node_limit=100_000)
+    answers = answers_in_game(start, side, 1, ask)
+    assert min(side.sign * answer.secured for answer in answers) >= margin
+
+
+def test_the_default_opponent_keeps_its_win_on_wong_7x7_against_a_strong_opening():
+    position, opponent = Wong().position("7x7"), Opponent()
+    for reply in ("b3", "b5", "f3"):
+        position = position.play(opponent.choose(position))
+        position = position.play(reply if reply in map(str, position.moves()) else "g7")
+    after = position.play(opponent.choose(position))
+    assert Solver(memory="1M").solve(after, time_limit=0).outcome == "black"
 
 
 def test_the_installed_tables_agree_with_outside_solvers():

@@ -156,7 +156,10 @@ class Compact(Listing):
                     yield key.position(start), self._entry_in(row, key.side)
 
     def count(self, block: bytes) -> int:
-        return len(self._rows_in(block))
+        count, rest = divmod(len(block), self._codec.row_bytes)
+        if rest or not count:
+            raise self.archive.refusal("is damaged: a block does not hold whole rows")
+        return count
 
     def batch(self, number: int, block: bytes, picks: Picks) -> Batch:
         import numpy as np
@@ -200,20 +203,14 @@ class Compact(Listing):
         if (number := bisect_right(self._firsts, wanted) - 1) < 0:
             return None, turn
         block = self._block(number)
-        count = self._row_count(block)
+        count = self.count(block)
         place = bisect_left(range(count - 1), wanted, key=lambda each: block[each::count])
         row = block[place::count]
         return row if row.startswith(wanted) else None, turn
 
-    def _row_count(self, block: bytes) -> int:
-        count, rest = divmod(len(block), self._codec.row_bytes)
-        if rest or not count:
-            raise self.archive.refusal("is damaged: a block does not hold whole rows")
-        return count
-
     def _rows_in(self, block: bytes) -> list[bytes]:
         """Out of order or repeated, a row could answer a look-up and yet escape `verify`."""
-        count, named = self._row_count(block), self._codec.key_bytes + 1
+        count, named = self.count(block), self._codec.key_bytes + 1
         rows = [block[place::count] for place in range(count)]
         if any(first[:named] >= second[:named] for first, second in pairwise(rows)):
             raise self.archive.refusal("is damaged: its rows are out of order")
