@@ -12,10 +12,10 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
-from checker.encoding import Claim, Derivation, Rules, fact_of, held_items, write
+from checker.costly import costly_regions
+from checker.encoding import Claim, Derivation, Rules, fact_of, write
 from smallboard import Ganymede, Wong
 from smallboard_check import PROGRAM
-from support import images
 
 MOST_ITEMS = 65_535
 MANY_CLAIMS = 2**20
@@ -41,13 +41,8 @@ def useless_replies() -> bytes:
 
 
 def large_regions() -> bytes:
-    """The costliest regions that a local search found, in each image, so that none is recalled."""
-    rows = ["ooxxoxoo", ".......x", "..ox....", "o......o"]
-    rows += ["x.xoxoxx", "xo...x..", "x...o.o.", "x.o...xx"]
-    position = Wong(1).position("/".join(rows) + " x")
-    facts = [fact_of(image, -64) for image in images(position)]
-    steps = [Derivation("B", 0, fact, held_items(0)) for fact in facts]
-    return write(Rules.of(position), [*steps, Claim(facts[0], 64, (0, 0))])
+    """It is refused once it has had the work that its length allows."""
+    return costly_regions(30_000)
 
 
 def many_claims() -> bytes:

@@ -14,11 +14,12 @@
 #include "wong.h"
 
 static const char USAGE[] =
-    "usage: smallboard-check FILE [--json] [--record FILE] [--memory BYTES]\n\n"
+    "usage: smallboard-check FILE [--json] [--record FILE] [--memory BYTES] [--work N]\n\n"
     "Verifies a certificate and prints what it proves. The FILE - is standard input.\n\n"
     "  --json          print each claim as a line of JSON\n"
     "  --record FILE   keep facts in FILE, and trust those there, to resume a proof\n"
     "  --memory BYTES  the most memory for facts, such as 512M (default 4G)\n"
+    "  --work N        the most local games to split for each byte read (default 64), or inf\n"
     "  --source        print the SHA-256 of the source that this was built from\n\n"
     "Exit status: 0 if the proof holds, 1 if it is refused, 2 if it could not be checked.\n";
 static const char *const SLIDES[] = {"required", "if-able", "optional"};
@@ -192,6 +193,13 @@ static size_t parse_memory(const char *text) {
     return (size_t)bytes;
 }
 
+static double parse_work(const char *text) {
+    char *end;
+    double games = strtod(text, &end);
+    if (*end || !(games > 0)) stop(UNABLE, "--work takes a number above 0, not \"%s\"", text);
+    return games;
+}
+
 int main(int argc, char **argv) {
     const char *path = NULL, *record_path = NULL;
     bool json = false;
@@ -201,6 +209,7 @@ int main(int argc, char **argv) {
         else if (!strcmp(*word, "--json")) json = true;
         else if (!strcmp(*word, "--record") && word[1]) record_path = *++word;
         else if (!strcmp(*word, "--memory") && word[1]) memory_limit = parse_memory(*++word);
+        else if (!strcmp(*word, "--work") && word[1]) games_per_byte = parse_work(*++word);
         else if (!path && (**word != '-' || !strcmp(*word, "-"))) path = *word;
         else stop(UNABLE, "cannot use the argument \"%s\" here: see --help", *word);
     }

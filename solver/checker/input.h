@@ -40,7 +40,8 @@ static uint32_t adler32(uint32_t sum, const uint8_t *bytes, size_t length) {
 static struct {
     int file;
     size_t taken, filled;
-    uint32_t sum; /* of the bytes that have left the buffer */
+    uint64_t earlier; /* how many bytes have left the buffer */
+    uint32_t sum;     /* of those bytes */
     uint8_t buffer[BUFFER_BYTES + sizeof(Encoded)];
 } input;
 
@@ -49,7 +50,7 @@ static uint32_t sum_so_far(void) { return adler32(input.sum, input.buffer, input
 /* Waits for `length` more bytes and no longer, so that a step is checked as soon as it is sent. */
 static bool has_more(size_t length) {
     while (input.filled - input.taken < length) {
-        input.sum = sum_so_far();
+        input.sum = sum_so_far(), input.earlier += input.taken;
         memmove(input.buffer, input.buffer + input.taken, input.filled -= input.taken);
         input.taken = 0;
         ssize_t got = read(input.file, input.buffer + input.filled, BUFFER_BYTES - input.filled);

@@ -78,8 +78,15 @@ static inline Word linked_to(Word region, const Area *all) {
 
 static RegionValues recall(Word prover, Word opponent, const Area *region);
 
+/* A step of a few bytes can ask for 200,000 local games, so their number is held to the input's
+ * length. The solver's need less than two a byte, and some to spare until the memo is warm. */
+enum { SPARE_BYTES = 1 << 17 };
+static double games_per_byte = 64;
+static uint64_t games_split;
+
 /* Splits the local game on the empty cells `set`, and adds up its regions. */
 static GameValues local_game(Word prover, Word opponent, Word set, Word held) {
+    games_split++;
     Word own = gains(prover, set), enemy = gains(opponent, set & ~held);
     Word contested = (own & enemy) | (set & held & near_two(opponent | enemy));
     Word theirs = with_openers(contested, near_two(opponent), enemy);
@@ -172,6 +179,8 @@ static const char *regions_bound(const Fact *fact, Word held, int *bound) {
     Word prover = (Word)fact->prover, opponent = (Word)fact->opponent;
     Word open = (Word)empty_cells(fact) & ~held;
     Word set = open | (held & (near(open) | near_two(opponent)));
+    if (games_split > games_per_byte * (double)(input.earlier + input.taken + SPARE_BYTES))
+        stop(UNABLE, "the proof needs far more work than its length warrants: raise --work");
     GameValues values = local_game(prover, opponent, set, held);
     if (values.too_large) return "a region has more than 12 cells";
     int value = LOST;

@@ -73,7 +73,13 @@ static void open_record(const char *path, const uint8_t *rules, uint32_t resumed
     Encoded entry = {0};
     while (fread(entry, fact_bytes() + 4, 1, record)) {
         uint32_t sum = adler32(record_sum, entry, fact_bytes());
-        if (sum != u32_at(entry + fact_bytes())) break;
+        if (sum != u32_at(entry + fact_bytes())) {
+            /* A crash can tear only the last entry, or leave zeros at the end. */
+            for (int byte; (byte = getc(record)) != EOF;)
+                if (byte) stop(UNABLE, "%s is damaged after its first %zu bytes", path, length);
+            fprintf(stderr, "smallboard-check: the last fact of %s is damaged, and is cut\n", path);
+            break;
+        }
         record_sum = sum;
         length += fact_bytes() + 4;
         valid_fact_at(entry);

@@ -21,6 +21,7 @@ from smallboard.errors import OptionError, quoted
 from smallboard.extras import needing_extra
 from smallboard.games.position import Game, Position, check_position
 from smallboard.proof.deadline import Deadline
+from smallboard.saving.outputs import Kind, OutputFile, check_search_files
 from smallboard.tables.batch import Batch
 from smallboard.tables.table import Table
 
@@ -76,6 +77,7 @@ class Solver:
         checkpoint: str | os.PathLike[str] | None = None,
         certificate: str | os.PathLike[str] | None = None,
         check: bool = False,
+        force: bool = False,
     ) -> Answer:
         """The score of `position`, a best move and the line of best play.
 
@@ -91,8 +93,9 @@ class Solver:
             stop: Set this from any thread to end the search as a time limit would.
             on_progress: Called on this thread a few times a second.
             checkpoint: A file that keeps finished work, and that a later call resumes from.
-            certificate: A file to write with a proof of the answer's bounds, from the rules up.
+            certificate: A file or pipe to write with a proof of the answer's bounds.
             check: Have the checker verify such a proof, or else raise `CertificateError`.
+            force: Let `certificate` replace a stronger one, a table, a checkpoint or a record.
         """
         _check_question(position, komi)
         deadline, tried = _deadline(time_limit, stop, node_limit, soft_time_limit), list[int]()
@@ -108,10 +111,14 @@ class Solver:
             ):
                 return answer
         question = Question(position, komi, komi if outcome_only else None, on_progress)
-        with self._session(position, checkpoint, deadline, certificate, check) as session:
+        file = None
+        if certificate is not None:
+            file = OutputFile(Path(certificate), Kind.CERTIFICATE, force)
+        with self._session(position, checkpoint, deadline, file, check) as session:
             answer = Query(session, question, deadline, sum(tried)).solve(line)
             if certifier := session.certifier:
                 certifier.claim(position, answer.lower, answer.upper)
+                certifier.is_cut_short = answer.timed_out
         if check and certifier:  # only now has the checker given its verdict
             certifier.verdict.confirm(str(position), answer.lower, answer.upper)
             return replace(answer, certified=True, resumed=certifier.resumed)
@@ -230,10 +237,13 @@ class Solver:
         position: Position,
         checkpoint: str | os.PathLike[str] | None,
         deadline: Deadline,
-        certificate: str | os.PathLike[str] | None = None,
+        certificate: OutputFile | None = None,
         check: bool = False,
     ) -> AbstractContextManager[Session]:
-        proof = None
+        proof, path = None, None if checkpoint is None else Path(checkpoint)
+        if path or certificate:
+            tables = [table.path for table in self._tables]
+            check_search_files(path, [certificate] if certificate else [], tables)
         if check or certificate is not None:
             from smallboard.certificates.certifier import certifying  # here, as few solves need it
 
@@ -242,9 +252,10 @@ class Solver:
             proof = certifying(
                 position,
                 self._memory,
-                file=None if certificate is None else Path(certificate),
+                file=certificate,
                 check=check,
-                checkpoint=None if checkpoint is None else Path(checkpoint),
+                checkpoint=path,
+                must_end=lambda: deadline.is_stopped or not deadline.remaining,
             )
         return open_session(
             position,

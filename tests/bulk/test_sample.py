@@ -205,6 +205,7 @@ def test_positions_that_are_out_of_reach_get_a_warning(sample, batches, caplog):
         ("--plies late", "s.npz", "like 16 or 12-20"),
         ("--plies 80", "s.npz", "every game is over before"),
         ("--plies 0", "s.npz", "only 1 distinct position at"),
+        ("--plies 4 --count 99999999999999", "s.npz", "--count can be at most"),
         ("--count 0", "s.npz", "--count"),
         ("--seed -1", "s.npz", "--seed"),
         ("--slack 1", "s.npz", "add --play near-best"),

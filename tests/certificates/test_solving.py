@@ -17,7 +17,9 @@ from smallboard import (
     Wong,
 )
 from smallboard.certificates import encoding
-from smallboard.certificates.certifier import Certifier, record_beside
+from smallboard.certificates.certifier import Certifier
+from smallboard.certificates.record import Result
+from smallboard.saving.paths import record_beside
 from smallboard_check import PROGRAM
 from support import assert_sound, searching_solver, vector_rows
 
@@ -121,9 +123,26 @@ def test_a_record_of_other_rules_is_refused_and_left(tmp_path):
     assert record.read_bytes() == b"smallboard facts\1\0\4\4\3"
 
 
+def test_a_record_that_is_damaged_before_its_end_is_refused_and_left(tmp_path, caplog):
+    def solve():
+        return searching_solver().solve(WONG, check=True, checkpoint=tmp_path / "c")
+
+    solve()
+    record = record_beside(tmp_path / "c")
+    whole = record.read_bytes()
+    record.write_bytes(damaged := whole[:22] + bytes([whole[22] ^ 1]) + whole[23:])
+    with pytest.raises(CheckpointError, match=r"damaged at fact 1, .* cut it to 21 bytes"):
+        solve()
+    assert record.read_bytes() == damaged
+
+    record.write_bytes(whole + bytes(100))  # as a power cut can leave it
+    assert solve().resumed == (len(whole) - 21) // 14
+    assert "the last fact" in caplog.text
+
+
 def test_the_solvers_word_for_a_recorded_fact_is_not_enough(tmp_path, monkeypatch):
-    invented = encoding.Result(node=(0, 0, 0), target=1, bound=1)
-    monkeypatch.setattr(encoding, "recorded", lambda *_: [invented])
+    invented = Result(node=(0, 0, 0), target=1, bound=1)
+    monkeypatch.setattr("smallboard.certificates.certifier.recorded", lambda *_: [invented])
     with pytest.raises(CertificateError, match="resumes from 1 fact"):
         searching_solver().solve(WONG, check=True, checkpoint=tmp_path / "c")
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from checker.building import SOURCE
+from checker.costly import costly_regions
 from checker.encoding import (
     Claim,
     Derivation,
@@ -179,6 +180,13 @@ def test_claims_are_limited_by_memory():
     assert "bytes of claims: raise --memory" in refusal(many, "--memory", "5k", status=2)
 
 
+def test_work_is_limited_by_the_length_of_the_proof():
+    assert check(costly_regions(8))[0] == 0
+    proof = costly_regions(80)
+    assert "raise --work" in refusal(proof, status=2)
+    assert check(proof, "--work", "inf")[0] == 0
+
+
 def test_the_installed_checker_names_its_source():
     sources = sorted((Path(__file__).parents[2] / "solver/checker").iterdir())
     digest = hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()
@@ -187,7 +195,16 @@ def test_the_installed_checker_names_its_source():
 
 @pytest.mark.parametrize(
     "arguments",
-    [[], ["a", "b"], ["-", "--jsn"], ["-", "--record"], ["-", "--memory", "lots"], ["none"], ["."]],
+    [
+        [],
+        ["a", "b"],
+        ["-", "--jsn"],
+        ["-", "--record"],
+        ["-", "--memory", "lots"],
+        ["-", "--work", "0"],
+        ["none"],
+        ["."],
+    ],
 )
 def test_a_mistaken_command_is_not_a_refusal(arguments, tmp_path):
     done = subprocess.run([PROGRAM, *arguments], input=PROOF, capture_output=True, cwd=tmp_path)
@@ -212,13 +229,21 @@ def test_a_proof_resumes_from_the_record_and_says_so(record):
     assert "slot 1 holds no fact" in refusal(write(RULES, [DRAW], resumed=1), "--record", record)
 
 
-def test_a_damaged_record_is_cut_off_and_goes_on_from_there(record):
+def test_a_torn_end_of_the_record_is_cut_off_and_goes_on_from_there(record):
     whole = record.read_bytes()
     for damaged in (whole[:-1], whole[:-5] + struct.pack("b", 1) + whole[-4:]):
         record.write_bytes(damaged)
         assert "--record gives 1" in refusal(RESUMING, "--record", record)
         assert check(write(RULES, [BOUNDS[1], Keep(1), DRAW], 1), "--record", record)[0] == 0
         assert record.read_bytes() == whole
+
+
+def test_a_record_that_is_damaged_before_its_end_is_left_alone(record):
+    whole = record.read_bytes()
+    for at in range(21, 29):
+        record.write_bytes(damaged := whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :])
+        assert "damaged after its first 21 bytes" in refusal(PROOF, "--record", record, status=2)
+        assert record.read_bytes() == damaged
 
 
 def test_a_refused_fact_is_not_kept(record):

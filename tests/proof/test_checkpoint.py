@@ -49,6 +49,11 @@ def path(request, tmp_path):
     return Path(shutil.copy(KEPT[request.param], tmp_path / "work.checkpoint"))
 
 
+def open_and_close(path):
+    with Checkpoint(path, START):
+        pass
+
+
 def assert_refused_and_untouched(path, position, cause):
     before = path.read_bytes()
     with pytest.raises(CheckpointError, match=cause):
@@ -61,7 +66,7 @@ def test_every_format_opens_whole_and_spares_the_work(path):
     [(count,)] = table_rows(path, f"SELECT count(*) FROM {bounds_table(path)}")
     before = rows(path)
     assert len(stored(path)[0].vertices) == count > 10
-    Checkpoint(path, START).close()
+    open_and_close(path)
     assert table_rows(path, "PRAGMA user_version") == [(2,)]
     assert rows(path) == before
     resumed = searching_solver().solve(START, checkpoint=path, line=False)
@@ -81,7 +86,8 @@ def connect(*arguments, plain=sqlite3.connect, **options):
     return database
 
 sqlite3.connect = connect
-Checkpoint(sys.argv[1], Wong().position("5x5"))
+with Checkpoint(sys.argv[1], Wong().position("5x5")):
+    pass
 """
 
 
@@ -90,7 +96,7 @@ def test_a_migration_that_is_killed_loses_nothing(statement, tmp_path):
     path = Path(shutil.copy(KEPT[1], tmp_path / "work"))
     before = rows(path)
     assert subprocess.run([sys.executable, "-c", MIGRATING, path, statement]).returncode == 9
-    Checkpoint(path, START).close()
+    open_and_close(path)
     assert rows(path) == before
 
 
@@ -136,10 +142,10 @@ def test_resuming_repeats_little(start, tmp_path, small_jobs, stop_after):
 
 
 def test_a_stalled_disk_does_not_hold_up_the_search(tmp_path, small_jobs, monkeypatch):
-    write, close, is_solved = store.Store.write, Checkpoint.close, threading.Event()
+    write, close, is_solved = store.Store.write, Checkpoint.__exit__, threading.Event()
     monkeypatch.setattr(checkpoint, "SECONDS_BETWEEN_SAVES", 0)
     monkeypatch.setattr(store.Store, "write", lambda *given: is_solved.wait() and write(*given))
-    monkeypatch.setattr(Checkpoint, "close", lambda self: is_solved.set() or close(self))
+    monkeypatch.setattr(Checkpoint, "__exit__", lambda *given: is_solved.set() or close(*given))
     assert searching_solver().solve(LARGER, checkpoint=tmp_path / "work").score == 0
     assert len(stored(tmp_path / "work")[0].vertices) > 100
 
@@ -158,7 +164,7 @@ def test_only_the_recent_entries_of_one_cost_are_kept(tmp_path, monkeypatch):
     pages = [Page(cost, bytes([n]) * 10, "engine") for n, cost in enumerate([9, 4, 4, 4, 4])]
     for page in pages:
         with closing(store.Store(tmp_path / "work", "wong 5x5 drops=4")) as file:
-            file.prepare(file.read()[0])
+            file.read()
             file.write(Changes({}, {}), [page])
     assert stored(tmp_path / "work")[1] == [pages[0], *pages[3:]]
 
@@ -230,21 +236,43 @@ def test_a_path_that_cannot_be_written_is_refused(tmp_path):
             searching_solver().solve(START, checkpoint=path)
 
 
-def test_a_second_process_is_refused(path):
-    with closing(Checkpoint(path, START)):
+def test_a_second_process_is_refused_even_after_another_handle_is_closed(path):
+    with Checkpoint(path, START):
+        path.read_bytes()
+        with pytest.raises(CheckpointError, match="in use"):
+            Checkpoint(path, START)
         second = subprocess.run(command(path, "wong", "5x5"), capture_output=True, text=True)
     assert second.returncode == 2
     assert "in use" in second.stderr
+
+
+def test_our_lock_and_sqlites_own_exclude_each_other(path):
+    """So do this version and earlier ones."""
+    with closing(sqlite3.connect(path, timeout=0)) as database:
+        with Checkpoint(path, START), pytest.raises(sqlite3.OperationalError, match="locked"):
+            database.execute("SELECT * FROM rules")
+        database.execute("BEGIN EXCLUSIVE")
+        with pytest.raises(CheckpointError, match="in use"):
+            Checkpoint(path, START)
 
 
 def test_a_file_system_without_locks_is_named(path, monkeypatch):
     def refuse(*_):
         raise OSError(errno.ENOLCK, "No locks available")
 
-    with closing(Checkpoint(path, START)):  # SQLite calls such a file busy too
-        monkeypatch.setattr(store.fcntl, "lockf", refuse)
-        with pytest.raises(CheckpointError, match="file system has no locks"):
-            Checkpoint(path, START)
+    monkeypatch.setattr("fcntl.fcntl", refuse)
+    monkeypatch.setattr("fcntl.flock", refuse)
+    assert_refused_and_untouched(path, START, "file system has no locks")
+
+
+def test_a_refused_solve_neither_migrates_a_checkpoint_nor_makes_one(tmp_path):
+    old, new = Path(shutil.copy(KEPT[1], tmp_path / "old")), tmp_path / "new"
+    for path in (old, new):
+        Path(f"{path}.checked").write_text("my notes")
+        with pytest.raises(CheckpointError, match="not the checker's record"):
+            searching_solver().solve(START, checkpoint=path, check=True)
+    assert old.read_bytes() == KEPT[1].read_bytes()
+    assert not new.exists()
 
 
 DYING = """

@@ -1,4 +1,7 @@
 import shutil
+import sqlite3
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -7,12 +10,13 @@ from smallboard import Ganymede, Wong
 from smallboard.cli import main
 from support import searching_solver, stored, stored_bounds
 
+SMALL = Wong().position("5x5")
 START = Ganymede().position("6x5")
 KEPT = Path(__file__).parent / "kept"
 
 
-def compact(source, output, most):
-    return main(["checkpoint", "compact", str(source), "--output", str(output), "--most", most])
+def compact(source, output, most="2M", *flags):
+    return main(["checkpoint", "compact", str(source), "-o", str(output), "--most", most, *flags])
 
 
 def test_another_solver_goes_on_from_the_top_of_an_unfinished_proof(
@@ -51,7 +55,7 @@ def test_every_format_can_be_compacted_and_keeps_its_engines(version, tmp_path):
         ("missing", "small", "2M", "there is no checkpoint"),
         ("notes", "small", "2M", "not a smallboard checkpoint"),
         ("empty", "small", "2M", "is empty"),
-        ("sound", "sound", "2M", "the checkpoint itself"),
+        ("sound", "sound", "2M", "also an input"),
         ("sound", "small", "4K", "allow more"),
         ("sound", "small", "lots", "512M"),
         ("sound", "no/small", "2M", "no folder"),
@@ -65,3 +69,77 @@ def test_what_is_refused(source, output, most, cause, tmp_path, capsys):
     assert compact(tmp_path / source, tmp_path / output, most) == 2
     assert cause in capsys.readouterr().err
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+@pytest.fixture
+def source(tmp_path):
+    return Path(shutil.copy(KEPT / "wong-5x5-format-2.checkpoint", tmp_path / "source"))
+
+
+def test_an_output_is_replaced_only_while_it_has_no_work_of_its_own(source, tmp_path, capsys):
+    small, whole = tmp_path / "small", source.read_bytes()
+    assert compact(source, small, "28K") == 0
+    assert compact(small, source) == 2
+    assert "larger checkpoint" in capsys.readouterr().err
+    assert source.read_bytes() == whole
+
+    searching_solver().solve(SMALL.play("a1"), checkpoint=source, line=False)
+    assert compact(source, small) == compact(source, small) == 0
+
+    searching_solver().solve(SMALL.play("b1"), checkpoint=small, line=False)
+    before = small.read_bytes()
+    assert compact(source, small) == 2
+    assert "--force" in capsys.readouterr().err
+    assert small.read_bytes() == before
+    assert compact(source, small, "2M", "--force") == 0
+    assert stored(small)[0].vertices == stored(source)[0].vertices
+
+
+def test_the_checkers_record_goes_with_it(tmp_path, capsys):
+    whole, small = tmp_path / "whole", tmp_path / "small"
+    searching_solver().solve(SMALL, checkpoint=whole, check=True)
+    assert compact(whole, small) == compact(whole, small) == 0
+    assert f"Wrote {small}.checked" in capsys.readouterr().out
+    record = Path(f"{small}.checked")
+    assert record.read_bytes() == Path(f"{whole}.checked").read_bytes()
+    assert searching_solver().solve(SMALL, checkpoint=small, check=True).resumed > 0
+
+    searching_solver().solve(SMALL.play("a1"), checkpoint=small, check=True)
+    small.unlink()
+    before = record.read_bytes()
+    assert compact(whole, small) == 2
+    assert "has facts that" in capsys.readouterr().err
+    assert (record.read_bytes(), small.exists()) == (before, False)
+
+
+CRASHING = """
+import os, sqlite3, sys
+database = sqlite3.connect(sys.argv[1])
+database.execute("PRAGMA cache_size = 1")
+database.execute("DELETE FROM vertices")
+database.execute("UPDATE pages SET entries = zeroblob(50000)")
+os._exit(0)
+"""
+
+
+def test_a_stale_journal_is_not_rolled_into_the_output(source, tmp_path):
+    small = tmp_path / "small"
+    assert compact(source, small, "28K") == 0
+    subprocess.run([sys.executable, "-c", CRASHING, small], check=True)
+    assert Path(f"{small}-journal").stat().st_size
+    small.unlink()
+    assert compact(source, small) == 0
+    assert stored_bounds(small, SMALL)
+    assert set(stored_bounds(small, SMALL)) == set(stored_bounds(source, SMALL))
+
+
+def test_it_needs_neither_serialize_nor_a_positional_timeout(source, tmp_path, monkeypatch):
+    class Plain(sqlite3.Connection):
+        serialize = None
+
+    def connect(database, *, plain=sqlite3.connect, **options):  # as from Python 3.15
+        return plain(database, factory=Plain, **options)
+
+    monkeypatch.setattr(sqlite3, "connect", connect)
+    assert compact(source, tmp_path / "small") == 0
+    assert searching_solver().solve(SMALL, checkpoint=tmp_path / "small").score == 1

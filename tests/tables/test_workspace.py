@@ -15,6 +15,7 @@ import pytest
 from smallboard import Table, Wong
 from smallboard.building.workspace import workspace_for
 from smallboard.cli import main
+from smallboard.saving import OutputFile
 
 KEPT = Path(__file__).parent / "kept"
 BUILDS = {
@@ -81,6 +82,7 @@ def test_every_kind_of_build_refuses_the_work_of_another(build, interrupt):
             assert_refused(build, other)
         assert build(owner) == (0, f"Resuming from {FOLDER}.\n")
         assert list(Path().iterdir()) == [Path("t.npz")]
+        Path("t.npz").unlink()
 
 
 @pytest.mark.parametrize(("kind", "other"), list(itertools.permutations(BUILDS, 2)))
@@ -133,7 +135,10 @@ def test_an_opening_build_adopts_a_checkpoint_without_an_owner_and_keeps_a_copy(
 
 
 def test_a_folder_without_work_is_anyones_and_nothing_resumes(build):
-    with pytest.raises(KeyboardInterrupt), workspace_for(Path("t.npz"), "another build"):
+    with (
+        pytest.raises(KeyboardInterrupt),
+        workspace_for(OutputFile(Path("t.npz")), "another build"),
+    ):
         raise KeyboardInterrupt
     assert build("wong 2x2") == (0, "")
 

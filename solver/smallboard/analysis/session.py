@@ -75,7 +75,7 @@ def open_session(
     with ExitStack() as stack:
         checkpoint = None
         if checkpoint_path is not None:
-            checkpoint = stack.enter_context(closing(Checkpoint(checkpoint_path, position)))
+            checkpoint = stack.enter_context(Checkpoint(checkpoint_path, position))
         # After the checkpoint, so that no record is begun beside one that is refused.
         certifier = stack.enter_context(certifying) if certifying else None
         if certifier:

@@ -11,13 +11,14 @@ from smallboard.building.at_least import prove_at_least
 from smallboard.building.claims import Claims
 from smallboard.building.feasibility import check_memory, check_time
 from smallboard.building.growing import Grower
+from smallboard.building.replacing import checked_output
 from smallboard.building.workspace import workspace_for
 from smallboard.certificates.verdict import Testimony
 from smallboard.errors import OptionError, quoted
 from smallboard.games.grid import Side
 from smallboard.options import check_time_limit
 from smallboard.proof.deadline import Deadline
-from smallboard.saving import OnProgress, check_output
+from smallboard.saving import OnProgress
 from smallboard.solver import Solver
 from smallboard.tables import compact
 from smallboard.tables.archive import Archive
@@ -40,6 +41,7 @@ def build_listing(
     at_least: int | None = None,
     time_limit: float | None = None,
     check: bool = False,
+    force: bool = False,
     on_progress: OnProgress = lambda *_: None,
 ) -> Built:
     """With `at_least`, keep Black's strategy for that score or, if there is none, White's for less.
@@ -47,14 +49,15 @@ def build_listing(
     `time_limit` is for each position; one that it does not settle is stored with bounds. It takes
     bounds from the solver's tables, and its command names them.
     """
-    _check_request(coverage, output, solver, at_least, time_limit)
+    _check_request(coverage, solver, at_least, time_limit)
     start, margin = coverage.start, None
     flags = "" if at_least is None else f" --at-least {at_least}"
     flags += "".join(f" --table {shlex.quote(table.info.name)}" for table in solver.tables)
     command = coverage.command(time_limit) + flags
     # Only a long run shows how many can be afforded, so the work serves any `costliest`.
     owner = replace(coverage, costliest=0).command(time_limit) + flags
-    with workspace_for(output, owner, start) as workspace:
+    file = checked_output(output, coverage, command, force, [each.path for each in solver.tables])
+    with workspace_for(file, owner, start) as workspace:
         with solver._session(start, workspace.checkpoint, Deadline(), check=check) as session:
             if at_least is not None:
                 winner, margin = _winner(session, coverage, at_least, on_progress)
@@ -76,13 +79,12 @@ def build_listing(
 
 
 def _check_request(
-    coverage: Coverage, output: Path, solver: Solver, at_least: int | None, time_limit: float | None
+    coverage: Coverage, solver: Solver, at_least: int | None, time_limit: float | None
 ) -> None:
     area = coverage.size.area
     if at_least is not None and not -area < at_least <= area:
         raise OptionError(f"--at-least must be from {1 - area} to {area}, not {quoted(at_least)}")
     check_time_limit(time_limit)
-    check_output(output)
     for side in [coverage.strategy] if at_least is None else Side:
         check_memory(replace(coverage, strategy=side))
     for table in solver.tables:

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
+from smallboard.building.replacing import checked_output
 from smallboard.building.workspace import Arrays, folder_for, workspace_for
 from smallboard.errors import OptionError
 from smallboard.options import machine_memory, memory_bytes, memory_text, thread_count
-from smallboard.saving import OnProgress, check_output
+from smallboard.saving import OnProgress
 from smallboard.tables import archive, complete
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.layers import Layers
@@ -27,14 +28,15 @@ def build_complete(
     *,
     threads: int | None = None,
     memory: int | str | None = None,
+    force: bool = False,
     on_progress: OnProgress = lambda *_: None,
 ) -> None:
     threads = thread_count(threads)
-    check_output(output)
+    file = checked_output(output, coverage, coverage.command(), force)
     slots = _slots_that_fit(coverage, output, memory)
     steps = forward_steps(coverage.size.area) + backward_steps(coverage.size.area)
 
-    with workspace_for(output, coverage.command()) as workspace:
+    with workspace_for(file, coverage.command()) as workspace:
         work = workspace.load() or _blank_work(slots)
         states, margins, notes = (work[name] for name in _ARRAYS)
         layers = Layers(slots, states, margins, notes)
@@ -81,7 +83,7 @@ def _slots_that_fit(coverage: Coverage, output: Path, memory: int | str | None) 
         raise refusal(f"needs {memory_text(needed)} of memory, and may use {memory_text(allowed)}")
     # Saved work is replaced by writing the new beside the old.
     own = sum(path.stat().st_size for path in folder_for(output).glob("*"))
-    free = shutil.disk_usage(output.parent).free + own
+    free = shutil.disk_usage(folder_for(output).parent).free + own
     if 2 * work > free:
         needs = f"needs {memory_text(2 * work)} of disk while it is built"
         raise refusal(f"{needs}, not {memory_text(free)}")

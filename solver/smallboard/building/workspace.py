@@ -21,7 +21,9 @@ from numpy.typing import NDArray
 from smallboard.errors import OptionError, TableError
 from smallboard.games.position import Position
 from smallboard.proof.store import rules_name, rules_of
-from smallboard.saving import naming_failures, put_in_place, writing
+from smallboard.saving import OutputFile
+from smallboard.saving.drafts import publish, put_in_place, writing
+from smallboard.saving.paths import beside, naming_failures
 
 Arrays = Mapping[str, NDArray[Any]]
 
@@ -31,7 +33,7 @@ _log = logging.getLogger(__name__)
 
 
 def folder_for(output: Path) -> Path:
-    return output.with_name(f"{output.name}.partial")
+    return beside(output, ".partial")
 
 
 class Workspace:
@@ -115,21 +117,23 @@ class Workspace:
 
 
 @contextmanager
-def workspace_for(output: Path, command: str, start: Position | None = None) -> Iterator[Workspace]:
+def workspace_for(
+    output: OutputFile, command: str, start: Position | None = None
+) -> Iterator[Workspace]:
     """If the block ends well, its draft becomes `output`. If not, its work stays for `command`.
 
     A build that keeps a checkpoint gives the `start` of its game.
     """
-    folder = folder_for(output)
-    with naming_failures(output):
+    folder = folder_for(output.path)
+    with naming_failures(output.path):
         if folder.exists() and not (folder.is_dir() and _is_workspace(folder)):
             raise OptionError(f"{folder} is in the way: move it, or choose another output")
         folder.mkdir(exist_ok=True)
-        with _locked(folder / "lock", output):
+        with _locked(folder / "lock", output.path):
             workspace = Workspace(folder)
             workspace._claim(command, start)
             yield workspace
-            put_in_place(workspace.draft, output)
+            publish(workspace.draft, output)
             workspace._clear()
     # NFS and FUSE cannot remove an open file, so this waits until the lock is closed. The output is
     # whole by now, and a folder that stays holds no work, or that of a build which has just begun.

@@ -1,33 +1,39 @@
-"""The parts of format 2 that the engine does not write: the header, claims and the record."""
+"""The parts of format 2 that the engine does not write: the header and the claims."""
 
+import os
 import struct
-import zlib
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from smallboard.errors import CheckpointError, OptionError
+from smallboard.errors import OptionError
 from smallboard.games.ganymede import SLIDE_RULES, Ganymede
 from smallboard.games.grid import Side
 from smallboard.games.position import Position
 from smallboard.games.wong import Wong
 
 VERSION = 2
-RECORD_VERSION = 1
+
+_HEADER_BYTES = 25
+_RULES = slice(17, 21)
+_END_BYTES = 5
+_BOUNDS = struct.Struct("<bbII")  # and their slots
 
 Node = tuple[int, int, int]
 
 
-class Result(NamedTuple):
-    """A fact, as the engine would have it from a test."""
+class Claim(NamedTuple):
+    subject: bytes
+    """The rules and the position, as they are encoded."""
+    lower: int
+    upper: int
 
-    node: Node
-    target: int
-    bound: int
+    @classmethod
+    def of(cls, rules: bytes, step: bytes) -> "Claim":
+        return cls(rules + step[: -_BOUNDS.size], *_BOUNDS.unpack(step[-_BOUNDS.size :])[:2])
 
 
 def header(position: Position, resumed: int) -> bytes:
-    return b"smallboard proof" + bytes([VERSION]) + _rules(position) + struct.pack("<I", resumed)
+    return b"smallboard proof" + bytes([VERSION]) + rules_of(position) + struct.pack("<I", resumed)
 
 
 def claim(position: Position, node: Node, lower: int, upper: int, slots: list[int]) -> bytes:
@@ -37,36 +43,28 @@ def claim(position: Position, node: Node, lower: int, upper: int, slots: list[in
     sets = (mover, other) if black_moves else (other, mover)
     return (
         b"C"
-        + b"".join(stones.to_bytes(_set_bytes(position), "little") for stones in sets)
-        + struct.pack("<BbbII", black_moves + 2 * passes, lower, upper, *slots)
+        + b"".join(stones.to_bytes(set_bytes(position.size.area), "little") for stones in sets)
+        + bytes([black_moves + 2 * passes])
+        + _BOUNDS.pack(lower, upper, *slots)
     )
 
 
-def recorded(path: Path, position: Position) -> Iterator[Result]:
-    """The facts that the checker has in its record, in order. Only the checker writes there."""
-    if not path.exists():
-        return
-    size = _set_bytes(position)
-    entry = struct.Struct(f"<{size}s{size}sBbI")
-    expected = b"smallboard facts" + bytes([RECORD_VERSION]) + _rules(position)
+def last_claim(path: Path) -> Claim | None:
+    """What a solve's certificate claims, unchecked. None if it does not end as one does."""
     with path.open("rb") as file:
-        if file.read(len(expected)) not in (b"", expected):
-            raise CheckpointError(f"{path} is not the checker's record for these rules and size")
-        running_sum = zlib.adler32(expected)
-        while len(data := file.read(entry.size)) == entry.size:
-            *sets, state, margin, written_sum = entry.unpack(data)
-            running_sum = zlib.adler32(data[:-4], running_sum)
-            if written_sum != running_sum:
-                return
-            prover, opponent = (int.from_bytes(stones, "little") for stones in sets)
-            passes, prover_moves = divmod(state, 2)
-            if prover_moves:
-                yield Result((prover, opponent, passes), margin, margin)
-            else:
-                yield Result((opponent, prover, passes), 1 - margin, -margin)
+        head = file.read(_HEADER_BYTES)
+        if len(head) < _HEADER_BYTES:
+            return None
+        _, width, height, _ = rules = head[_RULES]
+        length = len(b"C") + 2 * set_bytes(width * height) + 1 + _BOUNDS.size
+        if (start := file.seek(0, os.SEEK_END) - _END_BYTES - length) < _HEADER_BYTES:
+            return None
+        file.seek(start)
+        step, end = file.read(length), file.read()
+    return Claim.of(rules, step) if step.startswith(b"C") and end.startswith(b"E") else None
 
 
-def _rules(position: Position) -> bytes:
+def rules_of(position: Position) -> bytes:
     match position.game:
         case Wong(drops=int(drops)):
             return bytes([0, *position.size, drops])
@@ -75,5 +73,5 @@ def _rules(position: Position) -> bytes:
     raise OptionError(f"certificates do not cover {position.game.title}")
 
 
-def _set_bytes(position: Position) -> int:
-    return -(-position.size.area // 8)
+def set_bytes(cells: int) -> int:
+    return -(-cells // 8)

@@ -75,7 +75,7 @@ def analyze(
         form = rows_output.form_of(output, has_komi=has_komi, has_moves=True, lines=lines)
         file_search.search_file(subject, search, method, form)
     elif output.as_json:
-        search.run(subject, method, partial(answer_json, lines=lines), output.svg)
+        search.run(subject, method, partial(answer_json, lines=lines), output)
     else:
         as_text = partial(analysis_text, komi=search.komi, every_move=every_move)
-        search.run(subject, method, as_text, output.svg)
+        search.run(subject, method, as_text, output)

@@ -4,8 +4,10 @@ from pathlib import Path
 
 import click
 
+from smallboard.cli.options import force_option
 from smallboard.options import byte_count
 from smallboard.proof.compaction import compact as compact_checkpoint
+from smallboard.saving.paths import record_beside
 
 _PATH = click.Path(path_type=Path)
 
@@ -28,16 +30,18 @@ def checkpoint() -> None:
 @click.option(
     "--most", default="2M", show_default=True, metavar="SIZE", help="The largest that it may be."
 )
-def compact(file: Path, output: Path, most: str) -> None:
+@force_option
+def compact(file: Path, output: Path, most: str, force: bool) -> None:
     """Keep the open top of the proof in FILE, and as many of its costliest results as fit.
 
     The output is a checkpoint like any other. FILE is left as it is, and must not be in use.
+    The checker's record, FILE.checked, is copied whole to the output's name with .checked added.
 
     \b
     Examples:
       smallboard checkpoint compact 7x7.checkpoint --output small.checkpoint --most 500K
     """
-    kept = compact_checkpoint(file, output, byte_count(most, "--most"))
+    kept = compact_checkpoint(file, output, byte_count(most, "--most"), force)
     click.echo(f"Wrote {output}, {kept.size:,} bytes. It keeps:")
     for (count, whole), what in (
         (kept.attempts, "open tests"),
@@ -45,3 +49,9 @@ def compact(file: Path, output: Path, most: str) -> None:
         (kept.entries, "transposition entries"),
     ):
         click.echo(f"  {count:,} of {whole:,} {what}")
+    if kept.facts:
+        record = record_beside(output)
+        click.echo(
+            f"Wrote {record}, {record.stat().st_size:,} bytes, with all {kept.facts:,} facts of "
+            "the checker's record. Keep the two files together."
+        )

@@ -10,6 +10,7 @@ import click
 from smallboard import OptionError, Position, Solver
 from smallboard.cli.options import (
     chosen_tables,
+    force_option,
     json_option,
     memory_option,
     size_arguments,
@@ -68,6 +69,7 @@ _MOST_SLACK = 200
     metavar="FILE",
     help="The file to write: .npz, .parquet, .csv or .jsonl.",
 )
+@force_option
 @threads_option
 @memory_option
 @table_options
@@ -81,6 +83,7 @@ def sample(
     slack: float | None,
     every_move: bool,
     output: Path,
+    force: bool,
     threads: int | None,
     memory: str | None,
     table_files: Sequence[Path],
@@ -112,7 +115,7 @@ def sample(
     solver = Solver(threads=threads, memory=memory, tables=chosen_tables(table_files, no_tables))
     warn_of_unused_tables(solver, start)
     with stage_bars() as show:
-        write_sample(recipe, output, solver, thread_count(threads), show)
+        write_sample(recipe, output, solver, thread_count(threads), show, force=force)
     if as_json:
         click.echo(json.dumps({"path": str(output), "positions": count, "command": recipe.command}))
     else:

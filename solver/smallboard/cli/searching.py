@@ -13,11 +13,14 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import click
 
-from smallboard import Answer, OptionError, Position, Solver, saving
-from smallboard.cli.options import SolverSource, warn_of_unused_tables
+from smallboard import Answer, OptionError, Position, Solver
+from smallboard.cli.options import Output, SolverSource, warn_of_unused_tables
 from smallboard.cli.progress import ProgressBar
 from smallboard.engine import is_plainly_too_big
 from smallboard.options import check_komi, check_limits
+from smallboard.saving import Kind, OutputFile, writing
+from smallboard.saving.outputs import check_search_files
+from smallboard.saving.paths import is_same_file
 
 if TYPE_CHECKING:
     from smallboard_service import Client
@@ -75,29 +78,38 @@ class Search:
         position: Position,
         method: Method[AnswerT],
         render: Callable[[AnswerT], str],
-        svg: Path | None,
+        output: Output,
     ) -> None:
         """Ask `method` of the solver and show its answer, even one that Ctrl-C cut short."""
-        if svg is not None:
-            saving.check_output(svg)
+        svg = OutputFile(output.svg, force=output.force) if output.svg else None
+        is_stdout_taken = any(map(_is_stdout, (output.svg, self.certificate, self.checkpoint)))
         with stop_on_interrupt() as stop:
             with self.source.open() as solver, ProgressBar() as bar:
+                self._check_files(solver, svg, output.force)
                 warn_of_unused_tables(solver, position)
                 if isinstance(solver, Solver) and self._is_too_big(solver, position, method):
                     self._warn_too_big()
                 answer = method(solver)(
-                    position, stop=stop, on_progress=bar.callback, **self._arguments()
+                    position, stop=stop, on_progress=bar.callback, **self._arguments(output.force)
                 )
             if stop.is_set():
                 click.echo("\nInterrupted. This is what was proven.", err=True)
-        click.echo(render(answer))
+        click.echo(render(answer), err=is_stdout_taken)
         if svg is not None:
-            with saving.writing(svg) as file:
+            with writing(svg) as file:
                 file.write(answer._repr_svg_().encode())
         if stop.is_set():
             raise click.Abort
 
-    def _arguments(self) -> dict[str, Any]:
+    def _check_files(self, solver: Solver | Client, svg: OutputFile | None, force: bool) -> None:
+        outputs = [svg] if svg else []
+        if self.certificate:
+            outputs.append(OutputFile(self.certificate, Kind.CERTIFICATE, force))
+        inputs = [table.path for table in solver.tables] if isinstance(solver, Solver) else []
+        inputs += [self.source.tls_ca] if self.source.tls_ca else []
+        check_search_files(self.checkpoint, outputs, inputs)
+
+    def _arguments(self, force: bool) -> dict[str, Any]:
         arguments = {"komi": self.komi, **self.extent}
         if self.time_limit is not None:
             started: float = click.get_current_context().obj
@@ -105,7 +117,7 @@ class Search:
         if self.checkpoint is not None:
             arguments["checkpoint"] = self.checkpoint
         if self.check or self.certificate is not None:
-            arguments |= {"check": self.check, "certificate": self.certificate}
+            arguments |= {"check": self.check, "certificate": self.certificate, "force": force}
         return arguments
 
     def _is_too_big(self, solver: Solver, position: Position, method: Method[AnswerT]) -> bool:
@@ -127,6 +139,13 @@ class Search:
             else "expect bounds, not a score"
         )
         click.echo(f"Warning: this position is probably too big to solve; {advice}.", err=True)
+
+
+def _is_stdout(path: Path | None) -> bool:
+    """The answer must not then be printed there, where it would spoil the file."""
+    return (
+        path is not None and is_same_file(path, Path("/dev/stdout")) and not path.is_char_device()
+    )
 
 
 @contextmanager

@@ -26,8 +26,9 @@ from smallboard.cli.text import answer_text
 @click.option(
     "--certificate",
     type=click.Path(path_type=Path),
+    callback=lambda _, __, path: Path("/dev/stdout") if path == Path("-") else path,
     metavar="FILE",
-    help="Also write a proof of the answer's bounds, for smallboard-check.",
+    help="Also write a proof of the answer's bounds, for smallboard-check. - is standard output.",
 )
 @click.option(
     "--check", is_flag=True, help="Have smallboard-check verify that proof as it is found."
@@ -60,4 +61,4 @@ def solve(subject: Position | FileOfPositions, output: Output, **options: Any) -
         file_search.search_file(subject, search, method, form)
     else:
         render = answer_json if output.as_json else partial(answer_text, komi=search.komi)
-        search.run(subject, method, render, output.svg)
+        search.run(subject, method, render, output)

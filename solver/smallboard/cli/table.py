@@ -9,6 +9,7 @@ import click
 from smallboard import OptionError, Position, Side, Solver, Table
 from smallboard.cli.options import (
     cluster_option,
+    force_option,
     json_option,
     memory_option,
     size_arguments,
@@ -53,6 +54,7 @@ def table() -> None:
 @table.command(short_help="Solve positions and write them to a table.")
 @size_arguments
 @_output_option
+@force_option
 @click.option("--plies", type=int, metavar="N", help="A book: the positions within N moves.")
 @click.option(
     "--costliest",
@@ -96,6 +98,7 @@ def table() -> None:
 def build(
     start: Position,
     output: Path,
+    force: bool,
     plies: int | None,
     costliest: int,
     moves: str,
@@ -149,11 +152,11 @@ def build(
     run = None
     with stage_bars() as show:
         if plies is None:
-            build_complete(coverage, output, on_progress=show, **machine)
+            build_complete(coverage, output, force=force, on_progress=show, **machine)
         else:
             solver = Solver(tables=list(map(Table.open, table_files)), cluster=cluster, **machine)
             run = build_listing(
-                coverage, output, solver,
+                coverage, output, solver, force=force,
                 at_least=at_least, time_limit=time_limit, check=check, on_progress=show,
             )  # fmt: skip
     built = Table.open(output)
@@ -272,12 +275,13 @@ def stats(file: Path, threads: int | None, as_json: bool) -> None:
 @table.command(short_help="Write a table as CSV, JSON Lines or Parquet.")
 @_file_argument
 @_output_option
+@force_option
 @click.option(
     "--unfold",
     is_flag=True,
     help="Write every turn and reflection of each position, with a column that names its class.",
 )
-def export(file: Path, output: Path, unfold: bool) -> None:
+def export(file: Path, output: Path, force: bool, unfold: bool) -> None:
     """Write the table in FILE with a row for each class of symmetric positions.
 
     The output's suffix chooses the format: .csv, .jsonl or .parquet.
@@ -290,7 +294,7 @@ def export(file: Path, output: Path, unfold: bool) -> None:
     from smallboard.tables.export import export
 
     with stage_bars() as show:
-        export(Table.open(file), output, unfold=unfold, on_progress=show)
+        export(Table.open(file), output, unfold=unfold, force=force, on_progress=show)
 
 
 def _describe(opened: Table, as_json: bool) -> None:

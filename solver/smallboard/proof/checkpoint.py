@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import starmap
 from time import monotonic
+from typing import Self
 
 from smallboard.engine.journal import Journal, by_cost, entry_bytes
 from smallboard.engine.search import Search
@@ -23,7 +24,10 @@ _BYTES_SHARED_AT_ONCE = 1 << 19
 
 
 class Checkpoint:
-    """It writes on a thread of its own, so a slow disk makes saves rarer and delays no search."""
+    """It writes on a thread of its own, so a slow disk makes saves rarer and delays no search.
+
+    A search that fails before it has proven anything leaves the file as it was.
+    """
 
     def __init__(self, path: str | os.PathLike[str], position: Position) -> None:
         self._store = Store(path, rules_name(position))
@@ -32,7 +36,6 @@ class Checkpoint:
             size = entry_bytes(position.size.area)
             if any(len(page.entries) % size for page in self._stored_pages):
                 raise self._store.refusal("is damaged")
-            self._store.prepare(self.graph)
         except BaseException:
             self._store.close()
             raise
@@ -43,6 +46,18 @@ class Checkpoint:
         self._writer = ThreadPoolExecutor(1, thread_name_prefix="smallboard-checkpoint")
         self._saving: Future[None] | None = None
         self._next_save = 0.0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        try:
+            self.save(even_if_nothing_is_new=failure is None)
+            if self._saving:
+                self._saving.result()
+        finally:
+            self._writer.shutdown()
+            self._store.close()
 
     def restore(self, search: Search, share: Callable[[bytes], None], deadline: Deadline) -> None:
         """Fill the search's transposition table, as far as time allows, and `share` each page.
@@ -90,22 +105,15 @@ class Checkpoint:
     def is_due(self) -> bool:
         return monotonic() >= self._next_save and (self._saving is None or self._saving.done())
 
-    def save(self) -> None:
+    def save(self, even_if_nothing_is_new: bool = False) -> None:
         """Start to write what is new. It raises the error of the save before, if that failed."""
         if self._saving:
             self._saving.result()
         pages, self._new_pages = b"".join(self._new_pages), []
-        self._saving = self._writer.submit(self._write, self.graph.take_changes(), pages)
+        changes = self.graph.take_changes()
+        if pages or any(changes) or even_if_nothing_is_new:
+            self._saving = self._writer.submit(self._write, changes, pages)
         self._next_save = monotonic() + SECONDS_BETWEEN_SAVES
-
-    def close(self) -> None:
-        try:
-            self.save()
-            if self._saving:
-                self._saving.result()
-        finally:
-            self._writer.shutdown()
-            self._store.close()
 
     def _write(self, changes: Changes, page: bytes) -> None:
         self._store.write(changes, starmap(Page, by_cost(page, self._cells).items()))

@@ -6,16 +6,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 from smallboard import engine
+from smallboard.certificates.record import recorded
 from smallboard.engine.journal import entry_bytes
 from smallboard.engine.search import Search
 from smallboard.engine.transposition import TranspositionTable
-from smallboard.errors import InputError, OptionError
+from smallboard.errors import CheckpointError, InputError, OptionError
 from smallboard.games import game_named
 from smallboard.games.position import Position
-from smallboard.proof.graph import Changes, Graph, Node, Test
+from smallboard.proof.graph import Changes, Graph, Node, Test, Vertex
 from smallboard.proof.rows import Page
 from smallboard.proof.store import Store, file_of
-from smallboard.saving import check_output, writing
+from smallboard.saving import Kind, OutputFile, writing
+from smallboard.saving.outputs import check_distinct, check_journals
+from smallboard.saving.paths import journals_beside, record_beside
 
 _ENTRIES_PER_PIECE = 256
 # Rough sizes in the file. Its true size is what is held to the limit.
@@ -30,6 +33,8 @@ class Compaction(NamedTuple):
     attempts: tuple[int, int]
     entries: tuple[int, int]
     size: int
+    facts: int
+    """Those of the checker's record, which are all kept."""
 
 
 class _Piece(NamedTuple):
@@ -42,22 +47,36 @@ class _Piece(NamedTuple):
     page: Page | None = None
 
 
-def compact(source: Path, output: Path, most_bytes: int) -> Compaction:
-    """Keep the open top of the proof first, and then the costliest results."""
-    check_output(output)
+def compact(source: Path, output: Path, most_bytes: int, force: bool = False) -> Compaction:
+    """Keep the open top of the proof first, and then the costliest results.
+
+    The checker's record goes with it, whole, as it is all that a checked solve resumes from.
+    """
     if not source.is_file():
         raise OptionError(f"there is no checkpoint {source}")
-    if output.exists() and output.samefile(source):
-        raise OptionError("the output is the checkpoint itself, which would lose work: rename it")
+    small = OutputFile(output, Kind.CHECKPOINT, force)
+    record, copy = record_beside(source), OutputFile(record_beside(output), Kind.RECORD, force)
+    inputs, journals = [source, record, *journals_beside(source)], journals_beside(output)
+    small.check(inputs)
+    check_distinct([copy.path, *journals], inputs)
+    check_journals(journals)
     with closing(Store(source, None)) as store:
         if (rules := store.rules) is None:
             raise store.refusal("is empty")
         graph, pages = store.read()
+    if small.may_lose_work:
+        _check_nothing_is_lost(small, rules, graph, pages, most_bytes)
     try:
         start = _start_of(rules)
         pieces = sorted(_pieces(start, graph, pages), key=lambda piece: piece[:2], reverse=True)
     except (InputError, ValueError) as error:
         raise store.refusal("is damaged") from error
+    facts = sum(1 for _ in recorded(record, start))
+    fact_bytes = record.read_bytes() if facts else b""
+    if facts:
+        copy.check()
+        if copy.may_lose_work and not fact_bytes.startswith(copy.path.read_bytes()):
+            raise copy.refusal(f"has facts that {record} lacks")
 
     room = most_bytes
     while True:
@@ -67,18 +86,47 @@ def compact(source: Path, output: Path, most_bytes: int) -> Compaction:
         if room == 0:
             raise OptionError(f"even an empty checkpoint takes {len(file) >> 10}K: allow more")
         room = room * most_bytes // len(file) * 49 // 50
-    with writing(output) as draft:
+    with writing(small) as draft:
         draft.write(file)
+        if facts:  # first, so that no crash leaves the checkpoint without it
+            with writing(copy) as record_draft:
+                record_draft.write(fact_bytes)
 
     def entries(pages: list[Page]) -> int:
-        return sum(len(page.entries) for page in pages) // entry_bytes(start.size.area)
+        return _entry_bytes(pages) // entry_bytes(start.size.area)
 
     return Compaction(
         vertices=(len(contents.vertices), len(graph.vertices)),
         attempts=(len(contents.attempts), len(graph.attempts)),
         entries=(entries(kept_pages), entries(pages)),
         size=len(file),
+        facts=facts,
     )
+
+
+def _check_nothing_is_lost(
+    output: OutputFile, rules: str, source: Graph, pages: list[Page], most_bytes: int
+) -> None:
+    """An earlier compaction of the same source may be replaced, until a solve has added to it."""
+    if output.path.stat().st_size > most_bytes:
+        raise output.refusal("is a larger checkpoint")
+    try:
+        with closing(Store(output.path, None)) as store:
+            old, old_pages = store.read()
+    except CheckpointError as error:
+        raise output.refusal("is a checkpoint that cannot be read") from error
+    if store.rules not in (None, rules):
+        raise output.refusal(f"is a checkpoint for {store.rules!r}")
+    if _entry_bytes(old_pages) > _entry_bytes(pages):
+        raise output.refusal("is a larger checkpoint")
+    for node, vertex in old.vertices.items():
+        known = source.vertices.get(node, Vertex())
+        if vertex.lower > known.lower or vertex.upper < known.upper:
+            raise output.refusal("is a checkpoint with results that this one lacks")
+
+
+def _entry_bytes(pages: list[Page]) -> int:
+    return sum(len(page.entries) for page in pages)
 
 
 def _start_of(rules: str) -> Position:

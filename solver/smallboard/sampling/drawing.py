@@ -11,11 +11,13 @@ from numpy.typing import NDArray
 
 from smallboard import engine
 from smallboard.errors import OptionError
+from smallboard.options import machine_memory, memory_text
 from smallboard.sampling.games import SeededGames
 from smallboard.sampling.recipe import Recipe
 from smallboard.saving import OnProgress
 
 _GAMES_PER_BLOCK = 512
+_BYTES_BESIDE_A_BOARD = 160  # mostly the name of its class, in a set that is growing
 LEAST_PATIENCE = 200_000
 """Give up after this many games in a row with nothing new, or as many as there are positions."""
 
@@ -34,6 +36,7 @@ class Drawn(NamedTuple):
 
 def draw(recipe: Recipe, threads: int, on_progress: OnProgress) -> Drawn:
     """No two are symmetric, and none is a finished game."""
+    _check_memory(recipe)
     seen: set[bytes] = set()
     parts, fruitless_games = [], 0
     with closing(_blocks(recipe, threads)) as blocks:
@@ -50,6 +53,15 @@ def draw(recipe: Recipe, threads: int, on_progress: OnProgress) -> Drawn:
             if fruitless_games >= max(LEAST_PATIENCE, len(seen)):
                 raise _too_few(recipe, len(seen))
     return Drawn(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _check_memory(recipe: Recipe) -> None:
+    each = _BYTES_BESIDE_A_BOARD + 2 * recipe.start.size.area
+    if recipe.count > (most := (memory := machine_memory()) // each):
+        raise OptionError(
+            f"--count can be at most {most:,} on this board, as a sample is drawn in memory and "
+            f"there is {memory_text(memory)}: lower it, or make several with other seeds"
+        )
 
 
 def _blocks(recipe: Recipe, threads: int) -> Generator[tuple[Drawn, list[bytes]]]:

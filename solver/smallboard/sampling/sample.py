@@ -18,10 +18,10 @@ from smallboard.games.move import Move
 from smallboard.sampling.drawing import Drawn, draw
 from smallboard.sampling.recipe import Recipe
 from smallboard.sampling.scoring import Moves, score
-from smallboard.saving import OnProgress, check_output
+from smallboard.saving import OnProgress, OutputFile
 from smallboard.solver import Solver
 from smallboard.tables.batch import Batch, notation_of
-from smallboard.tables.row_files import WRITERS, Columns, check_rows_output
+from smallboard.tables.row_files import WRITERS, Columns, check_rows_format
 
 _POSITIONS_PER_CHUNK = 2048
 
@@ -43,23 +43,25 @@ def write_sample(
     solver: Solver,
     threads: int,
     on_progress: OnProgress = lambda *_: None,
+    *,
+    force: bool = False,
 ) -> None:
     """If it is interrupted, the same call resumes."""
     suffix = output.suffix.lower()
-    if suffix == ".npz":
-        check_output(output)
-    elif suffix in WRITERS:
-        check_rows_output(output)
-    else:
+    if suffix in WRITERS:
+        check_rows_format(output)
+    elif suffix != ".npz":
         raise OptionError(
             f"cannot tell the format of {output}: end it in .npz, {', '.join(WRITERS)}"
         )
+    target = OutputFile(output, force=force)
+    target.check(inputs=[table.path for table in solver.tables])
     drawn = draw(recipe, threads, on_progress)
     board, side, passes, _ = (column[drawn.plies.argmin()] for column in drawn)
     if is_plainly_too_big(recipe.start.game.position(board, to_move=int(side), passes=int(passes))):
         _log.warning("Warning: some positions are probably too big to solve; raise --plies.")
     moves = Moves(recipe.start, drawn) if recipe.every_move else None
-    with workspace_for(output, recipe.command) as workspace:
+    with workspace_for(target, recipe.command) as workspace:
         found = score(recipe, drawn, moves, solver, workspace, on_progress)
         sample = Sample(recipe, drawn, moves.best_of(found) if moves else found, moves, found)
         chunks = _chunks(recipe.count, on_progress)

@@ -6,30 +6,34 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from smallboard.errors import OptionError
 from smallboard.games.grid import Size, cells, symmetries
 from smallboard.games.move import Move
 from smallboard.games.position import Position
-from smallboard.saving import OnProgress
+from smallboard.saving import OnProgress, OutputFile
 from smallboard.tables.batch import Batch, notation_of, part_of
 from smallboard.tables.complete import Complete
 from smallboard.tables.entry import Bounds, for_side
 from smallboard.tables.listing import Listing
 from smallboard.tables.orientation import class_of
-from smallboard.tables.row_files import Columns, check_rows_output, write_rows
+from smallboard.tables.row_files import Columns, check_rows_format, write_rows
 from smallboard.tables.table import Table
 
 _ROWS_PER_BATCH = 1 << 16
 
 
 def export(
-    table: Table, output: Path, *, unfold: bool = False, on_progress: OnProgress = lambda *_: None
+    table: Table,
+    output: Path,
+    *,
+    unfold: bool = False,
+    force: bool = False,
+    on_progress: OnProgress = lambda *_: None,
 ) -> None:
     """`unfold` writes every member of each symmetric class, and a column that names the class."""
-    check_rows_output(output)
-    if output.exists() and output.samefile(table.path):
-        raise OptionError(f"the output {output} is the table itself: choose another name")
-    write_rows(output, _chunks(table, unfold, on_progress))
+    check_rows_format(output)
+    file = OutputFile(output, force=force)
+    file.check(inputs=[table.path])
+    write_rows(file, _chunks(table, unfold, on_progress))
 
 
 def _chunks(table: Table, unfold: bool, on_progress: OnProgress) -> Iterator[Columns]:

@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 from smallboard.errors import OptionError
 from smallboard.extras import needing_extra
-from smallboard.saving import check_output, writing
+from smallboard.saving import OutputFile, writing
 
 Columns = Mapping[str, Sequence[int | str | None]]
 """Some rows, by column."""
@@ -20,21 +20,20 @@ Columns = Mapping[str, Sequence[int | str | None]]
 _NUMBER_COLUMNS = ("drops", "lower", "upper", "score", "ply", "move_score")
 
 
-def check_rows_output(output: Path) -> None:
+def check_rows_format(path: Path) -> None:
     """Call this before long work, so that a bad name or a missing library does not waste it."""
-    if output.suffix.lower() not in WRITERS:
-        raise OptionError(f"cannot tell the format of {output}: end it in {', '.join(WRITERS)}")
-    check_output(output)
-    if output.suffix.lower() == ".parquet":
+    if path.suffix.lower() not in WRITERS:
+        raise OptionError(f"cannot tell the format of {path}: end it in {', '.join(WRITERS)}")
+    if path.suffix.lower() == ".parquet":
         with needing_extra("parquet", "Parquet"):
             import_module("pyarrow")
 
 
-def write_rows(output: Path, chunks: Iterable[Columns]) -> None:
+def write_rows(output: OutputFile, chunks: Iterable[Columns]) -> None:
     """The suffix chooses the format. Every chunk has the same columns."""
-    check_rows_output(output)
+    check_rows_format(output.path)
     with writing(output) as file:
-        WRITERS[output.suffix.lower()](file, chunks)
+        WRITERS[output.path.suffix.lower()](file, chunks)
 
 
 def _write_csv(file: BinaryIO, chunks: Iterable[Columns]) -> None:

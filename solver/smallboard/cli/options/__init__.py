@@ -1,7 +1,7 @@
 """The arguments and options that several commands share."""
 
 from smallboard.cli.options.cluster import cluster_option
-from smallboard.cli.options.output import Output, json_option, output_options
+from smallboard.cli.options.output import Output, force_option, json_option, output_options
 from smallboard.cli.options.position import (
     FileOfPositions,
     game_arguments,
@@ -26,6 +26,7 @@ __all__ = [
     "SolverSource",
     "chosen_tables",
     "cluster_option",
+    "force_option",
     "game_arguments",
     "json_option",
     "komi_option",

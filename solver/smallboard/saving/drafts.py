@@ -5,46 +5,44 @@ import os
 import re
 import signal
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from smallboard.errors import OptionError
-
-OnProgress = Callable[[str, int, int], None]
-"""Hears the name of a stage, how much of it is done, and how much there is."""
-
-
-def check_output(path: Path) -> None:
-    """Call this before long work, so that a bad name does not waste it."""
-    with naming_failures(path):
-        if path.is_dir():
-            raise OptionError(f"the output {path} is a folder: name a file")
-        if path.exists() and not path.is_file():
-            raise OptionError(f"the output {path} is not a plain file: name one")
-        if not path.parent.is_dir():
-            raise OptionError(f"cannot write {path}: there is no folder {path.parent}")
+from smallboard.saving.outputs import Kind, OutputFile
+from smallboard.saving.paths import followed, journals_beside, naming_failures
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[BinaryIO]:
-    """A draft that becomes `path` if the block ends well, and is deleted if not.
+def writing(output: OutputFile | Path) -> Iterator[BinaryIO]:
+    """A draft that becomes `output` if the block ends well, and is deleted if not.
 
-    Only SIGKILL or a crash leaves one behind, and the next write of `path` clears it.
+    Only SIGKILL or a crash leaves one behind, and the next write of `output` clears it.
     """
-    check_output(path)
+    output = OutputFile(output) if isinstance(output, Path) else output
+    output.check()
+    path = followed(output.path)
     draft = path.with_name(f"{path.name}.{int.from_bytes(os.urandom(4))}.partial")
-    with naming_failures(path), _unwinding_on_sigterm():
+    with naming_failures(output.path), _unwinding_on_sigterm():
         _clear_abandoned_drafts(path)
         try:
             with draft.open("xb") as file:
                 _claim(file)
                 yield file
                 file.flush()
-                put_in_place(draft, path)
+                publish(draft, output)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def publish(draft: Path, output: OutputFile) -> None:
+    """The rule is applied again, as another file may have taken the name during long work."""
+    output.check()
+    if output.kind is Kind.CHECKPOINT:
+        for journal in journals_beside(output.path):
+            journal.unlink(missing_ok=True)
+    put_in_place(draft, followed(output.path))
 
 
 def put_in_place(draft: Path, path: Path) -> None:
@@ -52,17 +50,6 @@ def put_in_place(draft: Path, path: Path) -> None:
     with draft.open("rb") as file:
         os.fsync(file.fileno())
     draft.replace(path)
-
-
-@contextmanager
-def naming_failures(path: Path) -> Iterator[None]:
-    """The system's own message for a failed write names no file, or names a draft."""
-    try:
-        yield
-    except OSError as error:
-        if error.errno is None:  # one of ours, which has its message
-            raise
-        raise OSError(f"cannot write {path}: {os.strerror(error.errno)}") from error
 
 
 def _clear_abandoned_drafts(path: Path) -> None:
