@@ -41,8 +41,8 @@ def useless_replies() -> bytes:
 
 
 def large_regions() -> bytes:
-    """It is refused once it has had the work that its length allows."""
-    return costly_regions(30_000)
+    """Cheap steps first, to earn the work that the costly ones need."""
+    return costly_regions(10_000, padding=8_000)
 
 
 def many_claims() -> bytes:

@@ -3,6 +3,7 @@
 import fcntl
 import hashlib
 import json
+import re
 import struct
 import subprocess
 import sys
@@ -181,10 +182,10 @@ def test_claims_are_limited_by_memory():
 
 
 def test_work_is_limited_by_the_length_of_the_proof():
-    assert check(costly_regions(8))[0] == 0
-    proof = costly_regions(80)
-    assert "raise --work" in refusal(proof, status=2)
-    assert check(proof, "--work", "inf")[0] == 0
+    assert check(costly_regions(4))[0] == 0
+    assert "raise --work" in refusal(costly_regions(4), "--work", "1", status=2)
+    step = re.match(r"step (\d+): .* raise --work", refusal(costly_regions(3000), status=2))[1]
+    assert int(step) < 1000
 
 
 def test_the_installed_checker_names_its_source():

@@ -234,6 +234,8 @@ def test_a_path_that_cannot_be_written_is_refused(tmp_path):
     for path in (tmp_path, tmp_path / "missing" / "work"):
         with pytest.raises(CheckpointError, match="cannot be opened"):
             searching_solver().solve(START, checkpoint=path)
+    with pytest.raises(CheckpointError, match="not a plain file"):
+        searching_solver().solve(START, checkpoint="/dev/null")
 
 
 def test_a_second_process_is_refused_even_after_another_handle_is_closed(path):

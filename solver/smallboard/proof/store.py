@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import stat
 import tempfile
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator
@@ -107,6 +108,8 @@ class Store:
                 file = stack.enter_context(os.fdopen(descriptor, "r+b"))
             except OSError as error:
                 raise self.refusal("cannot be opened for writing") from error
+            if not stat.S_ISREG(os.fstat(descriptor).st_mode):
+                raise self.refusal("is not a plain file")
             try:
                 stack.enter_context(locked(file))
                 if not os.path.samestat(os.fstat(descriptor), self.path.stat()):
