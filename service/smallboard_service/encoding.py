@@ -82,6 +82,7 @@ def moves_message(record: Record) -> pb.ListMovesResponse:
         is_over=position.is_over,
         moves=map(str, position.moves()),
         recorded=map(str, record.moves),
+        komi=record.komi,
         black_points=points(Side.BLACK),
         white_points=points(Side.WHITE),
     )

@@ -16,7 +16,6 @@ from smallboard import (
     Source,
 )
 from smallboard.games import game_named
-from smallboard.games.move import PASS
 from smallboard.games.notation import read_move
 from smallboard.games.record import Record, replay
 from smallboard_service.v1 import solver_pb2 as pb
@@ -45,13 +44,13 @@ def position_message(position: Position) -> pb.Position:
 
 def read_position(message: pb.Position) -> Position:
     """The position after the message's moves. An InputError names the field at fault."""
-    return _played(_read_start(message), message)
+    return _played(message).positions[-1]
 
 
 def read_game(message: pb.Position) -> tuple[Position, list[str]]:
     """The position before the message's moves, and the moves, which are legal."""
-    _played(start := _read_start(message), message)
-    return start, list(message.moves)
+    record = _played(message)
+    return record.positions[0], list(map(str, record.moves))
 
 
 def read_record(request: pb.ListMovesRequest) -> Record:
@@ -107,9 +106,9 @@ def _read_rules(game: int, slide: int, drops: int | None) -> Game:
         return game_named(name, slide=rule, drops=drops)
 
 
-def _played(position: Position, message: pb.Position) -> Position:
+def _played(message: pb.Position) -> Record:
+    record = Record([_read_start(message)], [])
     for index, move in enumerate(message.moves):
         with blaming(f"position.moves[{index}]"):
-            if not (read_move(move) == PASS and position.is_over):  # as `replay` allows
-                position = position.play(move)
-    return position
+            record.add(read_move(move))
+    return record

@@ -93,7 +93,7 @@ class SearchOptions(_message.Message):
     node_limit: int
     top: int
     soft_time_limit: _duration_pb2.Duration
-    def __init__(self, time_limit: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., komi: _Optional[float] = ..., outcome_only: _Optional[bool] = ..., skip_line: _Optional[bool] = ..., move_lines: _Optional[bool] = ..., node_limit: _Optional[int] = ..., top: _Optional[int] = ..., soft_time_limit: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ...) -> None: ...
+    def __init__(self, time_limit: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., komi: _Optional[float] = ..., outcome_only: bool = ..., skip_line: bool = ..., move_lines: bool = ..., node_limit: _Optional[int] = ..., top: _Optional[int] = ..., soft_time_limit: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ...) -> None: ...
 
 class Value(_message.Message):
     __slots__ = ("lower", "upper", "score", "estimate", "outcome")
@@ -133,7 +133,7 @@ class Evaluation(_message.Message):
     nodes: int
     seconds: float
     secured: int
-    def __init__(self, position: _Optional[_Union[Position, _Mapping]] = ..., to_move: _Optional[_Union[Side, str]] = ..., is_over: _Optional[bool] = ..., value: _Optional[_Union[Value, _Mapping]] = ..., best_move: _Optional[str] = ..., line: _Optional[_Iterable[str]] = ..., timed_out: _Optional[bool] = ..., source: _Optional[_Union[Source, str]] = ..., nodes: _Optional[int] = ..., seconds: _Optional[float] = ..., secured: _Optional[int] = ...) -> None: ...
+    def __init__(self, position: _Optional[_Union[Position, _Mapping]] = ..., to_move: _Optional[_Union[Side, str]] = ..., is_over: bool = ..., value: _Optional[_Union[Value, _Mapping]] = ..., best_move: _Optional[str] = ..., line: _Optional[_Iterable[str]] = ..., timed_out: bool = ..., source: _Optional[_Union[Source, str]] = ..., nodes: _Optional[int] = ..., seconds: _Optional[float] = ..., secured: _Optional[int] = ...) -> None: ...
 
 class MoveValue(_message.Message):
     __slots__ = ("move", "value", "line")
@@ -187,7 +187,7 @@ class BestMoveResponse(_message.Message):
     next_position: Position
     is_over: bool
     secured: int
-    def __init__(self, move: _Optional[str] = ..., proven: _Optional[bool] = ..., value: _Optional[_Union[Value, _Mapping]] = ..., next_position: _Optional[_Union[Position, _Mapping]] = ..., is_over: _Optional[bool] = ..., secured: _Optional[int] = ...) -> None: ...
+    def __init__(self, move: _Optional[str] = ..., proven: bool = ..., value: _Optional[_Union[Value, _Mapping]] = ..., next_position: _Optional[_Union[Position, _Mapping]] = ..., is_over: bool = ..., secured: _Optional[int] = ...) -> None: ...
 
 class AnalyzeRequest(_message.Message):
     __slots__ = ("position", "options")
@@ -300,7 +300,7 @@ class ReviewResponse(_message.Message):
     losing_move_proven: bool
     biggest_mistake: int
     positions_left: int
-    def __init__(self, moves: _Optional[_Iterable[_Union[ReviewedMove, _Mapping]]] = ..., end: _Optional[_Union[Evaluation, _Mapping]] = ..., losing_move: _Optional[int] = ..., losing_move_proven: _Optional[bool] = ..., biggest_mistake: _Optional[int] = ..., positions_left: _Optional[int] = ...) -> None: ...
+    def __init__(self, moves: _Optional[_Iterable[_Union[ReviewedMove, _Mapping]]] = ..., end: _Optional[_Union[Evaluation, _Mapping]] = ..., losing_move: _Optional[int] = ..., losing_move_proven: bool = ..., biggest_mistake: _Optional[int] = ..., positions_left: _Optional[int] = ...) -> None: ...
 
 class ListMovesRequest(_message.Message):
     __slots__ = ("position", "record")
@@ -311,7 +311,7 @@ class ListMovesRequest(_message.Message):
     def __init__(self, position: _Optional[_Union[Position, _Mapping]] = ..., record: _Optional[str] = ...) -> None: ...
 
 class ListMovesResponse(_message.Message):
-    __slots__ = ("position", "to_move", "is_over", "moves", "recorded", "black_points", "white_points")
+    __slots__ = ("position", "to_move", "is_over", "moves", "recorded", "black_points", "white_points", "komi")
     POSITION_FIELD_NUMBER: _ClassVar[int]
     TO_MOVE_FIELD_NUMBER: _ClassVar[int]
     IS_OVER_FIELD_NUMBER: _ClassVar[int]
@@ -319,6 +319,7 @@ class ListMovesResponse(_message.Message):
     RECORDED_FIELD_NUMBER: _ClassVar[int]
     BLACK_POINTS_FIELD_NUMBER: _ClassVar[int]
     WHITE_POINTS_FIELD_NUMBER: _ClassVar[int]
+    KOMI_FIELD_NUMBER: _ClassVar[int]
     position: Position
     to_move: Side
     is_over: bool
@@ -326,7 +327,8 @@ class ListMovesResponse(_message.Message):
     recorded: _containers.RepeatedScalarFieldContainer[str]
     black_points: _containers.RepeatedScalarFieldContainer[str]
     white_points: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, position: _Optional[_Union[Position, _Mapping]] = ..., to_move: _Optional[_Union[Side, str]] = ..., is_over: _Optional[bool] = ..., moves: _Optional[_Iterable[str]] = ..., recorded: _Optional[_Iterable[str]] = ..., black_points: _Optional[_Iterable[str]] = ..., white_points: _Optional[_Iterable[str]] = ...) -> None: ...
+    komi: float
+    def __init__(self, position: _Optional[_Union[Position, _Mapping]] = ..., to_move: _Optional[_Union[Side, str]] = ..., is_over: bool = ..., moves: _Optional[_Iterable[str]] = ..., recorded: _Optional[_Iterable[str]] = ..., black_points: _Optional[_Iterable[str]] = ..., white_points: _Optional[_Iterable[str]] = ..., komi: _Optional[float] = ...) -> None: ...
 
 class Table(_message.Message):
     __slots__ = ("name", "start", "size", "plies", "strategy", "positions", "checksum", "made_by", "command", "costliest", "moves")

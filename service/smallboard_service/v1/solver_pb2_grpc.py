@@ -5,7 +5,7 @@ import warnings
 
 from smallboard_service.v1 import solver_pb2 as smallboard__service_dot_v1_dot_solver__pb2
 
-GRPC_GENERATED_VERSION = '1.86.0'
+GRPC_GENERATED_VERSION = '1.76.0'
 GRPC_VERSION = grpc.__version__
 _version_not_supported = False
 
@@ -25,7 +25,7 @@ if _version_not_supported:
     )
 
 
-class SolverServiceStub:
+class SolverServiceStub(object):
     """Exact scores and best moves for Wong's Game and Ganymede.
 
     Every score is Black's minus White's under best play, whoever is to move.
@@ -80,7 +80,7 @@ class SolverServiceStub:
                 _registered_method=True)
 
 
-class SolverServiceServicer:
+class SolverServiceServicer(object):
     """Exact scores and best moves for Wong's Game and Ganymede.
 
     Every score is Black's minus White's under best play, whoever is to move.
@@ -194,7 +194,7 @@ def add_SolverServiceServicer_to_server(servicer, server):
 
 
  # This class is part of an EXPERIMENTAL API.
-class SolverService:
+class SolverService(object):
     """Exact scores and best moves for Wong's Game and Ganymede.
 
     Every score is Black's minus White's under best play, whoever is to move.

@@ -195,6 +195,11 @@ class Position:
         return self.game._is_over(self)
 
     @property
+    def is_empty(self) -> bool:
+        """Whether nothing has been played yet: no stone, and no pass."""
+        return not (self.black or self.white or self.passes)
+
+    @property
     def final_score(self) -> int | None:
         """Black's points minus White's; None until the game is over."""
         return self.game._score(self) if self.is_over else None

@@ -64,7 +64,7 @@ def review_game(
     solver: Adviser | None = None,
     time_limit: float | Unset | None = UNSET,
     node_limit: int | None = None,
-    komi: float = 0.0,
+    komi: float | None = None,
     stop: threading.Event | None = None,
     on_position: Callable[[Answer], object] | None = None,
 ) -> Review:
@@ -75,6 +75,7 @@ def review_game(
             default, unless there is a `node_limit`.
         node_limit: About how many nodes to spend on each position.
         komi: Points given to White. Changes who lost, and by which move, but never a cost.
+            By default it is the one that the record states, or else 0.
         stop: Set this from any thread to finish the review without more searching.
         on_position: Called with the answer for each position, the last first.
     """
@@ -95,14 +96,15 @@ class Reviewer:
         start: Position,
         moves: str | Iterable[Move | str],
         solver: Adviser,
-        komi: float,
+        komi: float | None,
         node_limit: int | None = None,
     ) -> None:
         check_position(start)
-        self._positions, self._moves = replay(start, moves)
+        record = replay(start, moves)
+        self._positions, self._moves = record.positions, record.moves
         self._forced = [len(position.moves()) == 1 for position in self._positions[:-1]]
         self._solver = solver
-        self._komi = komi
+        self._komi = record.komi_unless(komi)
         self._node_limit = node_limit
         self._answers: dict[int, Answer] = {}
         self.unsearched = len(self._positions)

@@ -5,13 +5,14 @@ There is one way to write each thing, and docs/input.md lists the other ways tha
 
 from smallboard.games.notation.komi import read_komi
 from smallboard.games.notation.marks import EMPTY_MARK, MARKS, NINTH_COLUMN
-from smallboard.games.notation.moves import read_move, read_moves
+from smallboard.games.notation.moves import Entry, Number, read_move
 from smallboard.games.notation.positions import (
     LONGEST_POSITION,
     Diagram,
     read_position,
     write_position,
 )
+from smallboard.games.notation.records import read_moves, read_record
 from smallboard.games.notation.sizes import read_size, supported
 from smallboard.games.notation.turns import Turn, joined, read_turn
 
@@ -21,12 +22,15 @@ __all__ = [
     "MARKS",
     "NINTH_COLUMN",
     "Diagram",
+    "Entry",
+    "Number",
     "Turn",
     "joined",
     "read_komi",
     "read_move",
     "read_moves",
     "read_position",
+    "read_record",
     "read_size",
     "read_turn",
     "supported",

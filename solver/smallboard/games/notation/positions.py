@@ -8,6 +8,7 @@ from smallboard.errors import PositionError, quoted
 from smallboard.games.grid import Cell, Side, Size
 from smallboard.games.notation.drawings import read_drawing
 from smallboard.games.notation.marks import EMPTY_MARK, MARKS, tidied
+from smallboard.games.notation.records import SGF_REFUSAL, is_sgf
 from smallboard.games.notation.rows import Parts, read_rows
 from smallboard.games.notation.sizes import SIZE, read_size, supported
 from smallboard.games.notation.turns import Turn
@@ -38,6 +39,8 @@ def read_position(text: str) -> Diagram:
         turn = Turn(_SIDES[match[2]], match[3].count("pass"))
         return _diagram(Parts(match[1].split("/"), turn))
     text = tidied(text)
+    if is_sgf(text):
+        raise PositionError(SGF_REFUSAL)
     # A board has two rows or more, so text without a row's end can only be a size.
     if SIZE.fullmatch(text):
         return Diagram(read_size(text), frozenset(), frozenset(), Turn(Side.BLACK))
