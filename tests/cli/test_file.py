@@ -102,7 +102,7 @@ def test_csv_has_the_fields_of_json_and_scores_stay_numbers(solve):
     text = "xx./.o./... o\n"
     (row,) = csv.DictReader(io.StringIO(solve(text, "wong --csv").out))
     (record,) = records(solve(text, "wong --json"))
-    assert set(row) == {*record, "slide", "input_line", "error"}
+    assert set(row) == {*record, "slide", "input_line", "error", "komi", "id"}
     assert (row["score"], row["estimate"], row["timed_out"]) == ("-5", "", "false")
     assert row["line"].split() == record["line"]
 
@@ -110,24 +110,57 @@ def test_csv_has_the_fields_of_json_and_scores_stay_numbers(solve):
 @pytest.mark.parametrize("delimiter", ",;\t")
 @pytest.mark.parametrize("text", ["=1+1", "@SUM(A1)", "-2+3", "a;=1+1", "a,+1", 'a\t "=1'])
 def test_echoed_text_is_no_formula(text, delimiter):
-    form = form_of(Output(as_json=False, as_csv=True, svg=None), has_komi=False)
+    form = form_of(Output(as_json=False, as_csv=True, svg=None))
     cells = form.render(BadRow(1, text)).split(delimiter)
     assert not [cell for cell in cells if cell.lstrip(' "').startswith(tuple("=+-@"))]
 
 
-def test_columns_are_warned_of_once_or_else_applied(solve):
-    text = "position,moves,komi\n4x4,b2 a4,4.5\n3x3,b2,\n"
-    plain = solve(text, "wong --json")
-    assert [each["score"] for each in records(plain)] == [0, 3]
-    assert plain.err == "".join(
-        f"Warning: the {name} column is ignored: --columns {name} applies it.\n"
-        for name in ("moves", "komi")
-    )
-    applied = solve(text, "wong --json --columns moves,komi")
-    facts = [(each["score"], each["komi"], each["outcome"]) for each in records(applied)]
-    assert (facts, applied.err) == ([(4, 4.5, "white"), (3, 0, "black")], "")
-    assert "White wins by 0.5, after a komi of 4.5" in solve(text, "wong --columns komi,moves").out
+@pytest.mark.parametrize(
+    ("flags", "facts", "warned"),
+    [
+        ("", [(4, 4.5, "white"), (3, 0, "black")], 0),
+        ("--columns moves,komi", [(4, 4.5, "white"), (3, 0, "black")], 0),
+        ("--columns none", [(0, None, "draw"), (3, None, "black")], 0),
+        ("--columns komi", [(0, 4.5, "white"), (3, 0, "black")], 1),
+    ],
+)
+def test_the_columns_that_are_applied(solve, flags, facts, warned):
+    result = solve("position,moves,komi\n4x4,b2 a4,4.5\n3x3,b2,\n", f"wong --json {flags}")
+    assert [(each["score"], each.get("komi"), each["outcome"]) for each in records(result)] == facts
+    assert result.err.count("Warning") == warned
+
+
+def test_a_column_that_is_named_and_absent_is_warned_of(solve):
     assert "no such column" in solve("3x3\n", "wong --columns moves").err
+
+
+def test_a_komi_of_zero_on_the_command_line_is_not_overridden(solve):
+    assert "leave one out" in solve("position,komi\n3x3,3.5\n", "wong --komi 0").err
+
+
+@pytest.mark.parametrize("command", ["solve", "analyze"])
+def test_an_answer_that_is_read_back_keeps_its_komi(run, solve, command):
+    answers = [
+        run(f"{command} wong 3x3 --komi 3.5 --json").out,
+        *(solve("3x3\n", f"wong --komi 3.5 {flag}", command).out for flag in ("--json", "--csv")),
+    ]
+    for answer in answers:
+        again = records(solve(answer, "--json"))
+        assert {(each["score"], each["komi"], each["outcome"]) for each in again} == {
+            (3, 3.5, "white")
+        }
+
+
+def test_an_id_is_copied_to_its_answer_or_its_error(solve):
+    table = 'ID,position\n007,3\nGame #2,bad\n"=a\nb",3\n,3\n'
+    ids = [each.get("id") for each in records(solve(table, "wong --json"))]
+    assert ids == ["007", "Game #2", "=a\nb", None]
+    rows = csv.DictReader(io.StringIO(solve(table, "wong --csv").out))
+    assert [row["id"] for row in rows] == ["007", "Game #2", "'=a\nb", ""]
+    lines = solve(table, "wong").out.splitlines()
+    assert [line.split("  ")[0] for line in lines[:3]] == ["007", "Game #2", r"'=a\nb'"]
+    objects = '{"id": 7, "position": 3}\n{"id": "8", "position": 3}\n'
+    assert [each["id"] for each in records(solve(objects, "wong --json"))] == [7, "8"]
 
 
 @pytest.mark.parametrize("threads", [1, 2])
@@ -208,6 +241,7 @@ def test_a_failure_says_which_line_was_reached(solve, monkeypatch, threads):
     ("flags", "cause"),
     [
         ("--columns side", "--columns takes moves and komi"),
+        ("--columns none,komi", "or none alone"),
         ("--encoding nope", "unknown encoding 'nope'"),
         ("--svg board.svg", "--svg is for one position"),
     ],

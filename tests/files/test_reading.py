@@ -79,40 +79,30 @@ def test_a_table_however_it_was_saved(name):
     "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 )
 @pytest.mark.parametrize(
-    "text",
-    [
-        "3",
-        "3×3",
-        "3×3\r\n",
-        "…/.../... x\n",
-        "3x3\n\x1a",
-        "# coding: cp1252\n3×3",
-        "BM,position\n1,3",
-    ],
+    "text", ["3×3\r\n", "…/.../... x\n", "# coding: cp1252\n3×3", "BM,position\n1,3"]
 )
 def test_a_short_list_in_any_encoding(text, encoding):
     ((_, position),) = read(text.encode(encoding), Given("wong"))
     assert position == Wong().position("3x3")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-def test_an_encoding_that_shows_only_late_in_a_file(encoding):
-    data = (("#" * 999 + "\n") * 300 + "3×3\n").encode(encoding)
+@pytest.mark.parametrize("data", [b"3", "3×3".encode(), b"3\xd73", "3".encode("utf-16")])
+def test_a_lone_size(data):
+    assert list(read(data, Given("wong"))) == [(1, Wong().position("3x3"))]
+
+
+def test_a_file_that_begins_in_ascii_goes_on_in_utf_8():
+    data = (("#" * 999 + "\n") * 300 + "3×3\n\x1a").encode()
     assert list(read(data, Given("wong"))) == [(301, Wong().position("3x3"))]
 
 
-def test_a_pipe_that_turns_out_not_to_be_utf_8_names_the_encoding_as_the_cause():
+def test_bytes_that_do_not_fit_the_first_block_spoil_only_a_cell_that_is_read():
     pieces = [b"position,note\n", b"3,caf\xe9\n", b"3\xd73,\n"]
     start = Wong().position("3x3")
     good, (line, cause) = read(Stream(pieces), Given("wong"))
     assert (good, line) == ((2, start), 3)
-    assert cause.startswith("the line's encoding is not utf-8: name it with --encoding")
+    assert cause.startswith("cannot read the position")
     assert list(read(Stream(pieces), Given("wong"), "windows-1252")) == [(2, start), (3, start)]
-
-
-def test_a_file_in_two_encodings_names_the_one_that_was_used():
-    _, (_, cause) = read("3×3\n".encode("cp1252") + "3×3\n".encode(), Given("wong"))
-    assert cause.startswith("the line was read as cp1252")
 
 
 @pytest.mark.parametrize(
@@ -146,33 +136,86 @@ def test_a_ruled_title_is_no_board(rule):
         b"position,Moves,komi\n4x4,b2 a4,0.5\n",
         b'komi;position;moves\n0,5;4x4;"1. b2 a4"\n',
         b'{"position": "4x4", "moves": ["b2", "a4"], "komi": 0.5}',
+        b"size,moves,komi\n4,b2a4,0.5\n",
+        b'{"size": 4, "moves": "b2 a4", "komi": "0.5"}',
+        b"| **position** | moves | komi |\n|:---|---:|:-:|\n| `4x4` | b2 a4 | 0.5 |\n",
+        b"position,moves\n4x4,#position=4x4&komi=0.5&moves=b2+a4\n",
     ],
 )
-def test_moves_and_komi_are_applied_only_on_request(data):
+def test_a_komi_is_applied_and_so_are_moves_on_an_empty_board(data):
     start = Wong().position("4x4")
-    (plain,) = questions(data, Given("wong"))
-    assert (plain.position, plain.komi) == (start, 0)
-    assert [warning.split()[1] for warning in plain.warnings] == ["moves", "komi"]
-    (applied,) = questions(data, Given("wong", moves="d1", columns=["moves", "komi"]))
-    assert applied[1:] == (start.play("b2").play("a4").play("d1"), 0.5, [])
+    (applied,) = questions(data, Given("wong", moves="d1"))
+    assert applied[1:4] == (start.play("b2").play("a4").play("d1"), 0.5, [])
+    (plain,) = questions(data, Given("wong", columns=[]))
+    assert plain[1:4] == (start, None, [])
+
+
+@pytest.mark.parametrize(
+    ("position", "moves"),
+    [
+        ("o.../..../.x../.... x", "b2 a4"),
+        ("o.../..../.x../.... x", "1. B2! a4"),
+        ("ooo/oxo/xxx", "b2 a2 a1 c2 b1 b3 c1 a3 c3"),
+        ("o.../..../.x../.... x", "2"),
+        ("4x4", "16"),
+        ("4x4", "none so far"),
+    ],
+)
+def test_moves_that_lead_to_the_position_are_passed_over_as_is_a_cell_without_any(position, moves):
+    (row,) = questions(f"position,moves\n{position},{moves}".encode(), Given("wong"))
+    assert (row.position, row.warnings) == (Wong().position(position), [])
+
+
+def test_moves_that_may_be_a_solution_are_played_only_on_request():
+    data = b"position,moves,komi\n..oo/..../.x../x... x,b3 c1,2\n"
+    start = Wong().position("..oo/..../.x../x... x")
+    (refused,) = questions(data, Given("wong"))
+    assert "--columns moves,komi plays them, and --columns komi does not" in refused.cause
+    (played,) = questions(data, Given("wong", columns=["moves", "komi"]))
+    (left,) = questions(data, Given("wong", columns=["komi"]))
+    assert (played[1:3], left[1:3]) == ((start.play("b3").play("c1"), 2), (start, 2))
 
 
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
         (b"position,moves\n3,b2 b2", "move 2 of the moves column"),
-        (b"position,moves\n3,12", "cannot read the move '12'"),
+        (b"position,moves\n3,b2 oops", "cannot read the move 'oops'"),
+        (b"position,moves\n3,4 0 8", "cannot read the move"),
+        (b"position,moves\n3,(;B[bb])", "SGF"),
+        (b"position,moves\n3,1... b2", "a move is missing"),
         (b"position,moves,moves\n3,a1,b2", "two columns are named moves"),
-        (b'{"position": 3, "moves": [{"move": "b2"}]}', "cannot read the move"),
+        (b"position,moves\nx../.../... o,a3 a3", "neither lead to the position nor can be played"),
         (b"position,komi\n3,0.3", "komi is 0.3 in this row and 1.5 on the command line"),
         (b"position,komi\n3,half", "cannot read the komi 'half'"),
     ],
 )
 def test_a_bad_column_spoils_its_row_only_if_it_is_applied(data, cause):
-    ((_, position),) = read(data, Given("wong"))
-    assert position == Wong().position("3x3")
-    ((_, error),) = read(data, Given("wong", komi=1.5, columns=["moves", "komi"]))
+    (plain,) = questions(data, Given("wong", columns=[]))
+    assert plain.position.size == (3, 3)
+    ((_, error),) = read(data, Given("wong", komi=1.5))
     assert cause in error
+
+
+def test_a_size_without_moves_is_no_position():
+    rows = read(b"size,board\n3,x../.../... o\n", Given("wong"))
+    assert ["a column headed 'position'" in cause for _, cause in rows] == [True, True]
+
+
+def test_a_side_column_says_who_begins_on_an_empty_board_where_the_rules_allow():
+    data = b"position,side,moves\n3/3/3,white\n3x3,o\n3x3,white,a1 c3\n3/3/3 x,o\n3x3,white,a1\n"
+    *rows, doubtful = questions(data, Given("ganymede"))
+    assert [(str(row.position), len(row.warnings)) for row in rows] == [
+        (".../.../... o", 0), (".../.../... o", 0), ("..x/.../o.. o", 0), (".../.../... x", 1),
+    ]  # fmt: skip
+    assert "before these moves or after them" in doubtful.cause
+    (wong,) = questions(b"position,side,moves\n3x3,white,a1\n", Given("wong"))
+    assert (str(wong.position), wong.warnings) == (".../.../x.. o", [])
+
+
+def test_only_the_line_under_a_markdown_header_is_a_rule():
+    data = b"| position |\n|---------|\n|---------|\n"
+    assert list(read(data, Given("wong"))) == [(3, Wong().position("3x3"))]
 
 
 @pytest.mark.parametrize("column", ["side", "to_move", "To move"])
@@ -239,6 +282,7 @@ def test_a_bad_row_is_named_and_the_next_is_read(data, line, cause):
         (b"position,game,Position\n3,wong,4", "line 1: two columns are named position"),
         (b'[\n {"position": "3x3"}\n]', "not JSON Lines"),
         (b"PK\x03\x04\x14\0", "save or export it as CSV"),
+        (b"(;GM[1]FF[4]SZ[5]\n;B[cc])", "line 1: this is SGF"),
         (bytes(100), "not text"),
     ],
 )

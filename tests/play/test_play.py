@@ -132,6 +132,7 @@ def test_the_printed_command_reviews_the_same_game(run):
     assert status == 0
     assert "slide optional" in review
     assert "komi of 0.5" in review
+    assert "&komi=0.5&" in out
     assert f"1  White  {moves_printed(out)[0]}" in review
 
 

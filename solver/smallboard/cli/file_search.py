@@ -1,23 +1,20 @@
 """``--file``, of ``solve`` and ``analyze``"""
 
-import sys
 import threading
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable, Generator, Iterable
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
-from io import BufferedReader
-from pathlib import Path
-from typing import cast
 
 import click
 
 from smallboard import Answer, InputError, OptionError, Progress
 from smallboard.cli.options import FileOfPositions, SolverSource
+from smallboard.cli.options.input_file import opened_input
 from smallboard.cli.progress import FileProgressBar
 from smallboard.cli.rows_output import Form
 from smallboard.cli.searching import Method, Search, stop_on_interrupt
-from smallboard.files.lines import Stream, count_lines
+from smallboard.files.lines import count_lines
 from smallboard.files.questions import Given, Question
 from smallboard.files.reading import read_rows
 from smallboard.files.rows import BadRow
@@ -32,10 +29,10 @@ def search_file(file: FileOfPositions, search: Search, method: Method[Answer], f
     for flag, value in search.proof_flags.items():
         if value is not None:
             raise OptionError(f"{flag} is for one position: leave it out with --file")
-    given = Given(file.game, file.options, file.moves, search.komi or None, file.columns)
+    given = Given(file.game, file.options, file.moves, file.komi, file.columns)
     printer = _Printer(form)
     with (
-        _opened(file.path) as stream,
+        opened_input(file.path) as stream,
         stop_on_interrupt() as stop,
         FileProgressBar(lambda: count_lines(stream) if stream.seekable() else None) as bar,
     ):
@@ -126,20 +123,3 @@ def _divided(source: SolverSource) -> tuple[SolverSource, SolverSource] | None:
     if threads == 1 or share < LEAST_MEMORY:
         return None
     return replace(source, threads=1, memory=share), replace(source, memory=memory - share)
-
-
-@contextmanager
-def _opened(file: str) -> Iterator[Stream]:
-    """Unbuffered, as Python cannot exit while a thread waits to fill a buffer."""
-    if file == "-":
-        if sys.stdin is None:
-            raise InputError("standard input is closed: give --file the name of a file")
-        stream = sys.stdin.buffer
-        yield stream.raw if isinstance(stream, BufferedReader) else cast(Stream, stream)
-        return
-    try:
-        opened = Path(file).open("rb", buffering=0)  # noqa: SIM115
-    except OSError as error:
-        raise InputError(f"cannot read {file}: {error.strerror}") from None
-    with opened:
-        yield opened

@@ -125,5 +125,5 @@ class Dialogue:
         if self._moves:
             line = command_line("review", self._start, self._moves, self._komi)
             click.echo(f"To review the game: {line}")
-            click.echo(link_text(self._start, self._moves))
+            click.echo(link_text(self._start, self._moves, self._komi))
         click.echo(" ".join(["Moves:", *map(str, self._moves)]))

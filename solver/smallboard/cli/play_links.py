@@ -19,9 +19,11 @@ def command_line(command: str, start: Position, moves: Sequence[Move], komi: flo
     return shlex.join([*words, "--moves", " ".join(map(str, moves))])
 
 
-def link_text(start: Position, moves: Sequence[Move]) -> str:
+def link_text(start: Position, moves: Sequence[Move], komi: float = 0.0) -> str:
     """The game's link, for a `smallboard web` at its default address."""
     fields = {"game": start.game.name, "position": _briefly(start), **_unusual_options(start)}
+    if komi:
+        fields["komi"] = f"{komi:g}"
     fragment = urlencode(fields | {"moves": " ".join(map(str, moves))}, safe="/,")
     return f"With smallboard web running: {_BOARD}#{fragment}"
 

@@ -10,6 +10,10 @@ def position_record(position: Position) -> dict[str, object]:
     return {"game": position.game.name, **position.game.options, "position": str(position)}
 
 
+def komi_record(komi: float | None) -> dict[str, object]:
+    return {} if komi is None else {"komi": komi}
+
+
 def value_record(value: Value) -> dict[str, object]:
     return {
         "lower": value.lower,
@@ -25,9 +29,12 @@ def move_record(value: MoveValue, lines: bool) -> dict[str, object]:
     return {**record, "line": [str(move) for move in value.line]} if lines else record
 
 
-def answer_record(answer: Answer, lines: bool = False) -> dict[str, object]:
+def answer_record(
+    answer: Answer, lines: bool = False, komi: float | None = None
+) -> dict[str, object]:
     record = {
         **position_record(answer.position),
+        **komi_record(komi),
         **value_record(answer),
         "best_move": None if answer.best_move is None else str(answer.best_move),
         "secured": answer.secured,
@@ -44,5 +51,5 @@ def answer_record(answer: Answer, lines: bool = False) -> dict[str, object]:
     return record
 
 
-def answer_json(answer: Answer, lines: bool = False) -> str:
-    return json.dumps(answer_record(answer, lines))
+def answer_json(answer: Answer, komi: float, lines: bool = False) -> str:
+    return json.dumps(answer_record(answer, lines, komi or None))

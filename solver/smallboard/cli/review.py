@@ -26,7 +26,10 @@ if TYPE_CHECKING:
 
 
 @click.command(short_help="Show what each move of a game cost.")
-@game_arguments('The moves of the game, as in "c3 b2 pass". [required]')
+@game_arguments(
+    'The moves of the game, as in "c3 b2 pass", or its link.',
+    "The game is in this file: its moves, its link or a Ludii trial.",
+)
 @limit_options(
     "How long to search each position; inf proves every cost. [default: 1]",
     "Search each for about this many nodes instead.",
@@ -43,19 +46,22 @@ def review(
     solver: "Solver | Client",
     as_json: bool,
 ) -> None:
-    """Show what each of --moves cost, a better move, and the move that lost the game.
+    """Show what each move of a game cost, a better move, and the move that lost the game.
 
-    GAME is wong or ganymede. POSITION is where the game began: a size, or a position. The game
-    need not be over. A figure marked ~ is an estimate; all others are proven. Ctrl-C prints what
-    is known so far.
+    GAME is wong or ganymede. POSITION is where the game began: a size, or a position. A link or
+    a Ludii trial needs none. The game need not be over. A figure marked ~ is an estimate; all
+    others are proven. Ctrl-C prints what is known so far.
 
     \b
     Examples:
       smallboard review wong 3x3 --moves "b2 a2 a1 c2 b1"
       smallboard review ganymede 8x8 --moves "d4 e6 c4,d4-d3" --time 5 --json
+      smallboard review wong 5x5 --file game.txt
     """
     if not moves:
-        raise click.UsageError('there is no game to review: give its moves, as in --moves "c3 b2"')
+        raise click.UsageError(
+            'there is no game to review: give --moves "c3 b2", or a --file of moves'
+        )
     warn_of_unused_tables(solver, start)
     bar = tqdm(
         total=len(moves) + 1, unit="position", leave=False, disable=None, delay=QUIET_SECONDS
@@ -73,6 +79,6 @@ def review(
         )
     if stop.is_set():
         click.echo("\nInterrupted. The earlier moves were not searched.", err=True)
-    click.echo(json.dumps(review_record(result)) if as_json else review_text(result, komi))
+    click.echo(json.dumps(review_record(result, komi)) if as_json else review_text(result, komi))
     if stop.is_set():
         raise click.Abort

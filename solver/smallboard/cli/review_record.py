@@ -1,13 +1,14 @@
 """The JSON form of a review. Programs rely on these names."""
 
 from smallboard import Review, ReviewedMove
-from smallboard.cli.records import position_record, value_record
+from smallboard.cli.records import komi_record, position_record, value_record
 
 
-def review_record(review: Review) -> dict[str, object]:
+def review_record(review: Review, komi: float) -> dict[str, object]:
     end = review.end
     return {
         **position_record(review.moves[0].position),
+        **komi_record(komi or None),
         "moves": [_move_record(move) for move in review.moves],
         "end": {
             "position": str(end.position),

@@ -23,7 +23,7 @@ def review_text(review: Review, komi: float) -> str:
             draw_board(end),
             _table(review),
             "\n".join(findings),
-            link_text(review.moves[0].position, [each.move for each in review.moves]),
+            link_text(review.moves[0].position, [each.move for each in review.moves], komi),
         ]
     )
 

@@ -14,7 +14,7 @@ from smallboard import Analysis
 from smallboard.cli.options import Output
 from smallboard.cli.records import answer_record
 from smallboard.cli.text import answer_line, bounds
-from smallboard.files.rows import BadRow
+from smallboard.files.rows import BadRow, RowId
 from smallboard.files.solving import Result
 from smallboard.games import OPTION_NAMES
 
@@ -22,11 +22,11 @@ from smallboard.games import OPTION_NAMES
 _QUESTION = ("game", *OPTION_NAMES, "position")
 _ANSWER = (
     "lower", "upper", "score", "outcome", "estimate", "best_move", "line",
-    "timed_out", "source", "nodes", "seconds", "input_line", "error", "secured",
+    "timed_out", "source", "nodes", "seconds", "input_line", "error", "secured", "komi", "id",
 )  # fmt: skip
 
 # Where a spreadsheet may begin a cell, whichever delimiter it expects, and see a formula.
-_FORMULA_START = re.compile(r'(?:^|(?<=[,;\t]))(?=[\s"]*[-+=@])')
+_FORMULA_START = re.compile(r'(?:^|(?<=[,;\t\r\n]))(?=[\s"]*[-+=@])')
 
 Record = dict[str, Any]
 
@@ -36,24 +36,28 @@ class Form(NamedTuple):
     header: str = ""
 
 
-def form_of(
-    output: Output, *, has_komi: bool, has_moves: bool = False, lines: bool = False
-) -> Form:
-    """`has_komi` says that each row has its own, and `has_moves` that answers are analyses."""
-    record = partial(_record, has_komi=has_komi, lines=lines)
+def form_of(output: Output, *, has_moves: bool = False, lines: bool = False) -> Form:
+    """`has_moves` says that answers are analyses."""
+    record = partial(_record, lines=lines)
     if output.as_json:
         return Form(lambda result: json.dumps(record(result)))
     if not output.as_csv:
-        return Form(partial(_text, lines=lines))
-    columns = [*_QUESTION, *["komi"] * has_komi, *["move"] * has_moves, *_ANSWER]
+        return Form(lambda result: _id_text(result.id) + _text(result, lines))
+    columns = [*_QUESTION, *["move"] * has_moves, *_ANSWER]
     return Form(lambda result: _csv(record(result), result.line, columns), ",".join(columns))
+
+
+def _id_text(row_id: RowId) -> str:
+    if row_id is None:
+        return ""
+    return f"{row_id}  " if str(row_id).isprintable() else f"{row_id!a}  "
 
 
 def _text(result: Result, lines: bool) -> str:
     if isinstance(result, BadRow):
         return click.style(f"Error in line {result.line}: {result.cause}", fg="red")
     answer = result.answer
-    text = answer_line(answer, result.question.komi)
+    text = answer_line(answer, result.question.komi or 0.0)
     if not (isinstance(answer, Analysis) and answer.moves):
         return text
     values = [f"{value.move} {bounds(value)}" for value in answer.moves]
@@ -63,11 +67,11 @@ def _text(result: Result, lines: bool) -> str:
     return "\n  ".join([text, *(f"{a}  {b}".rstrip() for a, b in zip(values, after, strict=True))])
 
 
-def _record(result: Result, has_komi: bool, lines: bool) -> Record:
+def _record(result: Result, lines: bool) -> Record:
+    named = {} if result.id is None else {"id": result.id}
     if isinstance(result, BadRow):
-        return {"input_line": result.line, "error": result.cause}
-    record = answer_record(result.answer, lines)
-    return {**record, "komi": result.question.komi} if has_komi else record
+        return {**named, "input_line": result.line, "error": result.cause}
+    return {**named, **answer_record(result.answer, lines, result.question.komi)}
 
 
 def _csv(record: Record, line: int, columns: Sequence[str]) -> str:
@@ -87,5 +91,5 @@ def _cell(value: object) -> object:
 
 def _csv_line(cells: Iterable[object]) -> str:
     line = io.StringIO()
-    csv.writer(line, lineterminator="").writerow(cells)
-    return line.getvalue()
+    csv.writer(line).writerow(cells)  # it quotes a line end only if its own has the same characters
+    return line.getvalue().removesuffix("\r\n")

@@ -1,9 +1,11 @@
 """Reads the header and the rows of CSV and its kin, whose quoted cells may span lines."""
 
 import csv
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import zip_longest
 from typing import NamedTuple
 
 from smallboard.errors import InputError
@@ -15,15 +17,19 @@ from smallboard.files.rows import (
     cell_text,
     column_name,
     is_position,
+    position_column,
     repeated_column,
 )
 
 DELIMITERS = "\t;,|"
 
+_RULE = re.compile(r"[\s|:+-]+")
+
 
 class Header(NamedTuple):
     delimiter: str
     names: list[str]
+    line: int
 
 
 class Lines(Iterator[Line]):
@@ -41,18 +47,19 @@ class Lines(Iterator[Line]):
 
 
 def header_in(number: int, text: str, *, may_be_row: bool) -> Header | None:
-    if "position" not in text.lower():
+    if not re.search("(?i)position|size", text):
         return None
     for delimiter in DELIMITERS:
         cells = _cells([text], delimiter)
         names = [column_name(cell) for cell in cells]
         # A first column may be named "#", but with more after it the line is a comment.
-        if "position" in names and not (names[0].startswith(("#", "//")) and names[0] != "#"):
+        is_comment = bool(names) and names[0].startswith(("#", "//")) and names[0] != "#"
+        if position_column(names) in names and not is_comment:
             if may_be_row and (text.count('"') % 2 or any(map(is_position, cells))):
                 return None
             if repeated := repeated_column(names):
                 raise InputError(f"line {number}: two columns are named {repeated}: remove one")
-            return Header(delimiter, names)
+            return Header(delimiter, names, number)
     return None
 
 
@@ -60,22 +67,30 @@ def table_row(first: Line, header: Header, lines: Lines) -> Row | BadRow:
     cells = _record(first, header.delimiter, lines)
     if cells is None:
         return BadRow(first.number, "a quote is opened and not closed")
+    pairs = list(zip_longest(header.names, cells[: len(header.names)], fillvalue=""))
+    row_id = next((cell.strip() or None for name, cell in pairs if name == "id"), None)
     if any(cell.strip() for cell in cells[len(header.names) :]):
         return BadRow(
             first.number,
             f"the row has {len(cells)} cells and the header {len(header.names)}: "
             f"put quotes round a cell that holds {header.delimiter!r}",
+            row_id,
         )
-    pairs = zip(header.names, cells, strict=False)
-    return Row.of(
-        first.number, [(name, cell_text(cell)) for name, cell in pairs if name in COLUMNS]
-    )
+    read = [(name, cell_text(cell)) for name, cell in pairs if name in COLUMNS]
+    return Row.of(first.number, read, row_id)
+
+
+def is_rule(number: int, text: str, header: Header) -> bool:
+    """Whether this is the line under a Markdown header. Elsewhere, dashes are an empty board."""
+    if header.delimiter != "|" or number != header.line + 1 or not _RULE.fullmatch(text):
+        return False
+    return len(re.findall("-+", text)) >= sum(map(bool, header.names))
 
 
 def holds_position(text: str, header: Header) -> bool:
     """Whether the line, taken as a row, has a position in the column for one."""
     cells = dict(zip(header.names, _cells([text], header.delimiter), strict=False))
-    return is_position(cell_text(cells.get("position", "")))
+    return is_position(cell_text(cells.get(position_column(header.names), "")))
 
 
 def _record(first: Line, delimiter: str, lines: Lines) -> list[str] | None:

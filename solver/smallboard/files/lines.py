@@ -15,9 +15,7 @@ LONGEST_LINE = 65_536
 Stream = RawIOBase | BufferedIOBase
 
 _CHUNK_BYTES = 1 << 16
-_UNMARKED = ("cp1252", "utf-16-le", "utf-16-be")
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", *_UNMARKED)
-_AS_LETTERS = bytes.maketrans(bytes(range(9, 128)), b"a" * (128 - 9))
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _OTHER_FORMATS = {
     b"PK\x03\x04": "a workbook, a table or a zip file: save or export it as CSV",
     b"\xd0\xcf\x11\xe0": "a workbook: save it as CSV",
@@ -30,8 +28,6 @@ class Line(NamedTuple):
     number: int
     text: str | None
     """None if the line is too long."""
-    doubt: str = ""
-    """Why the encoding may be to blame, should the line prove unreadable."""
 
 
 def read_lines(stream: Stream, encoding: str | None = None) -> Iterator[Line]:
@@ -40,7 +36,7 @@ def read_lines(stream: Stream, encoding: str | None = None) -> Iterator[Line]:
     for start, kind in _OTHER_FORMATS.items():
         if head.startswith(start):
             raise InputError(f"the file is {kind}")
-    encoding = encoding or _encoding_of(_telling_part(head, stream))
+    encoding = encoding or _encoding_of(head)
     try:
         reader = TextIOWrapper(_Rejoined(head, stream), encoding, errors="replace")
         yield from _numbered(reader)
@@ -67,28 +63,18 @@ def _numbered(reader: TextIOWrapper) -> Iterator[Line]:
         if len(text) <= LONGEST_LINE or text.endswith("\n"):
             # Files that were joined have a mark in the middle, and DOS ends a file with Ctrl-Z.
             text = text.lstrip("\N{ZERO WIDTH NO-BREAK SPACE}").rstrip("\n\x1a")
-            yield Line(number, text, _doubt(text, reader.encoding))
+            yield Line(number, text)
         else:
             yield Line(number, None)
             while text and not text.endswith("\n"):
                 text = reader.readline(LONGEST_LINE)
 
 
-def _doubt(text: str, encoding: str) -> str:
-    if "\N{REPLACEMENT CHARACTER}" in text or "\0" in text:
-        return f"the line's encoding is not {encoding}: name it with --encoding"
-    if encoding in _UNMARKED and not text.isascii():
-        return f"the line was read as {encoding}: name any other encoding with --encoding"
-    return ""
-
-
-def _encoding_of(sample: bytes) -> str:
-    # chardet expects some prose, and takes a few dots and digits for binary data.
-    prose = sample.translate(_AS_LETTERS) * (1 + 16 // (len(sample) or 1))
-    name = chardet.detect(prose, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
+def _encoding_of(head: bytes) -> str:
+    name = chardet.detect(head, include_encodings=_ENCODINGS)["encoding"]
     if name is None:
         raise InputError("the file is not text, or its encoding needs naming with --encoding")
-    return "utf-8" if name == "ascii" else name
+    return "utf-8" if name == "ascii" else name  # later lines may go beyond ASCII
 
 
 def _head(stream: Stream) -> bytes:
@@ -99,16 +85,6 @@ def _head(stream: Stream) -> bytes:
         if b"\n" in chunk or b"\r" in chunk or len(head) >= _CHUNK_BYTES:
             break
     return head
-
-
-def _telling_part(head: bytes, stream: Stream) -> bytes:
-    """In a file, the first stretch that is more than ASCII. A pipe cannot be waited for."""
-    if not stream.seekable():
-        return head
-    start = stream.tell()
-    part = next((chunk for chunk in chain([head], _chunks(stream)) if not chunk.isascii()), head)
-    stream.seek(start)
-    return part
 
 
 def _chunks(stream: Stream) -> Iterator[bytes]:

@@ -2,17 +2,28 @@
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
 from smallboard.errors import InputError, OptionError, PositionError, quoted
-from smallboard.files.rows import APPLIED_ON_REQUEST, SIDE_COLUMNS, SPREADSHEET_ERROR, BadRow, Row
+from smallboard.files.moves_column import are_to_be_played
+from smallboard.files.rows import (
+    CHOSEN_COLUMNS,
+    SIDE_COLUMNS,
+    SPREADSHEET_ERROR,
+    BadRow,
+    Row,
+    RowId,
+)
 from smallboard.games import GAMES, OPTION_NAMES, game_named
 from smallboard.games.grid import Side
 from smallboard.games.notation import read_komi, read_moves, read_position
+from smallboard.games.notation.marks import tidied
+from smallboard.games.notation.sizes import SIZE
 from smallboard.games.parts import checked_side
 from smallboard.games.position import MissingSideError, Position
-from smallboard.games.record import after_moves
+from smallboard.games.record import Record, replay
 from smallboard.options import check_komi
 
 T = TypeVar("T")
@@ -26,9 +37,11 @@ _WHOLE_NUMBER = re.compile(r"\+?([0-9]{1,6})(?:[.,](?!000$)0+)?(?:e\+?0+)?")
 class Question(NamedTuple):
     line: int
     position: Position
-    komi: float
+    komi: float | None
+    """None where neither the row nor the command line speaks of one."""
     warnings: list[str]
     """What the row says, or lacks, that has no effect."""
+    id: RowId = None
 
 
 @dataclass(frozen=True)
@@ -39,32 +52,31 @@ class Given:
     options: Mapping[str, int | str | None] = field(default_factory=dict)
     moves: str = ""
     komi: float | None = None
-    columns: Collection[str] = ()
-    """Those of `APPLIED_ON_REQUEST` that are to be applied."""
+    columns: Collection[str] | None = None
+    """Those of `CHOSEN_COLUMNS` that are to be applied, whatever they hold."""
 
     def __post_init__(self) -> None:
         """Refuse now what would spoil every row."""
         read_moves(self.moves)
         if self.game is not None:
             game_named(self.game, **self.options)
-        for name in self.columns:
-            if name not in APPLIED_ON_REQUEST:
-                choices = " and ".join(APPLIED_ON_REQUEST)
-                raise OptionError(f"--columns takes {choices}, not {quoted(name)}")
+        for name in self.columns or ():
+            if name not in CHOSEN_COLUMNS:
+                choices = " and ".join(CHOSEN_COLUMNS)
+                raise OptionError(f"--columns takes {choices}, or none alone, not {quoted(name)}")
 
     def question(self, row: Row | BadRow) -> Question | BadRow:
         """A BadRow if the row is unreadable, or at odds with what is given."""
         if isinstance(row, BadRow):
             return row
         try:
-            position = start = self._start(row)
-            if "moves" in self.columns:
-                position = after_moves(position, _cell(row, "moves"), "the moves column")
-            if self.moves:
-                position = after_moves(position, self.moves, "--moves")
-            return Question(row.line, position, self._komi(row), self._warnings(row, start))
+            start = self._start(row)
+            own = self._own_moves(row, start)
+            given = replay(own.positions[-1], self.moves, "--moves")
+            komi = self._komi(row, own.komi if given.komi is None else given.komi)
+            return Question(row.line, given.positions[-1], komi, self._warnings(row, own), row.id)
         except InputError as error:
-            return BadRow(row.line, str(error)).with_doubt(row.doubt)
+            return BadRow(row.line, str(error), row.id)
 
     def _start(self, row: Row) -> Position:
         if not (text := row.fields.get("position")):
@@ -84,25 +96,48 @@ class Given:
         }
         game = game_named(str(name), **options)
         try:
-            return game.position(text)
+            start = game.position(text)
         except MissingSideError:
             return game.position(text, to_move=_side(row))
+        if _is_black_by_default(start, text) and _side(row) is Side.WHITE:
+            return replace(start, to_move=Side.WHITE)
+        return start
 
-    def _komi(self, row: Row) -> float:
-        text = _cell(row, "komi") if "komi" in self.columns else ""
-        komi = _agreed("komi", read_komi(text) if text else None, self.komi) or 0.0
+    def _own_moves(self, row: Row, start: Position) -> Record:
+        text = _cell(row, "moves") if self._may_apply("moves") else ""
+        if self.columns is None and not are_to_be_played(text, start, "komi" in row.fields):
+            text = ""
+        record = replay(start, text, "the moves column")
+        is_turned = start.is_empty and start.to_move is Side.WHITE
+        if is_turned and len(record.moves) % 2 and not _states_side(row.fields["position"]):
+            raise PositionError(
+                "White may be to move before these moves or after them: "
+                "put the side that starts after the rows of the position"
+            )
+        return record
+
+    def _komi(self, row: Row, of_moves: float | None) -> float | None:
+        has_column = "komi" in row.fields and self._may_apply("komi")
+        text = _cell(row, "komi") if has_column else ""
+        komi = _agreed("komi", read_komi(text) if text else None, self.komi)
+        if komi is None and (komi := of_moves) is None:
+            return 0.0 if has_column or "komi" in (self.columns or ()) else None
         check_komi(komi)
         return komi
 
-    def _warnings(self, row: Row, start: Position) -> list[str]:
+    def _may_apply(self, column: str) -> bool:
+        return self.columns is None or column in self.columns
+
+    def _warnings(self, row: Row, own: Record) -> list[str]:
         warnings = []
-        for name in APPLIED_ON_REQUEST:
-            if name in self.columns and name not in row.fields:
+        for name in CHOSEN_COLUMNS if self.columns else ():
+            if self._may_apply(name) and name not in row.fields:
                 warnings.append(f"--columns names {name}, but a row has no such column")
-            elif name not in self.columns and not _is_missing(row.fields.get(name, "")):
-                warnings.append(f"the {name} column is ignored: --columns {name} applies it")
+            elif not self._may_apply(name) and not _is_missing(row.fields.get(name, "")):
+                warnings.append(f"the {name} column is ignored, as --columns does not name it")
+        movers = {own.positions[0].to_move, own.positions[-1].to_move}
         for name in SIDE_COLUMNS:
-            if name in row.fields and _names(row.fields[name], start.to_move.opponent):
+            if name in row.fields and _named_side(row.fields[name]) not in (None, *movers):
                 warnings.append(f"the {name} column is ignored where the position settles the side")
         return warnings
 
@@ -146,8 +181,20 @@ def _side(row: Row) -> Side | None:
     return next(iter(sides), None)
 
 
-def _names(cell: str, side: Side) -> bool:
+def _named_side(cell: str) -> Side | None:
     try:
-        return checked_side(cell) is side
+        return checked_side(cell)
     except PositionError:
-        return False
+        return None
+
+
+def _states_side(text: str) -> bool:
+    return not SIZE.fullmatch(tidied(text)) and read_position(text).turn.side is not None
+
+
+def _is_black_by_default(start: Position, text: str) -> bool:
+    """Whether the board is empty, and both the text and the rules would let White begin."""
+    if start.is_empty and not _states_side(text):
+        with suppress(PositionError):
+            return replace(start, to_move=Side.WHITE) != start
+    return False

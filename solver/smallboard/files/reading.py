@@ -10,11 +10,13 @@ from smallboard.files.delimited import (
     Lines,
     header_in,
     holds_position,
+    is_rule,
     table_row,
 )
 from smallboard.files.json_lines import is_json, json_row
 from smallboard.files.lines import LONGEST_LINE, Stream, read_lines
 from smallboard.files.rows import SPREADSHEET_ERROR, BadRow, Row, cell_text, is_position
+from smallboard.games.notation.records import SGF_REFUSAL, is_sgf
 
 MOST_TITLE_LINES = 20
 
@@ -35,26 +37,26 @@ def read_rows(stream: Stream, encoding: str | None = None) -> Iterator[Row | Bad
     # What cannot be read at the top is a title if a header follows, and otherwise an error.
     title: list[Row | BadRow] | None = []
     for line in lines:
-        number, text, doubt = line
+        number, text = line
         row: Row | BadRow
         if text is None:
             row = BadRow(number, f"the line is longer than {LONGEST_LINE:,} characters")
         elif title is not None and _JSON_DOCUMENT.match(text):
             raise InputError(f"line {number}: this is JSON, but not JSON Lines: one object a line")
+        elif title is not None and is_sgf(text):
+            raise InputError(f"line {number}: {SGF_REFUSAL}")
         elif not is_json(text) and (found := header_in(number, text, may_be_row=bool(header))):
             header, title = found, None
             continue
         elif header and _ROW_NUMBER.match(text) and holds_position(text, header):
             cause = "this may be a comment or a row: put a space after the #, or remove it"
             row = BadRow(number, cause)
-        elif _is_skipped(text, header):
+        elif _is_skipped(text, header) or (header and is_rule(number, text, header)):
             continue
         elif header and len(header.names) > 1:
             row = table_row(line, header, lines)
         else:
             row = _lone_row(number, text)
-        if doubt:
-            row = row.with_doubt(doubt)
         if title is not None:
             if text and len(title) < MOST_TITLE_LINES and not _is_data(text, row):
                 title.append(row)

@@ -9,15 +9,17 @@ from smallboard.errors import PositionError
 from smallboard.games import OPTION_NAMES
 from smallboard.games.notation import read_position
 
-# These may as well tell how a position came about, or how its game ended.
-APPLIED_ON_REQUEST = ("moves", "komi")
+# `--columns` chooses among these.
+CHOSEN_COLUMNS = ("moves", "komi")
 SIDE_COLUMNS = ("side", "to_move")
 ALWAYS_APPLIED = ("position", "game", *OPTION_NAMES)
-COLUMNS = (*ALWAYS_APPLIED, *SIDE_COLUMNS, *APPLIED_ON_REQUEST)
+COLUMNS = (*ALWAYS_APPLIED, *SIDE_COLUMNS, *CHOSEN_COLUMNS, "size")
 # What a spreadsheet saves in place of a formula that failed, as a position starting with - does.
 SPREADSHEET_ERROR = re.compile(r"#(?:N/A\b|NAME\?|(?:DIV/0|ERROR|NULL|NUM|REF|SPILL|VALUE)!)")
 
 _END_COMMENT = re.compile(r"(?<=\s)#.*")
+
+RowId = str | int | None
 
 
 class Row(NamedTuple):
@@ -26,32 +28,37 @@ class Row(NamedTuple):
     """The text of those columns that are read, by name."""
     repeated: Collection[str] = ()
     """The columns among them that come twice, and so cannot be applied."""
-    doubt: str = ""
-    """As `Line.doubt`."""
+    id: RowId = None
+    """Its own name for itself, which its answer repeats."""
 
     @classmethod
-    def of(cls, line: int, cells: Sequence[tuple[str, str]]) -> "Row":
+    def of(cls, line: int, cells: Sequence[tuple[str, str]], row_id: RowId) -> "Row":
         counts = Counter(name for name, _ in cells)
-        return cls(line, dict(cells), [name for name in counts if counts[name] > 1])
-
-    def with_doubt(self, doubt: str) -> "Row":
-        return self._replace(doubt=doubt)
+        fields = dict(cells)
+        if (column := position_column(fields)) in fields:
+            fields["position"] = fields[column]
+        return cls(line, fields, [name for name in counts if counts[name] > 1], row_id)
 
 
 class BadRow(NamedTuple):
     line: int
     cause: str
+    id: RowId = None
 
-    def with_doubt(self, doubt: str) -> "BadRow":
-        return BadRow(self.line, f"{doubt} ({self.cause})") if doubt else self
+
+def position_column(names: Collection[str]) -> str:
+    """A list of games gives each one's size and moves, and needs no position."""
+    is_of_games = "position" not in names and "size" in names and "moves" in names
+    return "size" if is_of_games else "position"
 
 
 def column_name(cell: str) -> str:
-    return cell.strip().strip("'").lower().replace("to move", "to_move")
+    return cell.strip().strip("'`*").lower().replace("to move", "to_move")
 
 
 def repeated_column(names: list[str]) -> str | None:
-    return next((name for name in ALWAYS_APPLIED if names.count(name) > 1), None)
+    needed = (*ALWAYS_APPLIED, position_column(names))
+    return next((name for name in needed if names.count(name) > 1), None)
 
 
 def cell_text(cell: str) -> str:

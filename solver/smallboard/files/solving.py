@@ -15,7 +15,7 @@ from typing import NamedTuple
 from smallboard.answer import Answer
 from smallboard.files.ahead import SECONDS_BETWEEN_CHECKS, read_ahead
 from smallboard.files.questions import Question
-from smallboard.files.rows import BadRow
+from smallboard.files.rows import BadRow, RowId
 
 FIRST_TRY_SECONDS = 0.25
 # A limit up to this is spent wholly on the first try, as starting again would waste much of it.
@@ -31,6 +31,10 @@ class Solved(NamedTuple):
     @property
     def line(self) -> int:
         return self.question.line
+
+    @property
+    def id(self) -> RowId:
+        return self.question.id
 
 
 Result = Solved | BadRow
@@ -83,7 +87,7 @@ def _result(
 ) -> Result:
     if isinstance(row, BadRow):
         return row
-    return Solved(row, ask(row.position, komi=row.komi, time_limit=time_limit, stop=stop))
+    return Solved(row, ask(row.position, komi=row.komi or 0.0, time_limit=time_limit, stop=stop))
 
 
 def _finished(tried: Solved, ask: Ask, time_limit: float | None, stop: threading.Event) -> Solved:
@@ -92,7 +96,7 @@ def _finished(tried: Solved, ask: Ask, time_limit: float | None, stop: threading
     if not first.timed_out:
         return tried
     left = None if time_limit is None else max(0.0, time_limit - first.seconds)
-    second = ask(question.position, komi=question.komi, time_limit=left, stop=stop)
+    second = ask(question.position, komi=question.komi or 0.0, time_limit=left, stop=stop)
     best = min(second, first, key=_doubt)
     nodes, seconds = first.nodes + second.nodes, first.seconds + second.seconds
     return Solved(question, replace(best, nodes=nodes, seconds=seconds))

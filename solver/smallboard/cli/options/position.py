@@ -4,14 +4,16 @@ from functools import wraps
 from typing import Any, NamedTuple
 
 import click
+from click.core import ParameterSource
 
+from smallboard.cli.options.input_file import encoding_option, opened_input
 from smallboard.cli.options.stacking import Callback, Decorator, stacked
 from smallboard.errors import quoted
 from smallboard.games import GAMES, game_named
 from smallboard.games.ganymede import SLIDE_RULES
 from smallboard.games.notation import read_size
-from smallboard.games.position import Position
-from smallboard.games.record import after_moves, replay
+from smallboard.games.notation.records import is_link
+from smallboard.games.record import Record, replay, start_of
 
 # The rule options of every game, by the name of the game's field.
 _RULE_OPTIONS: dict[str, Decorator] = {
@@ -36,26 +38,65 @@ def _refuse_extra_words(ctx: click.Context, _: click.Parameter, words: tuple[str
         ctx.fail(f"unexpected {quoted(words[0])}: put quotes round a position or a list of moves")
 
 
-def _start(game: str, position: str, others: dict[str, Any]) -> Position:
-    """POSITION under the rule options, which are taken out of `others`."""
-    rules = {name: others.pop(name) for name in _RULE_OPTIONS}
-    return game_named(game, **rules).position(position)
+def _rules(others: dict[str, Any]) -> dict[str, Any]:
+    """The rule options, which are taken out of `others`."""
+    return {name: others.pop(name) for name in _RULE_OPTIONS}
+
+
+def _given_komi(others: dict[str, Any]) -> float | None:
+    source = click.get_current_context().get_parameter_source("komi")
+    return None if source is ParameterSource.DEFAULT else others.get("komi")
+
+
+def _record(
+    game: str, position: str | None, moves: str, source: str, others: dict[str, Any]
+) -> Record:
+    """The game so far. A komi that its record states goes into `others`, unless one was given."""
+    start = start_of(moves, game, position, _rules(others))
+    if start is None:
+        click.get_current_context().fail(
+            "Missing argument 'POSITION'. Give the size, or the position where the game began."
+        )
+    record = replay(start, moves, source)
+    if "komi" in others:
+        others["komi"] = record.komi_unless(_given_komi(others))
+    return record
 
 
 def _reading_position(callback: Callback) -> Callback:
     @wraps(callback)
     def with_position(game: str, position: str, moves: str, **others: Any) -> None:
-        start = _start(game, position, others)
-        callback(after_moves(start, moves, "--moves"), **others)
+        record = _record(game, position, moves, "--moves", others)
+        callback(record.positions[-1], **others)
 
     return with_position
 
 
 def _reading_game(callback: Callback) -> Callback:
     @wraps(callback)
-    def with_game(game: str, position: str, moves: str, **others: Any) -> None:
-        start = _start(game, position, others)
-        callback(start, replay(start, moves, "--moves").moves, **others)
+    def with_game(
+        game: str,
+        position: str | None,
+        moves: str,
+        file: str | None = None,
+        encoding: str | None = None,
+        **others: Any,
+    ) -> None:
+        ctx, source = click.get_current_context(), "--moves"
+        if file is not None:
+            from smallboard.files.game_record import read_record_text  # here, as chardet is slow
+
+            if moves:
+                ctx.fail("--moves and --file contradict each other: leave one out")
+            with opened_input(file) as stream:
+                moves, source = read_record_text(stream, encoding), "the file"
+        elif encoding is not None:
+            ctx.fail("--encoding is for a file: add --file FILE")
+        elif position is not None and is_link(position) and not moves:
+            moves, source = position, "the link"
+            position = None
+        record = _record(game, position, moves, source, others)
+        callback(record.positions[0], record.moves, **others)
 
     return with_game
 
@@ -67,7 +108,9 @@ class FileOfPositions(NamedTuple):
     game: str | None
     options: dict[str, int | str | None]
     moves: str
-    columns: list[str]
+    komi: float | None
+    columns: list[str] | None
+    """None leaves it to what each row holds."""
     encoding: str | None
 
 
@@ -86,9 +129,10 @@ def _reading_position_or_file(callback: Callback) -> Callback:
         if file is not None:
             if position is not None:
                 ctx.fail("POSITION and --file contradict each other: leave one out")
-            rules = {name: others.pop(name) for name in _RULE_OPTIONS}
             names = " ".join(columns).lower().replace(",", " ").split()
-            callback(FileOfPositions(file, game, rules, moves, names, encoding), **others)
+            chosen = [] if names == ["none"] else names or None
+            rules, komi = _rules(others), _given_komi(others)
+            callback(FileOfPositions(file, game, rules, moves, komi, chosen, encoding), **others)
         elif columns or encoding is not None:
             ctx.fail(f"{'--columns' if columns else '--encoding'} is for a file: add --file FILE")
         elif game is None:
@@ -104,7 +148,7 @@ def _reading_position_or_file(callback: Callback) -> Callback:
 def _reading_size(callback: Callback) -> Callback:
     @wraps(callback)
     def with_size(game: str, size: str, **others: Any) -> None:
-        start = _start(game, str(read_size(size)), others)
+        start = game_named(game, **_rules(others)).position(str(read_size(size)))
         callback(start, **others)
 
     return with_size
@@ -129,10 +173,24 @@ def _position_options(moves_help: str = 'Play these first, as in "c3 b2 pass".')
     )
 
 
-def game_arguments(moves_help: str) -> Decorator:
-    """As `position_arguments`, but the command gets POSITION itself, and then the legal --moves."""
+def _file_option(file_help: str) -> Decorator:
+    path = click.Path(allow_dash=True, readable=False)
+    return click.option(
+        "--file", type=path, metavar="FILE", help=f"{file_help} - is standard input."
+    )
+
+
+def game_arguments(moves_help: str, file_help: str | None = None) -> Decorator:
+    """As `position_arguments`, but the command gets POSITION itself, and then the legal --moves.
+
+    With `file_help`, the moves may be in a --file.
+    """
     return stacked(
-        _game_argument, click.argument("position"), _position_options(moves_help), _reading_game
+        _game_argument,
+        click.argument("position", required=False),
+        _position_options(moves_help),
+        *([_file_option(file_help), encoding_option] if file_help else []),
+        _reading_game,
     )
 
 
@@ -144,24 +202,18 @@ position_arguments = stacked(
 position_or_file_arguments = stacked(
     click.argument("game", type=_GAME, metavar="GAME", required=False),
     click.argument("position", metavar="POSITION", required=False),
-    click.option(
-        "--file",
-        type=click.Path(allow_dash=True, readable=False),
-        metavar="FILE",
-        help="Many positions instead of POSITION: one a line, or CSV, TSV or JSON Lines "
-        "with a position column. - is standard input.",
+    _file_option(
+        "Many positions instead of POSITION: one a line, or CSV, TSV or JSON Lines "
+        "with a position column."
     ),
     click.option(
         "--columns",
         multiple=True,
         metavar="NAMES",
-        help="With --file: apply these columns of each row: moves, komi, or moves,komi.",
+        help="With --file: apply just these columns of each row: moves, komi, moves,komi or none. "
+        "[default: komi, and moves on an empty board]",
     ),
-    click.option(
-        "--encoding",
-        metavar="NAME",
-        help="With --file: read it as this, as in cp1252. [default: what its bytes suggest]",
-    ),
+    encoding_option,
     _position_options(),
     _reading_position_or_file,
 )
