@@ -50,6 +50,7 @@ def test_a_shared_link_holds_the_rules_the_moves_and_the_place_in_them(new_board
         ("position=4x4&moves=a1+a1&ply=1", "move 2: a1 is illegal: a1 is taken"),
         ("position=4x4&drops=9", "drops is at most half the cells"),
         ("position=4x4&moves=a1+a1&fork=1&variation=b2", "move 2: a1 is illegal"),
+        ("position=4x4&komi=0.3", "komi must be a whole or half number"),
         ("position=4x4&ply=-1", "ply must be a whole number"),
     ],
 )
@@ -129,6 +130,17 @@ def test_a_click_in_the_position_box_lets_a_typo_be_mended(board, web):
     for key in ("End", "Backspace", "x", "Enter"):
         board.page.keyboard.press(key)
     board.shows(Wong().position("x../.o./... x"))
+
+
+def test_a_pasted_link_opens_with_any_forced_pass_put_in(board, web):
+    moves = "b2 a2 a1 c2 b1 b3 c1 a3 pass c3"
+    board.open(web, "position=4x4")
+    board.shows(START)
+    link = f"{web.url}#position=3x3&moves={moves.replace(' pass', '').replace(' ', '+')}"
+    board.page.fill("#record", link)
+    board.button("Load moves").click()
+    expect(board.moves).to_have_text(moves.split())
+    expect(board.page.locator("#record")).to_have_value(moves)
 
 
 def test_the_link_that_review_prints_opens_the_game(board, web):

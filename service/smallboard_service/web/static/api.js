@@ -54,7 +54,7 @@ export async function* replies(method, request, signal) {
     });
     for await (const line of lines(response.body)) {
       signal.throwIfAborted();
-      const reply = JSON.parse(line);
+      const reply = JSON.parse(line, withKomi(request.options?.komi ?? 0));
       if (reply.error) throw new ServiceError(reply.error);
       yield reply;
     }
@@ -72,6 +72,11 @@ export async function call(method, request, signal) {
   signal.throwIfAborted();
   if (!only) throw unavailable();
   return only;
+}
+
+/** Who wins by a value's scores depends on the komi that it was asked with, so it keeps that. */
+function withKomi(komi) {
+  return (_, value) => (value?.lower === undefined ? value : { ...value, komi });
 }
 
 function probe() {

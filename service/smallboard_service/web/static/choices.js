@@ -63,14 +63,19 @@ export function signOf(side) {
 }
 
 /** How much is proven: the "score", only the "winner", or "nothing". */
-export function proofOf({ lower, upper }) {
+export function proofOf({ lower, upper, komi }) {
   if (lower === upper) return "score";
-  return lower > 0 || upper < 0 ? "winner" : "nothing";
+  return lower > komi || upper < komi ? "winner" : "nothing";
 }
 
 /** The score if it is known, and otherwise the estimate. */
 export function guessOf(value) {
   return value.estimate ?? value.lower;
+}
+
+/** How far Black is ahead, or seems to be, after the komi. */
+export function leadOf(value) {
+  return guessOf(value) - value.komi;
 }
 
 /** Best play from a position or, until that is found, the move that the solver would begin with. */
@@ -81,7 +86,8 @@ export function lineOf({ line, bestMove }) {
 function bestOf(values, sign) {
   const best = (read) => (sign > 0 ? Math.max : Math.min)(...values.map(read));
   const [lower, upper] = [best((value) => value.lower), best((value) => value.upper)];
-  return { lower, upper, estimate: lower === upper ? undefined : best(guessOf) };
+  const estimate = lower === upper ? undefined : best(guessOf);
+  return { lower, upper, estimate, komi: values[0].komi };
 }
 
 /** The choices come best first, so the first stands in when the solver's pick is not among them. */

@@ -7,7 +7,15 @@ import { byId, onPoint, setData, setText } from "./dom.js";
 import { Draft } from "./draft.js";
 import { drawMoves } from "./moves.js";
 import { drawPanels, drawProblem } from "./panels.js";
-import { forkOf, fromFragment, newRecord, replaces, startsEmpty, toFragment } from "./record.js";
+import {
+  forkOf,
+  fragmentIn,
+  fromFragment,
+  newRecord,
+  replaces,
+  startsEmpty,
+  toFragment,
+} from "./record.js";
 import { drawReview, plyAt } from "./review.js";
 import { Session } from "./session.js";
 import { restoreSettings, saveSettings } from "./settings.js";
@@ -23,6 +31,7 @@ const board = new Board(byId("board"), {
 const setup = byId("setup").elements;
 const drafts = {
   drops: new Draft(setup.drops),
+  komi: new Draft(setup.komi),
   position: new Draft(byId("position")),
   moves: new Draft(byId("record")),
 };
@@ -40,7 +49,7 @@ function draw() {
   if (focused?.isConnected && !focused.checkVisibility()) board.focus();
   // Until the server has judged them, the controls show what was asked for.
   if (activity === "opening") return;
-  if (problem !== shown.problem && problem && !problem.what) drafts.drops.discard();
+  if (problem !== shown.problem && problem && !problem.what) discardOptions();
   if (position !== shown.position || problem !== shown.problem) fillControls(record, position);
   // A bad link stays in the address bar, to be mended.
   if (position !== shown.position && problem?.what !== "link") writeAddress(record);
@@ -66,12 +75,18 @@ function fillControls(record, position) {
   setup.height.value = rows.length;
   setup.slide.value = record.slide ?? "required";
   drafts.drops.show(String(position.position.drops ?? ""));
+  drafts.komi.show(String(record.komi));
   drafts.position.show(position.position.text);
   drafts.moves.show(record.moves.join(" "));
 }
 
 function discardDrafts() {
   for (const draft of Object.values(drafts)) draft.discard();
+}
+
+function discardOptions() {
+  drafts.drops.discard();
+  drafts.komi.discard();
 }
 
 /** Starts again after a control has `changed`, and keeps all that the others say. */
@@ -84,7 +99,8 @@ function startGame(changed) {
   // An option that nobody chose is left unset, so that it follows the size.
   const drops = drafts.drops.isEdited ? drafts.drops.text || undefined : wanted.drops;
   const slide = changed === "slide" ? setup.slide.value : wanted.slide;
-  session.open(newRecord({ game, start, ...(game === "wong" ? { drops } : { slide }) }), {
+  const option = game === "wong" ? { drops } : { slide };
+  session.open(newRecord({ game, start, ...option, komi: wanted.komi }), {
     what: start === wanted.start && !startsEmpty(wanted) ? "position under those rules" : "game",
     onOpen: changed ? drafts.drops.discard : discardDrafts,
   });
@@ -122,7 +138,7 @@ const clicks = {
   search: () => (session.activity === "idle" ? session.searchLonger() : session.stop()),
   retry: () => session.retry(),
   dismiss: () => {
-    drafts.drops.discard();
+    discardOptions();
     session.dismiss();
   },
   "review-action": workReview,
@@ -153,7 +169,10 @@ addEventListener("keydown", (event) => {
 });
 
 addEventListener("submit", (event) => event.preventDefault());
-byId("setup").addEventListener("change", ({ target }) => startGame(target.name));
+byId("setup").addEventListener("change", ({ target }) => {
+  if (target === setup.komi) session.openKomi(drafts.komi.text, drafts.komi.discard);
+  else startGame(target.name);
+});
 byId("settings").addEventListener("change", ({ target }) => {
   if (target.reportValidity()) session.configure(saveSettings());
 });
@@ -165,12 +184,16 @@ for (const box of document.querySelectorAll("textarea")) {
     box.form.requestSubmit();
   });
 }
-byId("position-form").addEventListener("submit", () => {
-  session.openPosition(drafts.position.text, drafts.position.discard);
-});
-byId("record-form").addEventListener("submit", () => {
-  session.openMoves(drafts.moves.text, drafts.moves.discard);
-});
+for (const [form, draft, open] of [
+  ["position-form", drafts.position, session.openPosition],
+  ["record-form", drafts.moves, session.openMoves],
+]) {
+  byId(form).addEventListener("submit", () => {
+    const fragment = fragmentIn(draft.text);
+    if (fragment) session.openLink(fragment, { onOpen: discardDrafts });
+    else open.call(session, draft.text, draft.discard);
+  });
+}
 byId("token-form").addEventListener("submit", ({ target }) => {
   setToken(byId("token").value.trim());
   target.reset();

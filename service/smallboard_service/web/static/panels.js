@@ -1,7 +1,7 @@
 // Everything round the board that shows the session: verdict, prompt, best moves and line.
 
 import { hasToken, UNAUTHENTICATED } from "./api.js";
-import { FINISH, guessOf, lineOf, proofOf, signOf } from "./choices.js";
+import { FINISH, leadOf, lineOf, proofOf, signOf } from "./choices.js";
 import { byId, element, onPoint, setData, setText } from "./dom.js";
 import { drawScore } from "./score.js";
 import * as words from "./words.js";
@@ -37,7 +37,7 @@ function problemText({ error, what }) {
   return `${what ? `Cannot open that ${what}` : "Cannot go on"}: ${words.cause(error)}.`;
 }
 
-function drawVerdict({ position, analysis, activity, settings: { showsScores } }) {
+function drawVerdict({ record, position, analysis, activity, settings: { showsScores } }) {
   const value = analysis?.evaluation.value;
   const mover = words.sideName(signOf(position.toMove));
   setData(document.body, { mover: !position.isOver && mover.toLowerCase(), activity });
@@ -47,15 +47,16 @@ function drawVerdict({ position, analysis, activity, settings: { showsScores } }
 
   const quiet = showsScores ? "No score yet" : "Scores are hidden";
   const waiting = { choosing: "The solver is thinking…", idle: quiet }[activity] ?? "Analysing…";
-  setText(byId("verdict"), value ? words.verdict(value) : showsScores ? waiting : quiet);
+  const verdict = value && words.verdict(value) + words.afterKomi(value);
+  setText(byId("verdict"), verdict ?? (showsScores ? waiting : quiet));
   const grounds = position.isOver ? words.points(position) : value && words.grounds(value);
   setText(byId("grounds"), grounds ?? "");
 
-  const share = (score) => `${50 + (50 * score) / (Math.abs(score) + GAUGE_SCALE)}%`;
+  const share = (lead) => `${50 + (50 * lead) / (Math.abs(lead) + GAUGE_SCALE)}%`;
   const { style } = byId("gauge");
-  style.setProperty("--lower", share(value?.lower ?? -1e6));
-  style.setProperty("--upper", share(value?.upper ?? 1e6));
-  style.setProperty("--guess", share(value ? guessOf(value) : 0));
+  style.setProperty("--lower", share((value?.lower ?? -1e6) - record.komi));
+  style.setProperty("--upper", share((value?.upper ?? 1e6) - record.komi));
+  style.setProperty("--guess", share(value ? leadOf(value) : 0));
 
   const isSearching = activity === "analyzing" && Boolean(analysis?.evaluation.timedOut);
   const isUnfinished = activity === "idle" && Boolean(analysis?.evaluation.timedOut);
@@ -127,5 +128,6 @@ function announce({ record, position, analysis, activity }) {
   const mover = words.sideName(-signOf(position.toMove));
   setText(byId("said-move"), `${move ? `${mover} played ${move}. ` : ""}${words.turn(position)}.`);
   const value = activity === "idle" && analysis?.evaluation.value;
-  setText(byId("said-verdict"), value ? `${words.verdict(value)}. ${words.grounds(value)}.` : "");
+  const verdict = value && words.verdict(value) + words.afterKomi(value);
+  setText(byId("said-verdict"), value ? `${verdict}. ${words.grounds(value)}.` : "");
 }

@@ -1,5 +1,5 @@
-// The record of a game: its rules, its `start` and its `moves`. The board shows the first `ply`
-// moves of `line`, which is those moves or a variation of them.
+// The record of a game: its rules and komi, its `start` and its `moves`. The board shows the first
+// `ply` moves of `line`, which is those moves or a variation of them.
 // Records are never changed in place, and each can be written as a link.
 
 import { INVALID_ARGUMENT, ServiceError } from "./api.js";
@@ -8,9 +8,24 @@ const USUAL_SIZES = new Map([
   ["wong", "6x6"],
   ["ganymede", "5x5"],
 ]);
+const MOST_KOMI = 1000;
 
-export function newRecord({ game = "wong", start = USUAL_SIZES.get(game), drops, slide } = {}) {
-  return { game, start, drops, slide, moves: [], line: [], ply: 0 };
+export function newRecord({ game = "wong", start, drops, slide, komi = 0 } = {}) {
+  start ??= USUAL_SIZES.get(game);
+  return { game, start, drops, slide, komi, moves: [], line: [], ply: 0 };
+}
+
+/** The komi in a link or a box. Empty text is none. */
+export function readKomi(text) {
+  const komi = Number(text.replace(/,(?=\d\d?$)/, "."));
+  const test = () => Number.isInteger(2 * komi) && Math.abs(komi) <= MOST_KOMI;
+  checked("komi", text, { test }, `a whole or half number from −${MOST_KOMI} to ${MOST_KOMI}`);
+  return komi;
+}
+
+/** The fragment, if `text` is a link to a board. */
+export function fragmentIn(text) {
+  return text.match(/^(?:[a-z ]+:\s+)?[^\s#]*(#[a-z]+=[^\s>]*)>?$/i)?.[1];
 }
 
 export function startsEmpty({ start }) {
@@ -56,7 +71,7 @@ export function replaces(next, record) {
 
 function holdsGame(next, record) {
   return (
-    ["game", "start", "drops", "slide"].every((field) => next[field] === record[field]) &&
+    ["game", "start", "drops", "slide", "komi"].every((field) => next[field] === record[field]) &&
     begins(next.moves, record.moves)
   );
 }
@@ -77,8 +92,8 @@ export function positionOf({ game, start, drops, slide, line, ply }, moves = lin
 }
 
 export function toFragment(record) {
-  const { game, start, drops, slide, moves, line, ply } = record;
-  const fields = { game, position: start, drops, slide, moves: moves.join(" ") };
+  const { game, start, drops, slide, komi, moves, line, ply } = record;
+  const fields = { game, position: start, drops, slide, komi, moves: moves.join(" ") };
   if (hasVariation(record)) {
     fields.fork = String(forkOf(record));
     fields.variation = line.slice(forkOf(record)).join(" ");
@@ -100,6 +115,7 @@ export function fromFragment(fragment) {
     start: query.get("position") ?? undefined,
     drops: query.get("drops") ?? undefined,
     slide: field("slide", /^(required|if-able|optional)$/, "required, if-able or optional"),
+    komi: readKomi(query.get("komi") ?? ""),
   });
   const moves = list("moves");
   const line = [...moves.slice(0, count("fork")), ...list("variation")];

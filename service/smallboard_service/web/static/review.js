@@ -1,6 +1,6 @@
 // The review of the game: a graph of the score, and where the game was lost.
 
-import { guessOf, proofOf } from "./choices.js";
+import { leadOf, proofOf } from "./choices.js";
 import { byId, setText } from "./dom.js";
 import { forkOf } from "./record.js";
 import * as words from "./words.js";
@@ -47,8 +47,8 @@ export function plyAt({ clientX }, { moves }) {
 /** The graph's box runs from 0 to 1 across, and from -1 to 1 down. */
 function drawGraph({ moves }, ply) {
   const values = [moves[0].before, ...moves.map((move) => move.after)];
-  const reach = Math.ceil(Math.max(LEAST_REACH, ...values.map((each) => Math.abs(guessOf(each)))));
-  const at = (index) => `${index / moves.length} ${-guessOf(values[index]) / reach}`;
+  const reach = Math.ceil(Math.max(LEAST_REACH, ...values.map((each) => Math.abs(leadOf(each)))));
+  const at = (index) => `${index / moves.length} ${-leadOf(values[index]) / reach}`;
   const isProven = (index) => proofOf(values[index]) === "score";
   const through = values.map((_, index) => at(index)).join("L");
   const each = (keep, shape) => moves.filter(keep).map(shape).join("");

@@ -7,9 +7,11 @@ import { figure } from "./words.js";
 // Margins from this size up get the strongest colour.
 const WIDE_MARGIN = 10;
 
+const shown = (value, decimals) => Number(guessOf(value).toFixed(decimals));
+
 /** `sign` is the mover's: the colour says what the score means for that side. Without it, none. */
 export function drawScore(node, { value, best } = {}, sign, decimals = 0) {
-  const margin = value && sign ? sign * Number(guessOf(value).toFixed(decimals)) : 0;
+  const margin = value && sign ? sign * (shown(value, decimals) - value.komi) : 0;
   const result = ["loss", "draw", "win"][Math.sign(margin) + 1];
   setData(node, { proof: value && proofOf(value), result: value && sign && result, best });
   node.style.setProperty("--strength", Math.min(Math.abs(margin) / WIDE_MARGIN, 1));

@@ -9,6 +9,7 @@ import {
   isSameGame,
   newRecord,
   positionOf,
+  readKomi,
   withGame,
   withMove,
 } from "./record.js";
@@ -67,15 +68,20 @@ export class Session {
   }
 
   /** With `mayResume`, the solver takes its turn if the link is to the end of a game. */
-  openLink(fragment, { mayResume } = {}) {
+  openLink(fragment, { mayResume, onOpen } = {}) {
     const read = async (signal) => {
       const record = fromFragment(fragment);
-      const check = (moves) => call("ListMoves", { position: positionOf(record, moves) }, signal);
-      if (hasVariation(record)) await check(record.moves);
-      if (record.ply < record.line.length) await check(record.line);
-      return record;
+      // The server puts in any forced pass that is left out, and the page must count it.
+      const played = async (moves) => {
+        const request = { position: positionOf(record, []), record: moves.join(" ") };
+        return moves.length ? (await call("ListMoves", request, signal)).recorded : moves;
+      };
+      const moves = await played(record.moves);
+      const line = hasVariation(record) ? await played(record.line) : moves;
+      const isAtEnd = record.ply === record.line.length;
+      return atPly({ ...record, moves, line }, isAtEnd ? Infinity : record.ply);
     };
-    this.#open(read, { what: "link", mayResume });
+    this.#open(read, { what: "link", mayResume, onOpen });
   }
 
   /** A position as a person wrote it. */
@@ -93,9 +99,17 @@ export class Session {
     const record = newRecord(this.wanted);
     const read = async (signal) => {
       const request = { position: positionOf(record), record: text };
-      return withGame(record, (await call("ListMoves", request, signal)).recorded);
+      const { recorded, komi = record.komi } = await call("ListMoves", request, signal);
+      return withGame({ ...record, komi }, recorded);
     };
     this.#open(read, { what: "game", onOpen });
+  }
+
+  /** A komi as a person wrote it, for the same game. */
+  openKomi(text, onOpen) {
+    const { wanted } = this;
+    const read = async () => (this.wanted = { ...wanted, komi: readKomi(text) });
+    this.#open(read, { mayReply: this.activity === "choosing", onOpen });
   }
 
   goTo(ply) {
@@ -146,7 +160,7 @@ export class Session {
     if (!moves || !this.settings.showsScores) return;
     await new Promise((resolve) => setTimeout(resolve, POINTING_MILLISECONDS));
     try {
-      const request = { position: positionOf(this.record, moves), options: LINE_OPTIONS };
+      const request = this.#asking(positionOf(this.record, moves), LINE_OPTIONS);
       this.pointed = { moves, ...(await call("Evaluate", request, signal)) };
     } catch {
       return; // nobody waits for this line, and the next click reports a server that is gone
@@ -183,7 +197,7 @@ export class Session {
     this.isReviewing = true;
     this.dismiss();
     try {
-      for await (const review of replies("Review", { position }, signal)) {
+      for await (const review of replies("Review", this.#asking(position), signal)) {
         this.review = review;
         this.#onChange();
       }
@@ -247,16 +261,20 @@ export class Session {
     this.#think({ mayReply: mayReply || (mayResume && this.#isInPlay) });
   }
 
+  #asking(position, options) {
+    return { position, options: { ...options, komi: this.record.komi } };
+  }
+
   #think({ mayReply, options }) {
     const { position, toMove, isOver } = this.position;
     if (mayReply && this.isSolversTurn) {
-      const request = { position, options: SOLVER_OPTIONS, ...this.settings.opponent };
+      const request = { ...this.#asking(position, SOLVER_OPTIONS), ...this.settings.opponent };
       this.#converse("choosing", undefined, async (signal) => {
         this.play((await call("BestMove", request, signal)).move);
       });
     } else if (this.settings.showsScores || isOver) {
       this.#converse("analyzing", undefined, async (signal) => {
-        for await (const analysis of replies("Analyze", { position, options }, signal)) {
+        for await (const analysis of replies("Analyze", this.#asking(position, options), signal)) {
           this.analysis = asAdvice(analysis, toMove);
           this.#onChange();
         }

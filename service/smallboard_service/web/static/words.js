@@ -1,6 +1,6 @@
 // Scores and states in words and figures. Nothing unproven may read as proven.
 
-import { guessOf, proofOf, signOf } from "./choices.js";
+import { leadOf, proofOf, signOf } from "./choices.js";
 
 export function sideName(sign) {
   return sign > 0 ? "Black" : "White";
@@ -16,7 +16,7 @@ export function figure(value, decimals = 0) {
   const proof = proofOf(value);
   if (proof === "score") return signed(value.lower);
   if (proof === "nothing") return `${signed(value.estimate, decimals)}?`;
-  return value.lower > 0 ? `≥${signed(value.lower)}` : `≤${signed(value.upper)}`;
+  return value.lower > value.komi ? `≥${signed(value.lower)}` : `≤${signed(value.upper)}`;
 }
 
 export function range({ lower, upper }, between = " to ") {
@@ -24,15 +24,15 @@ export function range({ lower, upper }, between = " to ") {
 }
 
 export function verdict(value) {
-  const guess = guessOf(value);
-  const [leader, margin] = [sideName(guess), Math.round(Math.abs(guess))];
+  const { lower, upper, komi } = value;
+  const [leader, margin] = [sideName(leadOf(value)), Math.abs(leadOf(value))];
   switch (proofOf(value)) {
     case "score":
       return margin ? `${leader} wins by ${margin}` : "A draw";
     case "winner":
-      return `${leader} wins by at least ${Math.max(value.lower, -value.upper)}`;
+      return `${leader} wins by at least ${Math.max(lower - komi, komi - upper)}`;
     default:
-      return margin ? `${leader} seems ahead by ${margin}` : "It seems even";
+      return margin >= 0.5 ? `${leader} seems ahead by ${Math.round(margin)}` : "It seems even";
   }
 }
 
@@ -42,6 +42,10 @@ export function grounds(value) {
   if (proof === "score") return "Proven, with best play by both";
   const bounds = `the score is from ${range(value)}`;
   return proof === "winner" ? `Winner proven: ${bounds}` : `An estimate: ${bounds}`;
+}
+
+export function afterKomi({ komi }) {
+  return komi ? `, after a komi of ${String(komi).replace("-", "−")}` : "";
 }
 
 /** What `figure` leaves out. */
