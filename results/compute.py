@@ -55,8 +55,8 @@ LOSING_FIRST_MOVES = {"the centre": "d4", "a corner": "a1"}
 BOOKS = {
     **{f"{game} 2x2": "--plies 1" for game in GAMES},
     **{f"{game} 5x5": "--plies 2 --costliest 1000" for game in GAMES},
-    "wong 6x6": "--plies 3 --costliest 2000",
-    "ganymede 6x6": "--plies 3 --costliest 300000",
+    "wong 6x6": "--plies 3 --costliest 300",
+    "ganymede 6x6": "--plies 2 --costliest 200000",
 }
 OPEN_QUESTIONS = [
     "ganymede 7x7 --score 2",
@@ -105,7 +105,7 @@ def tables() -> Iterator[tuple[str, str]]:
             sources = f"--table {name}-black.npz --table {name}-white.npz"
             yield f"{name}-line", f"{board} --plies 0 {sources}"
     for move in LOSING_FIRST_MOVES.values():
-        depth = "--plies 3 --costliest 100000"
+        depth = "--plies 3 --costliest 60000"
         yield f"wong-7x7-{move}", f"wong 7x7 --moves {move} {depth} --at-least 0 --check"
 
 

@@ -28,8 +28,9 @@ from smallboard import (
     TableInfo,
 )
 from smallboard.errors import quoted
-from smallboard.games.notation import read_move, read_moves
+from smallboard.games.notation import read_move
 from smallboard.games.position import check_position
+from smallboard.games.record import replay
 from smallboard.options import MOST_NODES, check_komi, check_limits, check_top
 from smallboard.play.limits import UNSET, Unset, seconds_each
 from smallboard.play.opponent import STRONGEST
@@ -222,7 +223,7 @@ class Client:
         *,
         time_limit: float | Unset | None = UNSET,
         node_limit: int | None = None,
-        komi: float = 0.0,
+        komi: float | None = None,
         stop: threading.Event | None = None,
         on_progress: Callable[[Review, int], object] | None = None,
     ) -> Review:
@@ -231,12 +232,12 @@ class Client:
         `on_progress` is given the review so far, and how many positions are still to be searched.
         """
         game, time_limit = _asked(start), seconds_each(time_limit, node_limit)
-        if isinstance(moves, str):
-            moves = read_moves(moves, slides=start.game._has_slides)
-        game.moves.extend(map(str, moves))
+        record = replay(start, moves)
+        game.moves.extend(map(str, record.moves))
 
         def begin(seconds: float | None) -> Any:
-            options = _options(math.inf if seconds is None else seconds, komi, node_limit)
+            each = math.inf if seconds is None else seconds
+            options = _options(each, record.komi_unless(komi), node_limit)
             request = pb.ReviewRequest(position=game, options=options)
             in_all = None if seconds is None else seconds * (len(game.moves) + 1)
             return self._stub.Review(request, _timeout(in_all), self._metadata)

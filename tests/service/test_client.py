@@ -143,7 +143,7 @@ def test_a_review_equals_one_made_here(client):
     assert there.biggest_mistake.number == here.biggest_mistake.number
     assert there.losing_move.number == here.losing_move.number
     assert (there.end.score, there.losing_move_proven) == (here.end.score, True)
-    with pytest.raises(InputError, match=r"moves\[1\]: a1 is illegal"):
+    with pytest.raises(InputError, match="move 2: a1 is illegal"):
         client.review(start, "a1 a1")
 
 

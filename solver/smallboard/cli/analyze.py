@@ -71,11 +71,11 @@ def analyze(
     if isinstance(subject, FileOfPositions):
         from smallboard.cli import file_search, rows_output  # here, as one position needs neither
 
-        has_komi = "komi" in subject.columns
-        form = rows_output.form_of(output, has_komi=has_komi, has_moves=True, lines=lines)
+        form = rows_output.form_of(output, has_moves=True, lines=lines)
         file_search.search_file(subject, search, method, form)
     elif output.as_json:
-        search.run(subject, method, partial(answer_json, lines=lines), output)
+        as_json = partial(answer_json, komi=search.komi, lines=lines)
+        search.run(subject, method, as_json, output)
     else:
         as_text = partial(analysis_text, komi=search.komi, every_move=every_move)
         search.run(subject, method, as_text, output)

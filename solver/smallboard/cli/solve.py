@@ -57,8 +57,8 @@ def solve(subject: Position | FileOfPositions, output: Output, **options: Any) -
     if isinstance(subject, FileOfPositions):
         from smallboard.cli import file_search, rows_output  # here, as one position needs neither
 
-        form = rows_output.form_of(output, has_komi="komi" in subject.columns)
+        form = rows_output.form_of(output)
         file_search.search_file(subject, search, method, form)
     else:
-        render = answer_json if output.as_json else partial(answer_text, komi=search.komi)
+        render = partial(answer_json if output.as_json else answer_text, komi=search.komi)
         search.run(subject, method, render, output)
