@@ -110,7 +110,9 @@ def _tables() -> str:
         for info in (table.info for table in solver().tables)
         if not info.name.endswith("-start.npz")
     )
-    return _grid(["file", "kind", "arguments", "positions, after symmetry", "checksum begins"], rows)
+    return _grid(
+        ["file", "kind", "arguments", "positions, after symmetry", "checksum begins"], rows
+    )
 
 
 def _shown(start: Position) -> str:
