@@ -6,10 +6,9 @@ import resource
 import subprocess
 import sys
 
-import proclimits
 import pytest
 
-from smallboard import OptionError, options
+from smallboard import OptionError, cgroups, options
 
 GIB = 1 << 30
 
@@ -19,16 +18,13 @@ def limit(monkeypatch):
     """Sets limits on a machine of 64 cores and 256 GiB that has none."""
 
     def set_limits(cores=None, memory=None, rlimits=()):
-        budget = memory and proclimits.MemoryBudget(limit=memory, used=0, available=memory)
-        monkeypatch.setattr(proclimits, "get_cpu_limit", lambda: cores)
-        monkeypatch.setattr(proclimits, "get_memory_budget", lambda: budget)
+        monkeypatch.setattr(cgroups, "core_limit", lambda: cores)
+        monkeypatch.setattr(cgroups, "memory_limit", lambda: memory)
         soft = dict(rlimits).get
         monkeypatch.setattr(resource, "getrlimit", lambda k: (soft(k, resource.RLIM_INFINITY), -1))
 
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
     monkeypatch.setattr(os, "sysconf", {"SC_PAGE_SIZE": GIB, "SC_PHYS_PAGES": 256}.get)
-    monkeypatch.setattr(options, "_cgroup_limits", options._cgroup_limits.__wrapped__)
-    monkeypatch.setattr(options, "_may_have_cgroup_limits", lambda: True)
     return set_limits
 
 
@@ -39,7 +35,7 @@ def limit(monkeypatch):
         ({"cores": 2.5, "memory": 8 * GIB}, 3, 2 * GIB),
         ({"cores": 0.1}, 1, 64 * GIB),
         ({"cores": 100}, 64, 64 * GIB),
-        ({"memory": 8 * GIB, "rlimits": {resource.RLIMIT_AS: 4 * GIB}}, 28, GIB),
+        ({"memory": 8 * GIB, "rlimits": {resource.RLIMIT_AS: 4 * GIB}}, 13, GIB),
         ({"rlimits": {resource.RLIMIT_AS: 4 * GIB, resource.RLIMIT_STACK: GIB}}, 1, GIB),
         ({"rlimits": {resource.RLIMIT_DATA: GIB // 8}}, 1, GIB // 32),
     ],
@@ -49,30 +45,58 @@ def test_the_defaults(limits, threads, memory, limit):
     assert (options.thread_count(None), options.memory_bytes(None)) == (threads, memory)
 
 
-@pytest.mark.parametrize(
-    ("own", "name", "content", "expected"),
-    [
-        ("0::/job/step", "job/step/memory.max", "max", False),
-        ("0::/job/step", "job/cpu.max", "max 100000", False),
-        ("0::/job/step", "other/memory.max", "1000000", False),
-        ("0::/job/step", "job/memory.max", "1000000", True),
-        ("0::/", "cpu.max", "50000 100000", True),
-        ("4:memory:/job", "memory/job/memory.limit_in_bytes", "9223372036854771712", False),
-        ("4:memory:/docker/abc", "memory/memory.limit_in_bytes", "1000000", True),
-        ("2:cpu,cpuacct:/job", "cpu,cpuacct/job/cpu.cfs_quota_us", "-1", False),
-        ("2:cpu,cpuacct:/job", "cpu,cpuacct/job/cpu.cfs_quota_us", "50000", True),
-        ("4:memory:/job", "mounted/elsewhere", "", True),
-    ],
-)
-def test_the_library_is_skipped_only_without_a_limit(
-    own, name, content, expected, tmp_path, monkeypatch
-):
-    (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-    (tmp_path / name).write_text(f"{content}\n")
-    (tmp_path / "own").write_text(f"9:name=systemd:/\n{own}\n")
-    monkeypatch.setattr(options, "_OWN_CGROUPS", tmp_path / "own")
-    monkeypatch.setattr(options, "_CGROUP_MOUNT", tmp_path)
-    assert options._may_have_cgroup_limits() == expected
+VERSION_2 = "/ MOUNT rw,relatime shared:4 - cgroup2 cgroup2 rw,nsdelegate"
+MEMORY = "/ MOUNT rw - cgroup cgroup rw,memory"
+CPU = "/ MOUNT rw - cgroup cgroup rw,cpu,cpuacct"
+LIMIT, QUOTA, PERIOD = "memory.limit_in_bytes", "cpu.cfs_quota_us", "cpu.cfs_period_us"
+# The mount, this process's group, the files there, and the limits on cores and memory.
+# No file gives the usage, as under gVisor.
+CGROUPS = {
+    "no limit": (VERSION_2, "0::/a", {"a/memory.max": "max", "a/cpu.max": "max 100"}, None, None),
+    "its own": (VERSION_2, "0::/a", {"a/memory.max": 512, "a/cpu.max": "250 100"}, 2.5, 512),
+    "a container's": (VERSION_2, "0::/", {"memory.max": 512, "cpu.max": "50 100"}, 0.5, 512),
+    "a parent's": (VERSION_2, "0::/a/b", {"a/b/memory.max": 9, "a/memory.max": 5}, None, 5),
+    "a neighbour's": (VERSION_2, "0::/a", {"b/memory.max": 512}, None, None),
+    "a colon in a name": (VERSION_2, "0::/a:b", {"a:b/memory.max": 512}, None, 512),
+    "unreadable": (VERSION_2, "0::/a", {"a/memory.max": "?", "a/cpu.max": "5 0"}, None, None),
+    "version 1": (MEMORY, "4:memory:/a", {f"a/{LIMIT}": 512, LIMIT: 2**63 - 4096}, None, 512),
+    "no such folder": (MEMORY, "4:memory:/sandbox", {LIMIT: 512}, None, 512),
+    "no such group": (MEMORY, "", {LIMIT: 512}, None, 512),
+    "a subtree": (f"/docker{MEMORY[1:]}", "4:memory:/docker/a", {f"a/{LIMIT}": 512}, None, 512),
+    "another name": (f"/docker{MEMORY[1:]}", "4:memory:/", {LIMIT: 512}, None, 512),
+    "out of sight": (
+        MEMORY,
+        "4:memory:/",
+        {"memory.stat": "cache 1\nhierarchical_memory_limit 512"},
+        None,
+        512,
+    ),
+    "a quota": (CPU, "2:cpu,cpuacct:/a", {f"a/{QUOTA}": 150, f"a/{PERIOD}": 100}, 1.5, None),
+    "no quota": (CPU, "2:cpu,cpuacct:/a", {f"a/{QUOTA}": -1, f"a/{PERIOD}": 100}, None, None),
+}
+
+
+def cgroup_limits():
+    return cgroups.core_limit.__wrapped__(), cgroups.memory_limit.__wrapped__()
+
+
+@pytest.mark.parametrize("case", CGROUPS)
+def test_the_limits_of_cgroups(case, tmp_path, monkeypatch):
+    mount, group, files, *limits = CGROUPS[case]
+    for name, content in files.items():
+        path = tmp_path / "any where" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(f"{content}\n")
+    mount = mount.replace("MOUNT", rf"{tmp_path}/any\040where")
+    (tmp_path / "mountinfo").write_text(f"2 1 8:1 / / rw - ext4 /dev/a rw\n3 2 0:9 {mount}\n")
+    (tmp_path / "cgroup").write_text(f"9:name=systemd:/b\n{group}\n")
+    monkeypatch.setattr(cgroups, "_PROCESS", tmp_path)
+    assert cgroup_limits() == tuple(limits)
+
+
+def test_a_system_without_cgroups_has_no_limits(tmp_path, monkeypatch):
+    monkeypatch.setattr(cgroups, "_PROCESS", tmp_path / "missing")
+    assert cgroup_limits() == (None, None)
 
 
 def test_more_memory_than_the_limit_is_refused(limit):
@@ -86,3 +110,26 @@ def test_a_search_runs_under_ulimit(flag):
     script = f'ulimit {flag} 400000 && "$0" -m smallboard solve wong 5x4 --no-tables --json'
     answer = json.loads(subprocess.check_output(["sh", "-c", script, sys.executable]))
     assert answer["score"] == 0
+
+
+def on_64_cores(kibibytes, *arguments):
+    program = (
+        "import os, sys; from smallboard.cli import main; "
+        "os.sched_getaffinity = lambda _: range(64); sys.exit(main(sys.argv[1:]))"
+    )
+    limited = ["sh", "-c", f'ulimit -v {kibibytes} && exec "$@"', "sh"]
+    command = [*limited, sys.executable, "-c", program, *arguments, "--no-tables", "--json"]
+    return subprocess.check_output(command, text=True)
+
+
+@pytest.mark.parametrize("kibibytes", [700_000, 2_000_000])
+def test_the_default_threads_fit_under_ulimit(kibibytes):
+    answer = json.loads(on_64_cores(kibibytes, "solve", "wong", "6x5"))
+    assert answer["score"] == 0
+
+
+def test_a_file_of_many_sizes_fits_under_ulimit(tmp_path):
+    sizes = [f"{width}x{height}" for width in range(2, 6) for height in range(2, 5)]
+    (tmp_path / "sizes.txt").write_text("\n".join(sizes))
+    lines = on_64_cores(700_000, "solve", "wong", "--file", tmp_path / "sizes.txt").splitlines()
+    assert [type(json.loads(line)["score"]) for line in lines] == [int] * len(sizes)

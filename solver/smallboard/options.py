@@ -4,12 +4,9 @@ import math
 import os
 import re
 import resource
-from contextlib import suppress
-from functools import cache
-from itertools import product
 from numbers import Integral, Real
-from pathlib import Path
 
+from smallboard import cgroups
 from smallboard.errors import OptionError, quoted
 
 MOST_THREADS = 1024
@@ -17,14 +14,11 @@ LEAST_MEMORY = 1 << 10
 MOST_NODES = 1 << 62  # a higher limit is no different
 
 _AMOUNT = re.compile(r"([0-9]{1,15}(?:\.[0-9]{1,15})?) ?(?:([KMGT])(?:I?B)?|B)?", re.IGNORECASE)
-# The C library reserves this much address space for each thread that allocates, beside its stack.
-_ARENA_BYTES = 64 << 20
+# The address space that a search takes beside its tables.
+_PROGRAM_BYTES = 192 << 20  # Python, NumPy, the installed tables and the coordinator
+_ARENA_BYTES = 64 << 20  # the C library reserves this for each thread that allocates
+_CACHE_BYTES = 64 << 20  # the most that a thread's cache of regions can map
 _USUAL_STACK_BYTES = 8 << 20
-
-_OWN_CGROUPS = Path("/proc/self/cgroup")
-_CGROUP_MOUNT = Path("/sys/fs/cgroup")
-_LIMIT_FILES = ("cpu.max", "memory.max", "cpu.cfs_quota_us", "memory.limit_in_bytes")
-_NO_LIMIT = re.compile(r"max|-1|[0-9]{19}")
 
 
 def check_komi(komi: float) -> None:
@@ -100,18 +94,20 @@ def memory_text(count: int) -> str:
 def machine_memory() -> int:
     """In bytes, within the limits of this process's cgroups, `ulimit -v` and `ulimit -d`."""
     physical = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-    return min(filter(None, (physical, _cgroup_limits()[1], _address_space())))
+    return min(filter(None, (physical, cgroups.memory_limit(), _address_space())))
 
 
 def _usable_cores() -> int:
     """Within the affinity mask, any CPU quota, and the threads that fit under `ulimit -v`."""
     has_mask = hasattr(os, "sched_getaffinity")
     cores = len(os.sched_getaffinity(0)) if has_mask else os.cpu_count() or 1
-    if quota := _cgroup_limits()[0]:
+    if quota := cgroups.core_limit():
         cores = min(cores, math.ceil(quota))
     if space := _address_space():
         stack = _soft_limit(resource.RLIMIT_STACK) or _USUAL_STACK_BYTES
-        cores = min(cores, max(space // 2 // (stack + _ARENA_BYTES), 1))
+        # The transposition table maps a quarter, and the gifts or the facts may take another.
+        spare = space // 2 - _PROGRAM_BYTES
+        cores = min(cores, max(spare // (stack + _ARENA_BYTES + _CACHE_BYTES), 1))
     return cores
 
 
@@ -123,35 +119,6 @@ def _address_space() -> int | None:
 def _soft_limit(kind: int) -> int | None:
     limit, _ = resource.getrlimit(kind)
     return None if limit == resource.RLIM_INFINITY else limit
-
-
-@cache
-def _cgroup_limits() -> tuple[float | None, int | None]:
-    """On the cores and on the bytes."""
-    if not _may_have_cgroup_limits():
-        return None, None
-    import proclimits
-
-    budget = proclimits.get_memory_budget()
-    return proclimits.get_cpu_limit(), None if budget is None else budget.limit
-
-
-def _may_have_cgroup_limits() -> bool:
-    """Importing proclimits adds an eighth to a small solve, so rule out the usual case first."""
-    if not _OWN_CGROUPS.exists():
-        return False
-    for line in _OWN_CGROUPS.read_text(errors="surrogateescape").splitlines():
-        _, controllers, group = line.split(":", 2)
-        if not {"", "cpu", "memory"} & set(controllers.split(",")):  # version 2 names none
-            continue
-        mount, path = _CGROUP_MOUNT / controllers, Path(group.lstrip("/"))
-        if not mount.is_dir():
-            return True
-        for level, name in product((path, *path.parents), _LIMIT_FILES):
-            with suppress(OSError):
-                if not _NO_LIMIT.match((mount / level / name).read_text()):
-                    return True
-    return False
 
 
 def _is_number(value: object) -> bool:
