@@ -48,7 +48,10 @@ class Demand:
 
 
 def _submit(client: Any, group: str, count: int, call: bytes, **where: object) -> list[Any]:
-    """As `Client.submit`, which would add to metadata that the scheduler never frees."""
+    """As `Client.submit`, which would add to metadata that the scheduler never frees.
+
+    Every public call does so. The private names are why pyproject.toml puts a ceiling on Dask.
+    """
     keys = [f"{group}-{uuid4().hex}" for _ in range(count)]
     tasks = {key: Task(key, pickle.loads, call) for key in keys}
     graph = LLGExpr(tasks, _determ_token=keys[0])  # type: ignore[no-untyped-call]
