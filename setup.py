@@ -2,8 +2,8 @@
 
 import hashlib
 import os
-import platform
 import shlex
+import subprocess
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -12,8 +12,15 @@ from setuptools.command.build_ext import build_ext
 
 KERNELS = Path("solver/smallboard/engine/kernels")
 
-# NumPy already needs x86-64-v2. Anything newer is chosen at run time, so a wheel runs anywhere.
-CPU_FLAGS = ["-mpopcnt", "-msse4.2"] if platform.machine() in ("x86_64", "AMD64") else []
+
+def cpu_flags(compiler: list[str]) -> list[str]:
+    """For the CPU that this command compiles for, which need not be the one that it runs on."""
+    probe = b"#ifndef __x86_64__\n#error\n#endif\nint x86_64;\n"
+    command = [*compiler, "-fsyntax-only", "-x", "c", "-"]
+    if subprocess.run(command, input=probe, capture_output=True).returncode:
+        return []
+    # NumPy already needs x86-64-v2. Anything newer is chosen at run time, so a wheel runs anywhere.
+    return ["-mpopcnt", "-msse4.2"]
 
 
 def extension(source: Path) -> Extension:
@@ -22,7 +29,7 @@ def extension(source: Path) -> Extension:
         [str(source)],
         include_dirs=[str(KERNELS)],
         depends=sorted(map(str, KERNELS.glob("*.h"))),
-        extra_compile_args=["-O3", "-g0", *CPU_FLAGS],
+        extra_compile_args=["-O3", "-g0"],
     )
 
 
@@ -32,7 +39,7 @@ CHECKER = Extension(
     "smallboard_check.smallboard-check",
     ["solver/checker/check.c"],
     depends=[str(source) for source in CHECKER_SOURCES if source.suffix == ".h"],
-    extra_compile_args=["-O3", "-g0", f'-DSOURCE_HASH="{CHECKER_HASH}"', *CPU_FLAGS],
+    extra_compile_args=["-O3", "-g0", f'-DSOURCE_HASH="{CHECKER_HASH}"'],
 )
 
 
@@ -43,6 +50,12 @@ class BuildWithChecker(build_ext):
         if self.ext_map.get(fullname) is CHECKER:
             return fullname.replace(".", os.sep)
         return super().get_ext_filename(fullname)
+
+    def build_extensions(self) -> None:
+        flags = cpu_flags(self.compiler.compiler_so)
+        for ext in self.extensions:
+            ext.extra_compile_args += flags
+        super().build_extensions()
 
     def build_extension(self, ext: Extension) -> None:
         if ext is not CHECKER:
