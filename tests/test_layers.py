@@ -8,7 +8,8 @@ import smallboard
 ROOT = Path(__file__).parents[1]
 # From the bottom up. Each part may import only those before it.
 LAYERS = [
-    "check", "errors", "extras", "options", "saving", "games", "answer", "engine", "certificates",
+    "check", "errors", "extras", "cgroups",
+    "options", "saving", "games", "answer", "engine", "certificates",
     "tables", "bulk", "proof", "executors", "analysis", "solver", "building", "sampling", "bench",
     "files", "play", "openspiel", "service", "cli",
 ]  # fmt: skip

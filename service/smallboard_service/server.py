@@ -186,6 +186,14 @@ async def _bind(server: grpc.aio.Server, address: str, port: int, tls: Tls | Non
     return endpoint(address, server.add_secure_port(endpoint(address, port), credentials))
 
 
+# How Ed25519 and P-521 keys begin in a certificate. Before 1.86, grpcio serves with these, though
+# its own clients cannot connect.
+_KEYS_THAT_CLIENTS_REFUSE = (
+    bytes.fromhex("302a300506032b6570032100"),
+    bytes.fromhex("06072a8648ce3d020106052b81040023"),
+)
+
+
 async def _can_shake_hands(credentials: grpc.ServerCredentials) -> bool:
     """Tried on a server of its own, as grpcio accepts kinds of key that it cannot sign with."""
     trial = grpc.aio.server()
@@ -202,7 +210,8 @@ async def _can_shake_hands(credentials: grpc.ServerCredentials) -> bool:
     except (ssl.SSLError, ConnectionResetError):
         return False
     else:
+        certificate = writer.get_extra_info("ssl_object").getpeercert(binary_form=True)
         writer.transport.abort()
-        return True
+        return not any(start in certificate for start in _KEYS_THAT_CLIENTS_REFUSE)
     finally:
         await trial.stop(None)

@@ -5,7 +5,7 @@ values afresh, and refuses any that is higher than its own.
 """
 
 cimport cython
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 from posix.mman cimport MAP_ANON, MAP_FAILED, MAP_PRIVATE, PROT_READ, PROT_WRITE, mmap, munmap
 
 from smallboard.engine.bits cimport count, hashed, only_lowest, square_around, without_lowest
@@ -42,19 +42,14 @@ cdef class Regions:
     """For one thread, on a board of up to 64 cells. Its `grid` must be set."""
 
     def __cinit__(self):
-        cdef void* mapping = mmap(
-            NULL, FULL_CACHE_SIZE * sizeof(Known), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON,
-            -1, 0,
-        )
-        if mapping == MAP_FAILED:
+        if not _grow(self, FIRST_CACHE_SIZE):
             raise MemoryError
-        self.cache, self.cache_size = <Known*>mapping, FIRST_CACHE_SIZE
         self.most_cache_size = LEAST_USEFUL_CACHE_SIZE
         self.path = TARGETS.index(cpu_path())
 
     def __dealloc__(self):
         if self.cache:
-            munmap(self.cache, FULL_CACHE_SIZE * sizeof(Known))
+            munmap(self.cache, self.cache_size * sizeof(Known))
 
     cdef void allow_memory(self, u64 memory) noexcept:
         cdef u64 size = min(memory // sizeof(Known), <u64>FULL_CACHE_SIZE)
@@ -168,11 +163,26 @@ cdef inline Value _value_of_region(
     cdef Value value = _play_out(self, games, i, region)
     self.misses += 1
     if self.misses > self.cache_size and 2 * self.cache_size <= self.most_cache_size:
-        self.cache_size *= 2
-        if self.cache_size == HUGE_CACHE_SIZE:
-            ask_for_huge_pages(self.cache, FULL_CACHE_SIZE * sizeof(Known))
+        if not _grow(self, 2 * self.cache_size):
+            self.most_cache_size = self.cache_size
     _place(self, &pattern)[0] = Known(pattern, value, 0)
     return value
+
+
+cdef bint _grow(Regions self, u64 size) noexcept nogil:
+    """Maps no more than is used, as `ulimit -v` counts it all. False if there is no room."""
+    cdef void* mapping = mmap(
+        NULL, size * sizeof(Known), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0
+    )
+    if mapping == MAP_FAILED:
+        return False
+    if size >= HUGE_CACHE_SIZE:
+        ask_for_huge_pages(mapping, size * sizeof(Known))
+    if self.cache:
+        memcpy(mapping, self.cache, self.cache_size * sizeof(Known))
+        munmap(self.cache, self.cache_size * sizeof(Known))
+    self.cache, self.cache_size = <Known*>mapping, size
+    return True
 
 
 cdef inline void _prefetch(Regions self, const Splits* games) noexcept nogil:
