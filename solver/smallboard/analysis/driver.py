@@ -91,7 +91,7 @@ class Driver:
         deadline.check()
         if target == self._ordered_for:
             return False
-        work = deadline.affordable(dispatching.QUICK_WORK)
+        work = deadline.affordable_unchecked(dispatching.QUICK_WORK)
         if self._coordinator.search.test(self._node, target, work) is not None:
             return False
         deadline.check()

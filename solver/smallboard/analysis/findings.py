@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 from functools import cache
-from operator import itemgetter
 from typing import TypedDict
 
 from smallboard.analysis.aim import Aim
+from smallboard.analysis.garbage import uncollected
 from smallboard.analysis.root import Root
 from smallboard.analysis.session import Session
 from smallboard.answer import Analysis, Answer, MoveValue, Outcome, Source, outcome_of
+from smallboard.games.grid import Cell, cells
 from smallboard.games.move import Move
 from smallboard.proof.branch import Branch, guess_of
 from smallboard.tables.entry import Bounds, for_side
@@ -34,11 +35,17 @@ class Findings:
         self._aim = aim
         self._komi = komi
 
+    @uncollected()
     def spell_moves(self) -> None:
-        """Prepare the list of moves for an analysis."""
-        root = self._root
-        self.moves = [(branch, move) for branch in root.branches for move in root.moves_of(branch)]
-        self.moves.sort(key=lambda spelled: _notation_order(spelled[1]))
+        """Prepare the list of moves for an analysis, in the order of their notation."""
+        place: dict[Cell | None, int] = {None: 255}
+        place |= {cell: n for n, cell in enumerate(sorted(cells(self._root.position.size)), 1)}
+
+        def order(spelled: tuple[Branch, Move]) -> int:
+            cell, start, end = spelled[1]
+            return place[cell] << 16 | (place[start] << 8 | place[end] if start else 0)
+
+        self.moves = sorted(self._root.spelled_moves(), key=order)
 
     def answer(self, timed_out: bool) -> Answer:
         root = self._root
@@ -55,18 +62,20 @@ class Findings:
             seconds=self._session.coordinator.deadline.elapsed,
         )
 
+    @uncollected()
     def analysis(self, timed_out: bool) -> Analysis:
-        value_of = cache(self._value)  # thousands of moves share a few values
-        rows = [
-            (branch.lower, round(branch.guess, 1), branch.upper, move)
-            for branch, move in self.moves
-        ]
-        rows.sort(key=itemgetter(0, 1), reverse=True)
-        lines = self.move_lines
-        moves = [
-            MoveValue(**value_of(lower, upper, guess), move=move, line=list(lines.get(move, ())))
-            for lower, guess, upper, move in rows
-        ]
+        alike: dict[tuple[int, float, int], dict[str, object]] = {}  # thousands share a few values
+        by_rank: dict[tuple[int, float], list[MoveValue]] = {}
+        rounded, lines = cache(lambda guess: round(guess, 1)), self.move_lines
+        for branch, move in self.moves:
+            lower, guess, upper = key = branch.lower, rounded(branch.guess), branch.upper
+            if (fields := alike.get(key)) is None:
+                fields = alike[key] = vars(MoveValue(**self._value(lower, upper, guess), move=move))
+            # A copy, as a frozen dataclass is several times as slow to make.
+            value = object.__new__(MoveValue)
+            vars(value).update(fields, move=move, line=list(lines.get(move, ())) if lines else [])
+            by_rank.setdefault((lower, guess), []).append(value)
+        moves = [value for rank in sorted(by_rank, reverse=True) for value in by_rank[rank]]
         answer = self.answer(timed_out)
         if answer.source is Source.TABLE:
             held = [self._root.table_margin_of(branch) for branch in self._root.branches]
@@ -93,8 +102,3 @@ class Findings:
         estimate = None if lower == upper else round(side.sign * guess, 1) + 0.0
         outcome = outcome_of(lower, upper, self._komi)
         return {"lower": lower, "upper": upper, "outcome": outcome, "estimate": estimate}
-
-
-def _notation_order(move: Move) -> tuple[object, ...]:
-    """Sorts as `str` does, several times as fast."""
-    return (move.place is None, *(move if move.slide_from else move[:1]))

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Callable, Iterator
+from time import thread_time
 from typing import NamedTuple, TypeVar
 
 from smallboard.analysis.aim import Aim
 from smallboard.analysis.driver import WORK_TO_BACK_A_FAVOURITE, Driver
 from smallboard.analysis.findings import Findings
 from smallboard.analysis.forecast import deepening
+from smallboard.analysis.garbage import uncollected
 from smallboard.analysis.lines import best_line
 from smallboard.analysis.session import Session
 from smallboard.analysis.table_bounds import TableBounds
@@ -51,7 +53,8 @@ class Query:
         self._session = session
         self._question = question
         self._deadline = session.coordinator.deadline = deadline
-        self._root = root = session.root(question.position)
+        with uncollected():
+            self._root = root = session.root(question.position)
         self._nodes_before = self._finished_nodes() - nodes
         sign, level = question.position.to_move.sign, question.level
         aim = Aim(None if level is None else sign * level)
@@ -61,7 +64,10 @@ class Query:
         self._is_too_big = level is None and is_plainly_too_big(root.position)
         self._is_hurried = False
         if root.branches:
+            began = thread_time()
             self._driver.recall()
+            # The last step and the answer go over all the moves too, and there may be thousands.
+            deadline.hold_back(thread_time() - began)
         self._table_bounds = TableBounds(root, self._driver, deadline, self._published())
 
     def solve(self, line: bool) -> Answer:

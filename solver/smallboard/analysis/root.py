@@ -75,6 +75,16 @@ class Root:
     def moves_of(self, branch: Branch) -> list[Move]:
         return [move for code in branch.codes for move in self._game.moves(self._as_given, code)]
 
+    def spelled_moves(self) -> list[tuple[Branch, Move]]:
+        """Every legal move, with its branch."""
+        spell, node = self._game.moves, self._as_given
+        return [
+            (branch, move)
+            for branch in self.branches
+            for code in branch.codes
+            for move in spell(node, code)
+        ]
+
     def first_move_of(self, branch: Branch) -> Move:
         return min(self.moves_of(branch), key=str)
 

@@ -1,13 +1,10 @@
 """A move and what is known of it."""
 
 from dataclasses import dataclass
-from operator import attrgetter
 
 from smallboard.engine.search import Search
 from smallboard.errors import ContradictionError
 from smallboard.proof.graph import UNBOUNDED, Node
-
-_LOWER, _UPPER, _GUESS = attrgetter("lower"), attrgetter("upper"), attrgetter("guess")
 
 
 @dataclass(slots=True, eq=False)
@@ -56,20 +53,31 @@ class Branch:
 
 def bounds_of(branches: list[Branch]) -> tuple[int, int]:
     """Bounds on the margin of the best of these moves."""
-    return max(map(_LOWER, branches)), max(map(_UPPER, branches))
+    return max({each.lower for each in branches}), max({each.upper for each in branches})
 
 
 def securing_of(branches: list[Branch]) -> Branch:
     """Among the moves that are proven to secure the most, the one judged best."""
-    return max(branches, key=attrgetter("lower", "guess", "estimate"))
+    lower = max({each.lower for each in branches})
+    securing = [each for each in branches if each.lower == lower]
+    guesses = _guesses(securing)
+    best = max(guesses)
+    leaders = (each for each, guess in zip(securing, guesses, strict=True) if guess == best)
+    return max(leaders, key=lambda each: each.estimate)
 
 
 def favourite_of(branches: list[Branch]) -> Branch:
-    return max(branches, key=_GUESS)
+    guesses = _guesses(branches)
+    return branches[guesses.index(max(guesses))]
 
 
 def guess_of(branches: list[Branch]) -> float:
-    return float(max(map(_GUESS, branches)))
+    return float(max(_guesses(branches)))
+
+
+def _guesses(branches: list[Branch]) -> list[float]:
+    """Most estimates are within their bounds, and need no call."""
+    return [e.estimate if e.lower <= e.estimate <= e.upper else e.guess for e in branches]
 
 
 def branches_of(search: Search, node: Node, effort: int, target: int | None = None) -> list[Branch]:

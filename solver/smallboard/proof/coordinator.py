@@ -94,7 +94,7 @@ class Coordinator:
             if root.winner or self.search.work >= limit:
                 break
             self.deadline.check()
-            branch, work = root.branches[rank], self.deadline.affordable(QUICK_WORK)
+            branch, work = root.branches[rank], self.deadline.affordable_unchecked(QUICK_WORK)
             if (bound := self.search.test(branch.node, 1 - root.target, work)) is None:
                 break
             branch.narrow_by_test(root.target, -bound)

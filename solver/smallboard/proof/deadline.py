@@ -10,6 +10,7 @@ from smallboard.options import MOST_NODES
 
 _SECONDS_BETWEEN_CHECKS = 0.01
 SECONDS_BETWEEN_REPORTS = 0.25
+_SLOWEST_WORK_PER_SECOND = 100_000  # on Wong 8x8, while the cache of regions is cold
 
 
 class TimeUp(Exception):  # noqa: N818 - an ordinary end of a search, not an error
@@ -71,6 +72,10 @@ class Deadline:
     def affordable(self, work: int) -> int:
         """As much of this work as cannot pass the limit on nodes, each of which is a unit of it."""
         return int(min(work, self.nodes_left))
+
+    def affordable_unchecked(self, work: int) -> int:
+        """As `affordable`, for a search that nothing can stop. It must fit in the time left too."""
+        return int(min(self.affordable(work), self.remaining * _SLOWEST_WORK_PER_SECOND))
 
     def hold_back(self, seconds: float) -> None:
         """End the search this much sooner, to leave time for what must follow it."""
