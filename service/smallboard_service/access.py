@@ -96,6 +96,13 @@ def is_this_machine(host: str) -> bool:
     return address.is_loopback or address.is_unspecified
 
 
+def is_surely_this_machine(host: str) -> bool:
+    """As `is_this_machine`, less the names under localhost, which gRPC may ask a DNS server for."""
+    return is_this_machine(host) and (
+        "localhost" not in host.lower() or host.lower() == "localhost"
+    )
+
+
 def endpoint(address: str, port: int) -> str:
     return f"[{address}]:{port}" if ":" in address else f"{address}:{port}"
 

@@ -9,7 +9,12 @@ import grpc
 
 from smallboard import OptionError
 from smallboard.errors import quoted
-from smallboard_service.access import is_this_machine, read_file
+from smallboard_service.access import (
+    TOKEN_VARIABLE,
+    is_surely_this_machine,
+    is_this_machine,
+    read_file,
+)
 
 _ADDRESS = re.compile(r"(?P<host>\[[\w:.%]+\]|[\w.-]+):(?P<port>[0-9]{1,5})")
 
@@ -24,7 +29,10 @@ _OPTIONS = (
 )
 
 
-def open_channel(address: str, tls_ca: str | PathLike[str] | None) -> grpc.Channel:
+def open_channel(
+    address: str, tls_ca: str | PathLike[str] | None, *, has_secret: bool
+) -> grpc.Channel:
+    """A channel that `has_secret` to carry may leave this machine only under TLS."""
     if not (match := _ADDRESS.fullmatch(address)) or not 0 < int(match["port"]) < 2**16:
         raise OptionError(
             f"cannot read the address {quoted(address)}: write it like 127.0.0.1:50051"
@@ -32,6 +40,12 @@ def open_channel(address: str, tls_ca: str | PathLike[str] | None) -> grpc.Chann
     # A proxy would take a loopback address for its own.
     options = (*_OPTIONS, ("grpc.enable_http_proxy", int(not is_this_machine(match["host"]))))
     if tls_ca is None:
+        if has_secret and not is_surely_this_machine(match["host"]):
+            raise OptionError(
+                f"the token would travel to {address} in the clear: use TLS with --tls-ca "
+                f"(tls_ca=), or unset {TOKEN_VARIABLE} if that server needs no token, or on a "
+                "network that you trust pass --allow-insecure-token (allow_insecure_token=True)"
+            )
         return grpc.insecure_channel(address, options)
     return grpc.secure_channel(address, _trusting(Path(tls_ca)), options)
 

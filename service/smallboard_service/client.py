@@ -60,16 +60,24 @@ class Client:
     """Asks the service at `address`, which is HOST:PORT. One client may serve many threads.
 
     With `tls_ca`, a PEM file of certificates to trust, the connection uses TLS. `token` defaults
-    to SMALLBOARD_TOKEN. Refused input raises InputError, and any other failure ServiceError.
+    to SMALLBOARD_TOKEN. Without TLS it is sent only to this machine, unless `allow_insecure_token`.
+    Refused input raises InputError, and any other failure ServiceError.
     """
 
     def __init__(
-        self, address: str, *, tls_ca: str | PathLike[str] | None = None, token: str | None = None
+        self,
+        address: str,
+        *,
+        tls_ca: str | PathLike[str] | None = None,
+        token: str | None = None,
+        allow_insecure_token: bool = False,
     ) -> None:
         token = checked_token(token, "token") if token else read_token()
         self._address = address
         self._metadata = (("authorization", f"Bearer {token}"),) if token else ()
-        self._channel = open_channel(address, tls_ca)
+        self._channel = open_channel(
+            address, tls_ca, has_secret=bool(token) and not allow_insecure_token
+        )
         self._stub = solver_pb2_grpc.SolverServiceStub(self._channel)  # type: ignore[no-untyped-call]
 
     def __enter__(self) -> Self:
@@ -301,7 +309,12 @@ class Client:
         try:
             yield
         except grpc.RpcError as error:
-            raise self._error(error.code(), " ".join((error.details() or "").split())) from error
+            failure = self._error(error.code(), " ".join((error.details() or "").split()))
+            try:
+                raise failure from None
+            finally:
+                # Dask has errors pickled with their contexts, and grpcio's holds a lock.
+                failure.__context__ = None
 
     def _error(self, code: grpc.StatusCode, cause: str) -> InputError | ServiceError:
         if code is grpc.StatusCode.INVALID_ARGUMENT:

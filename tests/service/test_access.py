@@ -6,6 +6,7 @@ import sys
 from contextlib import closing
 from datetime import datetime
 from http.client import HTTPSConnection
+from unittest.mock import Mock
 
 import grpc
 import pytest
@@ -89,6 +90,47 @@ def test_a_token_from_the_environment_guards_all_but_health(start_server):
             ProtoReflectionDescriptorDatabase(server.channel).get_services()
         assert server.health.Check(HealthCheckRequest()).status == HealthCheckResponse.SERVING
         assert TOKEN[:-1] not in server.log()
+
+
+@pytest.fixture
+def channels(monkeypatch):
+    """Stands in for gRPC's channels, so that nothing is connected to."""
+    made = Mock()
+    monkeypatch.setattr(grpc, "insecure_channel", made.insecure)
+    monkeypatch.setattr(grpc, "secure_channel", made.secure)
+    return made
+
+
+@pytest.mark.usefixtures("files")
+@pytest.mark.parametrize("host", ["board.example", "192.0.2.1", "[2001:db8::1]", "a.localhost"])
+def test_a_token_leaves_this_machine_only_under_tls_or_when_told(host, channels, monkeypatch):
+    address = f"{host}:50051"
+    Client(address)
+    with pytest.raises(OptionError, match="in the clear"):
+        Client(address, token=TOKEN)
+    monkeypatch.setenv("SMALLBOARD_TOKEN", TOKEN)
+    with pytest.raises(OptionError, match="in the clear"):
+        Client(address)
+    Client(address, tls_ca="ca")
+    Client(address, allow_insecure_token=True)
+    assert [name for name, *_ in channels.method_calls] == ["insecure", "secure", "insecure"]
+
+
+@pytest.mark.parametrize("host", ["localhost", "127.0.0.1", "[::1]"])
+def test_a_token_needs_no_tls_on_loopback(host, channels):
+    Client(f"{host}:50051", token=TOKEN)
+    channels.insecure.assert_called_once()
+
+
+@pytest.mark.parametrize("command", ["solve", "analyze", "play", "review"])
+def test_the_command_line_keeps_the_token_too(command, channels, monkeypatch, capsys):
+    monkeypatch.setenv("SMALLBOARD_TOKEN", TOKEN)
+    channels.insecure.side_effect = OptionError("the channel was opened")
+    arguments = [command, "wong", "3x3", "--server", "board.example:50051"]
+    arguments += ["--moves", "b2"]
+    for flags, cause in ([], "in the clear"), (["--allow-insecure-token"], "channel was opened"):
+        assert main(arguments + flags) == 2
+        assert cause in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("saved", [b"abc", b"abc\r\n", b"\xef\xbb\xbf abc \n\n"])

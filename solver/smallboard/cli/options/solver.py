@@ -76,6 +76,11 @@ server_options = stacked(
         type=click.Path(exists=True, dir_okay=False, path_type=Path),
         help="Reach --server over TLS, trusting the certificates in this PEM file.",
     ),
+    click.option(
+        "--allow-insecure-token",
+        is_flag=True,
+        help="Send the token to a --server on another machine even without TLS.",
+    ),
 )
 
 
@@ -90,6 +95,7 @@ class SolverSource:
     cluster: str | None = None
     server: str | None = None
     tls_ca: Path | None = None
+    allow_insecure_token: bool = False
 
     @classmethod
     def taken_from(cls, options: dict[str, Any]) -> SolverSource:
@@ -97,8 +103,9 @@ class SolverSource:
         return cls(**{name: options.pop(name) for name in names})
 
     def __post_init__(self) -> None:
-        if self.server is None and self.tls_ca is not None:
-            raise OptionError("--tls-ca is for reaching a service: add --server HOST:PORT")
+        if self.server is None and (self.tls_ca is not None or self.allow_insecure_token):
+            flag = "--allow-insecure-token" if self.tls_ca is None else "--tls-ca"
+            raise OptionError(f"{flag} is for reaching a service: add --server HOST:PORT")
         if self.server is not None and self.cluster is not None:
             raise OptionError("--cluster and --server contradict each other: leave one out")
         self.refuse_with_server(
@@ -127,7 +134,9 @@ class SolverSource:
         os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
         from smallboard_service import Client  # here, as gRPC is slow to import
 
-        return Client(self.server, tls_ca=self.tls_ca)
+        return Client(
+            self.server, tls_ca=self.tls_ca, allow_insecure_token=self.allow_insecure_token
+        )
 
 
 def _making_solver(callback: Callback) -> Callback:
