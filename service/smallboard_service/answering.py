@@ -4,28 +4,27 @@ import asyncio
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import Generic, TypeVar
+from typing import Generic
 
 from smallboard import Answer, Progress, TableError
+from smallboard.tables.cache import SizedCache
+from smallboard_service import priority
 from smallboard_service.calls import charge
 from smallboard_service.errors import too_busy
-from smallboard_service.limits import WIDEST_MARGIN, Limits, Seconds, margin
+from smallboard_service.fair_queue import Workers
+from smallboard_service.limits import WIDEST_MARGIN, Limits, Seconds, latest_start, margin
 from smallboard_service.questions import EvaluateQuestion, Question, Reply
-from smallboard_service.recent import RecentReplies
-from smallboard_service.slots import SearchSlots
+from smallboard_service.slots import SearchSlots, queue_is_full
 
-T = TypeVar("T")
-
-_RECENT_BYTES = 16 * 2**20
 _LINE_SECONDS = 0.02
+_BACKLOG_OF_AN_OVERLOAD = 12
 # The search that is tried without a slot, as (up to this many empty cells, this much work). An
 # endgame gets a millisecond, which is what a slot would cost. Earlier positions get enough to
 # recall a proof from the transposition table. On the largest boards even that is slow.
-_CHEAP_WORK = ((20, 2000), (36, 100))
+_WORK_TO_RECALL = 100
+_CHEAP_WORK = ((20, 2000), (36, _WORK_TO_RECALL))
 
 
 @dataclass(frozen=True)
@@ -49,9 +48,11 @@ class Answerer:
     def __init__(self, limits: Limits) -> None:
         self.slots = SearchSlots(limits.max_searches, limits.max_waiting)
         self._limits = limits
-        self._recent = RecentReplies(_RECENT_BYTES)
-        # For all that is not a search. It needs the GIL; two let short jobs pass a long one.
-        self._quick_threads = ThreadPoolExecutor(2, thread_name_prefix="quick")
+        self._recent = SizedCache[bytes](limits.recent_bytes)
+        self.workers = Workers("quick")
+        # For the look-ups of requests that will have to queue. At full pace they would slow the
+        # loop, and new calls would expire before it took them in.
+        self._slow_workers = Workers("slow", count=1, rest=2)
 
     async def reply(
         self,
@@ -73,12 +74,8 @@ class Answerer:
                 return question.reply(answer)
             result = await self._on_threads(question, seconds, timeout, on_report)
         if result.repeat is not None:
-            self._recent.add(key, result.repeat)
+            self._recent.add(key, result.repeat, len(key) + len(result.repeat))
         return result.reply
-
-    async def quickly(self, work: Callable[[], T]) -> T:
-        """Do work that is not a search, but would hold up the loop."""
-        return await asyncio.wrap_future(self._quick_threads.submit(work))
 
     async def _on_threads(
         self,
@@ -90,23 +87,51 @@ class Answerer:
         now = time.monotonic()
         end = now + seconds.most
         result: _Result[Reply] | None = None
+        nodes, searched = 0, 0.0  # of the turns in a slot that have ended
+
+        def in_all(answer: Answer) -> _Result[Reply]:
+            answer = replace(answer, nodes=nodes + answer.nodes, seconds=searched + answer.seconds)
+            return _Result.of(question, answer)
 
         def on_progress(progress: Progress) -> None:
             nonlocal result
-            result = _Result.of(question, progress.answer)
+            result = in_all(progress.answer)
             on_report(result.reply)
 
         def ask(until: float, stop: threading.Event | None = None) -> _Result[Reply]:
             left = max(until - time.monotonic(), 0)
             soft = None if seconds.soft is None else max(now + seconds.soft - time.monotonic(), 0)
             answer = question.ask(
-                time_limit=left, soft_time_limit=soft, stop=stop, on_progress=on_progress
+                nodes, time_limit=left, soft_time_limit=soft, stop=stop, on_progress=on_progress
             )
-            return _Result.of(question, answer)
+            return in_all(answer)
 
-        def look_up() -> _Result[Reply]:
-            answer = None if question.is_light else _cheaply(question, seconds)
-            return _Result.of(question, answer) if answer else ask(now)
+        is_busy = seconds.usual > 0 and self.slots.all_busy
+
+        def unless_it_must_queue() -> _Result[Reply] | None:
+            if not question.is_light:
+                if answer := _cheaply(question, seconds):
+                    return _Result.of(question, answer)
+                if is_busy and _must_search(question):
+                    return None
+            return ask(now)
+
+        async def look_up() -> _Result[Reply]:
+            latest = latest_start(timeout)
+            must_queue = is_busy and question.is_light and _must_search(question)
+            if not must_queue and (known := await self.workers.run(unless_it_must_queue, latest)):
+                return known
+            if self._slow_workers.backlog >= _BACKLOG_OF_AN_OVERLOAD:
+                priority.leave_searches_only_idle_time()
+            if self.slots.would_refuse:
+                raise queue_is_full()
+            return await self._slow_workers.run(lambda: ask(now), latest)
+
+        def search(stop: threading.Event) -> _Result[Reply]:
+            nonlocal result, nodes, searched
+            result = ask(end, stop)
+            nodes, searched = result.answer.nodes, result.answer.seconds
+            return result
 
         # A queue means a loaded server, whose replies are slow to leave.
         wait_until = end if timeout is None else min(end, now + timeout - WIDEST_MARGIN)
@@ -115,17 +140,17 @@ class Answerer:
         try:
             with suppress(TimeoutError):
                 async with asyncio.timeout(backstop):
-                    result = await self.quickly(look_up)
+                    result = await look_up()
                     if result.answer.timed_out and time.monotonic() < end:
                         if _lacks_only_its_line(question, result.answer) and self.slots.all_busy:
-                            result = await self.quickly(
+                            result = await self.workers.run(
                                 lambda: ask(time.monotonic() + _LINE_SECONDS)
                             )
                         else:
                             latest = min(wait_until, now + _patience(seconds, result.answer))
-                            result = await self.slots.run(partial(ask, end), latest) or result
+                            await self.slots.run(search, latest, lambda it: it.answer.timed_out)
             if result is None:
-                raise too_busy("too busy to answer before the deadline")
+                raise too_busy()
             timed_out = seconds.usual > 0 and result.answer.timed_out
         except asyncio.CancelledError:
             if result is not None:  # the search has cost at least what it last reported
@@ -145,10 +170,18 @@ def blaming_the_server() -> Iterator[None]:
 
 
 def _cheaply(question: Question[Reply], seconds: Seconds) -> Answer | None:
+    return question.ask_cheaply(_cheap_work(question) if seconds.usual else 0)
+
+
+def _must_search(question: Question[Reply]) -> bool:
+    """A guess at a tenth of the cost of the full look-up, by which a busy server decides."""
+    return not question.knows_outcome(min(_cheap_work(question), _WORK_TO_RECALL))
+
+
+def _cheap_work(question: Question[Reply]) -> int:
     position = question.position
     empty_cells = position.size.area - len(position.black) - len(position.white)
-    work = next((work for most, work in _CHEAP_WORK if empty_cells <= most), 0)
-    return question.ask_cheaply(work if seconds.usual else 0)
+    return next((work for most, work in _CHEAP_WORK if empty_cells <= most), 0)
 
 
 def _patience(seconds: Seconds, known: Answer) -> float:

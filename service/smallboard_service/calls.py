@@ -5,6 +5,7 @@ from contextvars import ContextVar
 
 from smallboard.errors import quoted
 from smallboard_service import metrics
+from smallboard_service.callers import Caller
 from smallboard_service.process import log
 from smallboard_service.v1 import solver_pb2 as pb
 
@@ -12,13 +13,16 @@ from smallboard_service.v1 import solver_pb2 as pb
 _LABELS = set(pb.DESCRIPTOR.services_by_name["SolverService"].methods_by_name)
 
 _current: ContextVar["Call | None"] = ContextVar("call", default=None)
+_THIS_PROCESS = Caller.at("", "")
 
 
 class Call:
     """A call of the method at `path`. The work of the task that makes it is charged to it."""
 
-    def __init__(self, caller: str, path: str) -> None:
-        self._caller = caller
+    def __init__(self, caller: Caller, name: str, path: str) -> None:
+        """`name` is the caller's, for the log."""
+        self.caller = caller
+        self._name = name
         self._path = path
         self._started = time.monotonic()
         self.nodes = 0
@@ -32,12 +36,16 @@ class Call:
         metrics.CALLS.labels(method, status).inc()
         metrics.CALL_SECONDS.labels(method).observe(seconds)
         # The path and the cause may hold a caller's text, so both are escaped.
-        line = f"{self._caller} {quoted(self._path, 100)} {status} {seconds * 1000:.1f}ms"
+        line = f"{self._name} {quoted(self._path, 100)} {status} {seconds * 1000:.1f}ms"
         if self.nodes or self.timeouts:
             line += f" nodes={self.nodes}"
         if self.timeouts:
             line += f" timed_out={self.timeouts}"
         log.info(f"{line} {quoted(cause, 300)}" if cause else line)
+
+
+def current_caller() -> Caller:
+    return call.caller if (call := _current.get()) else _THIS_PROCESS
 
 
 def charge(source: str | None, nodes: int = 0, timed_out: bool = False) -> None:

@@ -26,7 +26,7 @@ class RefusalError(Exception):
         self.code = code
 
 
-def too_busy(message: str) -> RefusalError:
+def too_busy(message: str = "too busy to answer before the deadline") -> RefusalError:
     """Counted here, as a refusal within a stream is not the status of any call."""
     metrics.REFUSALS.inc()
     return RefusalError(Code.RESOURCE_EXHAUSTED, message)

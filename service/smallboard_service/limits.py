@@ -1,6 +1,7 @@
 """How much a request may ask for, and the checks that hold it to that."""
 
 import math
+import time
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -16,6 +17,7 @@ MAX_ID_LENGTH = 256
 # The longest game, Ganymede 9x9 with a pass between placements, has 164 moves.
 MAX_MOVES = 256
 WIDEST_MARGIN = 0.25
+MAX_UNARY_CALLS = 1024
 
 
 class Seconds(NamedTuple):
@@ -37,6 +39,8 @@ class Limits:
     max_time: float
     max_searches: int
     max_waiting: int
+    max_streams: int = 256
+    recent_bytes: int = 16 << 20
 
     def seconds_for(
         self, options: pb.SearchOptions, timeout: float | None, is_a_move: bool = False
@@ -78,6 +82,11 @@ def node_limit_of(options: pb.SearchOptions) -> int | None:
 def margin(timeout: float) -> float:
     """How long before its caller gives up a search ends: room to stop, and for the reply."""
     return min(timeout * 0.4, WIDEST_MARGIN)
+
+
+def latest_start(timeout: float | None) -> float:
+    """The time after which work that is not a search would be too late to begin."""
+    return math.inf if timeout is None else time.monotonic() + timeout - margin(timeout)
 
 
 def check_question(position: pb.Position, options: pb.SearchOptions) -> None:

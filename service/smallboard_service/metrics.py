@@ -13,6 +13,7 @@ CALL_SECONDS = Histogram(
 )
 RUNNING = Gauge("smallboard_searches_running", "Searches that are running.")
 WAITING = Gauge("smallboard_searches_waiting", "Searches that are waiting their turn.")
+STREAMS = Gauge("smallboard_streams_open", "Streams that are open.")
 REFUSALS = Counter("smallboard_refusals", "Requests refused as the server was too busy.")
 TIMEOUTS = Counter("smallboard_timeouts", "Answers that a time limit cut short.")
 NODES = Counter("smallboard_nodes", "Positions searched.")

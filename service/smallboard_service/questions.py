@@ -85,14 +85,21 @@ class Question(ABC, Generic[Reply]):
             self.position, komi=komi, outcome_only=outcome_only, line=self._line, work=work
         )
 
-    def ask(self, **limits: Any) -> Answer:
-        """`limits` are `time_limit`, `soft_time_limit`, `stop` and `on_progress`."""
+    def knows_outcome(self, work: int) -> bool:
+        """Whether the tables and a search of no more than `work` show who wins."""
+        quick, komi = self._solver._quick, self.options.komi
+        return bool(
+            quick.answer(self.position, komi=komi, outcome_only=True, line=False, work=work)
+        )
+
+    def ask(self, nodes: int, **limits: Any) -> Answer:
+        """`nodes` have been searched already. The other `limits` are those of `Solver.solve`."""
         solver, options = self._solver, self.options
         analyze = partial(solver.analyze, lines=self._lines, top=self._top)
         ask = analyze if self._every_move else solver.solve
         return ask(
             self.position,
-            node_limit=self._node_limit,
+            node_limit=None if self._node_limit is None else max(self._node_limit - nodes, 0),
             komi=options.komi,
             outcome_only=options.outcome_only,
             line=self._line,

@@ -10,13 +10,15 @@ from contextlib import AbstractAsyncContextManager, nullcontext
 from typing import TypeVar
 
 import grpc
+from google.protobuf.message import Message
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from smallboard import OptionError
 from smallboard_service.access import Tls, endpoint, listening_socket
 from smallboard_service.errors import Code, RefusalError
-from smallboard_service.gate import Context, Gate
+from smallboard_service.fair_queue import FairQueue
+from smallboard_service.gate import Context, Gate, timeout_of
 from smallboard_service.limits import MAX_REQUEST_BYTES
 from smallboard_service.process import prepare_to_serve
 from smallboard_service.service import Service
@@ -24,7 +26,6 @@ from smallboard_service.v1 import solver_pb2 as pb
 from smallboard_service.v1 import solver_pb2_grpc
 
 Request = TypeVar("Request")
-Reply = TypeVar("Reply")
 
 SERVICE_NAME = pb.DESCRIPTOR.services_by_name["SolverService"].full_name
 
@@ -32,10 +33,14 @@ SERVICE_NAME = pb.DESCRIPTOR.services_by_name["SolverService"].full_name
 GRACE_SECONDS = 5
 _LAST_REPLY_SECONDS = 1
 _REPLIES_AHEAD = 16
+_SMALL_REPLY_BYTES = 4096
 
 _OPTIONS = (
     ("grpc.so_reuseport", 0),  # or a second server would silently share the port
     ("grpc.max_receive_message_length", MAX_REQUEST_BYTES),
+    # Or the requests that are held for a stream, unread, could grow from 64 KiB to megabytes.
+    ("grpc.http2.bdp_probe", 0),
+    ("grpc.max_concurrent_streams", 1024),  # on a connection; health checks have no other bound
     # Pings, both ways, find a peer that has vanished without closing its connection.
     ("grpc.keepalive_time_ms", 60_000),
     ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
@@ -47,59 +52,71 @@ class _Servicer:
 
     def __init__(self, service: Service) -> None:
         self._service = service
+        self._turns_of_streams = FairQueue(1)
 
     async def Evaluate(self, request: pb.EvaluateRequest, context: Context) -> pb.EvaluateResponse:
-        return await self._service.evaluate(request, context.time_remaining())
+        return await self._service.evaluate(request, timeout_of(context))
 
     async def BestMove(self, request: pb.BestMoveRequest, context: Context) -> pb.BestMoveResponse:
-        return await self._service.best_move(request, context.time_remaining())
+        return await self._service.best_move(request, timeout_of(context))
 
     def Analyze(
         self, request: pb.AnalyzeRequest, context: Context
     ) -> AsyncIterator[pb.AnalyzeResponse]:
-        return self._service.analyze(request, context.time_remaining())
+        return self._service.analyze(request, timeout_of(context))
 
     def EvaluateMany(
         self, requests: AsyncIterator[pb.EvaluateManyRequest], context: Context
-    ) -> AsyncIterator[pb.EvaluateManyResponse]:
+    ) -> AsyncIterator[bytes]:
         return _running_ahead(self._each(self._service.evaluate_one_of_many, requests, context))
 
     def AnalyzeMany(
         self, requests: AsyncIterator[pb.AnalyzeManyRequest], context: Context
-    ) -> AsyncIterator[pb.AnalyzeManyResponse]:
+    ) -> AsyncIterator[bytes]:
         return _running_ahead(self._each(self._service.analyze_one_of_many, requests, context))
 
     def Review(
         self, request: pb.ReviewRequest, context: Context
     ) -> AsyncIterator[pb.ReviewResponse]:
-        return self._service.review(request, context.time_remaining())
+        return self._service.review(request, timeout_of(context))
 
-    async def ListMoves(self, request: pb.ListMovesRequest, _: Context) -> pb.ListMovesResponse:
-        return await self._service.list_moves(request)
+    async def ListMoves(
+        self, request: pb.ListMovesRequest, context: Context
+    ) -> pb.ListMovesResponse:
+        return await self._service.list_moves(request, timeout_of(context))
 
-    async def ListTables(self, _request: pb.ListTablesRequest, _: Context) -> pb.ListTablesResponse:
-        return self._service.list_tables()
+    async def ListTables(
+        self, request: pb.ListTablesRequest, context: Context
+    ) -> pb.ListTablesResponse:
+        return await self._service.list_tables(request, timeout_of(context))
 
     async def _each(
         self,
-        answer: Callable[[Request, float | None], Awaitable[Reply]],
+        answer: Callable[[Request, float | None], Awaitable[Message]],
         requests: AsyncIterator[Request],
         context: Context,
-    ) -> AsyncIterator[Reply]:
+    ) -> AsyncIterator[bytes]:
+        """The replies are serialized, in which form a large one takes a fifth of the memory."""
+        turns = self._turns_of_streams
         async for request in requests:
+            # One request for each round of the loop, which is how fast grpcio takes in new calls.
+            await turns.take(ticket := turns.ticket())
+            asyncio.get_running_loop().call_soon(turns.release, ticket)
             if self._service.is_halted:
                 raise RefusalError(Code.UNAVAILABLE, "the server is shutting down")
-            yield await answer(request, context.time_remaining())
+            yield (await answer(request, timeout_of(context))).SerializeToString()
 
 
-async def _running_ahead(replies: AsyncIterator[Reply]) -> AsyncIterator[Reply]:
-    """Make the next few replies while one is being sent, which is a third faster."""
-    ready: asyncio.Queue[Reply | Exception | None] = asyncio.Queue(_REPLIES_AHEAD)
+async def _running_ahead(replies: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+    """Make the next few replies while a small one is being sent, which is a third faster."""
+    ready: asyncio.Queue[bytes | Exception | None] = asyncio.Queue(_REPLIES_AHEAD)
 
     async def fill() -> None:
         try:
             async for reply in replies:
                 await ready.put(reply)
+                if len(reply) > _SMALL_REPLY_BYTES:
+                    await ready.join()
             await ready.put(None)
         except Exception as error:
             await ready.put(error)
@@ -110,6 +127,7 @@ async def _running_ahead(replies: AsyncIterator[Reply]) -> AsyncIterator[Reply]:
             if isinstance(item, Exception):
                 raise item
             yield item
+            ready.task_done()
     finally:
         filling.cancel()
 
@@ -125,7 +143,7 @@ async def serve(
     announce: Callable[[str], None],
 ) -> signal.Signals:
     """Serve until a signal says to stop, and return which."""
-    gate = Gate(token)
+    gate = Gate(token, service.admitting)
     server = grpc.aio.server(interceptors=[gate], options=_OPTIONS)
     health_service = health.aio.HealthServicer()
     await health_service.set(SERVICE_NAME, health_pb2.HealthCheckResponse.SERVING)

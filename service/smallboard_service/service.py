@@ -2,21 +2,29 @@
 
 import asyncio
 from collections import deque
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
 
 from smallboard import InputError, Solver
-from smallboard_service import encoding, messages
+from smallboard_service import encoding, messages, metrics
 from smallboard_service.answering import Answerer
+from smallboard_service.callers import Admission
+from smallboard_service.calls import current_caller
 from smallboard_service.errors import RefusalError, code_of
 from smallboard_service.limits import (
     MAX_ID_LENGTH,
+    MAX_UNARY_CALLS,
     Limits,
     check_length,
     check_position_size,
+    latest_start,
 )
 from smallboard_service.questions import AnalyzeQuestion, BestMoveQuestion, EvaluateQuestion
 from smallboard_service.reviewing import Reviews
 from smallboard_service.v1 import solver_pb2 as pb
+
+T = TypeVar("T")
 
 
 class Service:
@@ -30,6 +38,23 @@ class Service:
         self._solver = solver
         self._answerer = Answerer(limits)
         self._reviews = Reviews(solver, limits, self._answerer.slots)
+        # Apart, so that streams which lie open leave room for calls.
+        self._streams = Admission(limits.max_streams, "streams")
+        self._unary_calls = Admission(MAX_UNARY_CALLS, "calls")
+
+    @contextmanager
+    def admitting(self, is_stream: bool) -> Iterator[None]:
+        """For the whole of the call in hand, from before its request is read."""
+        if is_stream:
+            with self._streams.of(current_caller()), metrics.STREAMS.track_inprogress():
+                yield
+        else:
+            with self._unary_calls.of(current_caller()):
+                yield
+
+    async def quickly(self, work: Callable[[], T], timeout: float | None = None) -> T:
+        """Do work that is not a search, but would hold up the loop."""
+        return await self._answerer.workers.run(work, latest_start(timeout))
 
     async def evaluate(
         self, request: pb.EvaluateRequest, timeout: float | None = None
@@ -94,15 +119,19 @@ class Service:
         """Reports, then the final review."""
         return self._reviews.run(request, timeout)
 
-    async def list_moves(self, request: pb.ListMovesRequest) -> pb.ListMovesResponse:
+    async def list_moves(
+        self, request: pb.ListMovesRequest, timeout: float | None = None
+    ) -> pb.ListMovesResponse:
         check_position_size(request.position)
-        return await self._answerer.quickly(
-            lambda: encoding.moves_message(messages.read_record(request))
+        return await self.quickly(
+            lambda: encoding.moves_message(messages.read_record(request)), timeout
         )
 
-    def list_tables(self) -> pb.ListTablesResponse:
-        tables = self._solver.tables
-        return pb.ListTablesResponse(tables=(encoding.table_message(each.info) for each in tables))
+    async def list_tables(
+        self, _request: pb.ListTablesRequest, timeout: float | None = None
+    ) -> pb.ListTablesResponse:
+        tables = (encoding.table_message(each.info) for each in self._solver.tables)
+        return await self.quickly(lambda: pb.ListTablesResponse(tables=tables), timeout)
 
     @property
     def is_halted(self) -> bool:

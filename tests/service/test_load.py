@@ -15,7 +15,6 @@ from smallboard import Solver
 from smallboard_service.answering import Answerer
 from smallboard_service.limits import Limits
 from smallboard_service.questions import BestMoveQuestion, EvaluateQuestion
-from smallboard_service.recent import RecentReplies
 from smallboard_service.v1 import solver_pb2 as pb
 
 ENDLESS = {"game": "GAME_WONG", "text": "9x9"}
@@ -234,13 +233,3 @@ def test_ctrl_c_has_calls_answer_at_once_and_nohup_is_heeded(start_server):
         assert_cut_short(waiting.result().evaluation)
         assert server.process.wait(PATIENCE) == 130
         assert "SIGHUP" not in server.log()
-
-
-def test_the_least_recently_used_reply_makes_room():
-    recent = RecentReplies(capacity_bytes=25_000)
-    reply = bytes(10_000)
-    for request in (b"a", b"b", b"b"):
-        recent.add(request, reply)
-    recent.get(b"a")
-    recent.add(b"c", reply)
-    assert [recent.get(request) for request in (b"a", b"b", b"c")] == [reply, None, reply]

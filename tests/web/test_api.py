@@ -5,7 +5,7 @@ import json
 import signal
 from contextlib import closing
 from types import SimpleNamespace
-from unittest.mock import Mock
+from unittest.mock import MagicMock
 
 import pytest
 from google.protobuf import json_format
@@ -139,7 +139,7 @@ def test_a_fault_in_mid_stream_is_the_last_line_and_keeps_its_cause_private():
     async def call():
         incoming, sent = asyncio.Queue(), asyncio.Queue()
         incoming.put_nowait({"type": "http.request"})
-        routes = {route.path: route for route in api.routes(Mock(analyze=analyze))}
+        routes = {route.path: route for route in api.routes(MagicMock(analyze=analyze))}
         scope = {"type": "http", "path": "/v1/Analyze"}
         await routes[scope["path"]].app(scope, incoming.get, sent.put)
         return [SimpleNamespace(**sent.get_nowait()) for _ in range(sent.qsize())]

@@ -5,8 +5,9 @@ import json
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
 from dataclasses import dataclass
+from functools import partial
 from http import HTTPStatus
-from typing import Any
+from typing import Any, TypeVar
 
 from google.protobuf import json_format
 from google.protobuf.message import Message
@@ -16,11 +17,14 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from smallboard import InputError
+from smallboard_service.callers import Caller
 from smallboard_service.calls import Call
 from smallboard_service.errors import Code, RefusalError, code_of
 from smallboard_service.limits import MAX_REQUEST_BYTES
 from smallboard_service.service import Service
 from smallboard_service.v1 import solver_pb2 as pb
+
+T = TypeVar("T")
 
 PREFIX = "/v1/"
 
@@ -34,21 +38,21 @@ _STATUSES = {
     Code.UNAVAILABLE: HTTPStatus.SERVICE_UNAVAILABLE,
 }
 _LONGEST_CAUSE = 300
+_STREAM = "application/x-ndjson"
+# JSON is slow to read and to write, so the loop does that only for a message of up to this size.
+_SMALL_BYTES = 1024
 
 Replies = Callable[[Any], AsyncGenerator[Message]]
 
 
 def routes(service: Service) -> list[Route]:
-    async def list_tables(_: pb.ListTablesRequest) -> Message:
-        return service.list_tables()
-
     methods = {
-        "Evaluate": _Method(pb.EvaluateRequest, _once(service.evaluate)),
-        "BestMove": _Method(pb.BestMoveRequest, _once(service.best_move)),
-        "Analyze": _Method(pb.AnalyzeRequest, service.analyze, "application/x-ndjson"),
-        "Review": _Method(pb.ReviewRequest, service.review, "application/x-ndjson"),
-        "ListMoves": _Method(pb.ListMovesRequest, _once(service.list_moves)),
-        "ListTables": _Method(pb.ListTablesRequest, _once(list_tables)),
+        "Evaluate": _Method(service, pb.EvaluateRequest, _once(service.evaluate)),
+        "BestMove": _Method(service, pb.BestMoveRequest, _once(service.best_move)),
+        "Analyze": _Method(service, pb.AnalyzeRequest, service.analyze, _STREAM),
+        "Review": _Method(service, pb.ReviewRequest, service.review, _STREAM),
+        "ListMoves": _Method(service, pb.ListMovesRequest, _once(service.list_moves)),
+        "ListTables": _Method(service, pb.ListTablesRequest, _once(service.list_tables)),
     }
     unknown = RefusalError(Code.UNIMPLEMENTED, f"POST to one of {', '.join(methods)}")
     return [
@@ -65,14 +69,15 @@ def refusal(error: InputError | RefusalError) -> Response:
 
 
 def call_of(scope: Scope) -> Call:
-    caller, _ = scope.get("client") or ("", 0)
-    return Call(caller, scope["path"])
+    address, port = scope.get("client") or ("", 0)
+    return Call(Caller.at(address, str(port)), address, scope["path"])
 
 
 @dataclass(frozen=True)
 class _Method:
     """An ASGI application that sends each reply as a line, and stops when its caller leaves."""
 
+    service: Service
     request_type: type[Message]
     replies: Replies
     media_type: str = "application/json"
@@ -94,8 +99,7 @@ class _Method:
             nonlocal has_begun
             async with aclosing(self.replies(question)) as replies:
                 async for reply in replies:
-                    # On a thread, as a big board has thousands of moves.
-                    line = await asyncio.to_thread(_line, reply)
+                    line = await self._converted(partial(_line, reply), reply.ByteSize())
                     if not has_begun:  # only now, so that a refusal can still set the status
                         headers = [(b"content-type", self.media_type.encode())]
                         await send(
@@ -105,8 +109,12 @@ class _Method:
                     await send({"type": "http.response.body", "body": line, "more_body": True})
 
         try:
-            question = _parsed(await _body(request), self.request_type())
-            await _unless_caller_leaves(send_replies(question), request.receive)
+            with self.service.admitting(self.media_type == _STREAM):
+                body = await _body(request)
+                question = await self._converted(
+                    partial(_parsed, body, self.request_type()), len(body)
+                )
+                await _unless_caller_leaves(send_replies(question), request.receive)
         except ClientDisconnect:
             raise
         except (InputError, RefusalError) as error:
@@ -122,6 +130,9 @@ class _Method:
         else:
             await response(request.scope, request.receive, send)
         return ending
+
+    async def _converted(self, convert: Callable[[], T], size: int) -> T:
+        return convert() if size <= _SMALL_BYTES else await self.service.quickly(convert)
 
 
 def _once(method: Callable[[Any], Awaitable[Message]]) -> Replies:

@@ -12,12 +12,13 @@ from time import monotonic
 from typing import NamedTuple
 
 from smallboard.answer import Analysis, Answer, MoveValue, Source, outcome_of
-from smallboard.bulk.pool import SearchPool
+from smallboard.bulk.pool import IdleSearches, SearchPool
 from smallboard.bulk.quick_search import QuickSearch
 from smallboard.engine import is_plainly_too_big
 from smallboard.engine.transposition import TranspositionTable
 from smallboard.games.move import Move
 from smallboard.games.position import Position
+from smallboard.options import thread_count
 from smallboard.tables.entry import Entry, TableKey, for_side
 from smallboard.tables.table import Table
 from smallboard.tables.table_set import TableSet
@@ -52,7 +53,10 @@ class QuickSolver:
     """Works on the calling thread, and may be called from several. It checks no arguments."""
 
     def __init__(self, transpositions: TranspositionTable, tables: Iterable[Table]) -> None:
-        self.pool_for = lru_cache(_MOST_POOLS)(partial(SearchPool, transpositions, tables))
+        self.idle = IdleSearches(_MOST_POOLS + thread_count(None))
+        self.pool_for = lru_cache(_MOST_POOLS)(
+            partial(SearchPool, transpositions, self.idle, tables)
+        )
 
     def answer(
         self,

@@ -9,6 +9,7 @@ import click
 
 from smallboard import Solver
 from smallboard.cli.options import chosen_tables, table_options
+from smallboard.options import memory_bytes
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -57,6 +58,13 @@ def _checked_seconds(_ctx: click.Context, _option: click.Parameter, seconds: flo
     help="Let this many more wait, and refuse the rest.",
 )
 @click.option(
+    "--max-streams",
+    type=click.IntRange(min=1),
+    default=256,
+    metavar="N",
+    help="Let this many streams be open. One connection gets less than half.",
+)
+@click.option(
     "--threads",
     type=int,
     metavar="N",
@@ -65,7 +73,7 @@ def _checked_seconds(_ctx: click.Context, _option: click.Parameter, seconds: flo
 @click.option(
     "--memory",
     metavar="SIZE",
-    help="The most to use for the transposition table that searches share, as in 512M or 4G. "
+    help="The most to use for the transposition table and the caches, as in 512M or 4G. "
     "[default: what the jobs need, up to a quarter of the machine's]",
 )
 @table_options
@@ -113,6 +121,7 @@ def server_arguments(
     max_time: float,
     max_searches: int,
     max_waiting: int,
+    max_streams: int,
     threads: int | None,
     memory: str | None,
     table_files: tuple[Path, ...],
@@ -125,6 +134,7 @@ def server_arguments(
     """The options above, checked, as the gRPC server and the web server both take them."""
     from smallboard_service import access
     from smallboard_service.limits import Limits
+    from smallboard_service.memory import Budget
     from smallboard_service.service import Service
 
     if (tls_cert is None) != (tls_key is None):
@@ -132,13 +142,18 @@ def server_arguments(
     tls = access.checked_tls(tls_cert, tls_key) if tls_cert and tls_key else None
     token = access.read_token(token_file)
     address = access.listening_address(host, token=token, allow_anonymous=allow_anonymous)
+    budget = Budget.of(memory_bytes(memory))
     limits = Limits(
         default_time=default_time,
         max_time=max_time,
         max_searches=max_searches,
         max_waiting=max_waiting,
+        max_streams=max_streams,
+        recent_bytes=budget.recent_replies,
     )
-    solver = Solver(threads=threads, memory=memory, tables=chosen_tables(table_files, no_tables))
+    tables = chosen_tables(table_files, no_tables)
+    solver = Solver(threads=threads, memory=budget.transpositions, tables=tables)
+    budget.bound_caches(solver)
     return {
         "service": Service(solver, limits),
         "address": address,
