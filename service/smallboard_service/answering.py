@@ -52,7 +52,7 @@ class Answerer:
         self.workers = Workers("quick")
         # For the look-ups of requests that will have to queue. At full pace they would slow the
         # loop, and new calls would expire before it took them in.
-        self._slow_workers = Workers("slow", count=1, rest=2)
+        self._slow_workers = Workers("slow", rest=2)
 
     async def reply(
         self,

@@ -16,6 +16,8 @@ from smallboard_service.errors import too_busy
 T = TypeVar("T")
 
 _HALF_LIFE_SECONDS = 0.5
+_SECONDS_OF_LIGHT_USE = 0.02
+_SPARE_PLACES = 2
 
 
 class Account:
@@ -30,6 +32,9 @@ class Account:
     def load(self, now: float) -> tuple[int, float]:
         # Rounded, so that old use comes to nothing, and newcomers cannot go first for ever.
         return self.running, round(self._recent_seconds(now), 3)
+
+    def is_light(self, now: float) -> bool:
+        return not self.running and self._recent_seconds(now) < _SECONDS_OF_LIGHT_USE
 
     def charge(self, seconds: float, now: float) -> None:
         self._seconds, self._charged_at = self._recent_seconds(now) + seconds, now
@@ -58,9 +63,11 @@ class Ticket:
 class FairQueue:
     """Belongs to one event loop."""
 
-    def __init__(self, places: int) -> None:
+    def __init__(self, places: int, *, has_spares: bool = False) -> None:
+        """Spare places let light users pass: one is for any such call, one for a connection."""
         self.waiting: dict[Ticket, asyncio.Future[bool]] = {}
         self._places = places
+        self._has_spares = has_spares
         self._running: set[Ticket] = set()
         self._accounts = WeakKeyDictionary[Party, Account]()
 
@@ -74,11 +81,12 @@ class FairQueue:
 
     async def take(self, ticket: Ticket, latest: float = math.inf) -> bool:
         """Wait for a place, which must be released. False if none comes by the time `latest`."""
-        if not self.all_busy:
+        if self._has_place_for(ticket):
             self._begin(ticket)
             return True
         loop = asyncio.get_running_loop()
-        verdict = self.waiting[ticket] = loop.create_future()
+        verdict: asyncio.Future[bool] = loop.create_future()
+        self.waiting[ticket] = verdict
         for account in ticket.accounts:
             account.waiting += 1
         timer = loop.call_at(latest, self.dismiss, ticket) if latest < math.inf else None
@@ -100,8 +108,8 @@ class FairQueue:
         for account in ticket.accounts:
             account.running -= 1
             account.charge(now - ticket.began, now)
-        if self.waiting:
-            self._begin(following := self.next_in_line())
+        if self.waiting and self._has_place_for(following := self.next_in_line()):
+            self._begin(following)
             self._end_wait(following, True)
 
     def dismiss(self, ticket: Ticket) -> None:
@@ -116,6 +124,12 @@ class FairQueue:
             least = min(dict.fromkeys(each.accounts[level] for each in tickets), key=load)
             tickets = [each for each in tickets if each.accounts[level] is least]
         return tickets[0]
+
+    def _has_place_for(self, ticket: Ticket) -> bool:
+        places, now = self._places, time.monotonic()
+        if self._has_spares:
+            places += sum(account.is_light(now) for account in ticket.accounts[-_SPARE_PLACES:])
+        return len(self._running) < places
 
     def _begin(self, ticket: Ticket) -> None:
         self._running.add(ticket)
@@ -133,13 +147,11 @@ class FairQueue:
 class Workers:
     """Threads for short work that would hold up the loop. A call has one piece at a time."""
 
-    def __init__(self, name: str, count: int = 2, rest: float = 0) -> None:
-        """The work needs the GIL, so more threads are no faster. Two let a short piece pass a long.
-
-        After a piece, a thread has a `rest` of this many times as long.
-        """
-        self._queue = FairQueue(count)
-        self._threads = ThreadPoolExecutor(count, thread_name_prefix=name)
+    def __init__(self, name: str, rest: float = 0) -> None:
+        """With a `rest`, one thread does all, and after each piece pauses so many times as long."""
+        # The work needs the GIL, so a second thread is of use only to pass a long piece.
+        self._queue = FairQueue(1, has_spares=not rest)
+        self._threads = ThreadPoolExecutor(1 if rest else 1 + _SPARE_PLACES, name)
         self._rest = rest
 
     @property

@@ -75,6 +75,20 @@ def test_a_newcomer_passes_the_backlog_of_another_caller(rivals, newcomer):
     assert run(scenario()) == [0, "new", 1, 2, 3, 4]
 
 
+def test_light_users_pass_the_long_work_of_a_heavy_one():
+    async def scenario():
+        turns = FairQueue(1, has_spares=True)
+
+        async def take():
+            return await turns.take(turns.ticket())
+
+        flood = [await call(take()) for _ in range(4)]
+        other = await call(take(), port="2")
+        return [task.done() for task in (*flood, other)]
+
+    assert run(scenario()) == [True, True, False, False, True]
+
+
 def test_a_place_that_is_given_to_a_cancelled_call_is_passed_on():
     async def scenario():
         turns = FairQueue(1)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterator
-from time import thread_time
 from typing import NamedTuple, TypeVar
 
 from smallboard.analysis.aim import Aim
@@ -23,7 +22,7 @@ from smallboard.proof.deadline import SECONDS_BETWEEN_REPORTS, Deadline, TimeUp
 
 A = TypeVar("A", bound=Answer)
 
-_LISTING_PER_SPELLING = 2.5  # how much longer the moves' values take to list than the moves
+_LISTING_PER_SPELLING = 4  # how much longer the moves' values take to list than the moves
 _HURRIED_NODES = 10_000  # about what a forecast searches between two reports
 
 
@@ -64,10 +63,7 @@ class Query:
         self._is_too_big = level is None and is_plainly_too_big(root.position)
         self._is_hurried = False
         if root.branches:
-            began = thread_time()
             self._driver.recall()
-            # The last step and the answer go over all the moves too, and there may be thousands.
-            deadline.hold_back(thread_time() - began)
         self._table_bounds = TableBounds(root, self._driver, deadline, self._published())
 
     def solve(self, line: bool) -> Answer:
