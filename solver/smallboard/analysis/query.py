@@ -8,6 +8,7 @@ from smallboard.analysis.aim import Aim
 from smallboard.analysis.driver import WORK_TO_BACK_A_FAVOURITE, Driver
 from smallboard.analysis.findings import Findings
 from smallboard.analysis.forecast import deepening
+from smallboard.analysis.garbage import uncollected
 from smallboard.analysis.lines import best_line
 from smallboard.analysis.session import Session
 from smallboard.analysis.table_bounds import TableBounds
@@ -21,7 +22,7 @@ from smallboard.proof.deadline import SECONDS_BETWEEN_REPORTS, Deadline, TimeUp
 
 A = TypeVar("A", bound=Answer)
 
-_LISTING_PER_SPELLING = 2.5  # how much longer the moves' values take to list than the moves
+_LISTING_PER_SPELLING = 4  # how much longer the moves' values take to list than the moves
 _HURRIED_NODES = 10_000  # about what a forecast searches between two reports
 
 
@@ -51,7 +52,8 @@ class Query:
         self._session = session
         self._question = question
         self._deadline = session.coordinator.deadline = deadline
-        self._root = root = session.root(question.position)
+        with uncollected():
+            self._root = root = session.root(question.position)
         self._nodes_before = self._finished_nodes() - nodes
         sign, level = question.position.to_move.sign, question.level
         aim = Aim(None if level is None else sign * level)
