@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from smallboard.engine.search import Search
 from smallboard.proof import job as jobs
@@ -17,10 +17,13 @@ _SECONDS_TO_HANDLE_A_JOB = 0.001
 class SearchThreads:
     """Threads and searches are made only when they are needed."""
 
+    on_start: ClassVar[Callable[[], None] | None] = None
+    """Each new thread of the process calls it first."""
+
     def __init__(self, count: int, new_search: Callable[[], Search]) -> None:
         self.count = count
         self._new_search = new_search
-        self._pool = ThreadPoolExecutor(count, thread_name_prefix="smallboard")
+        self._pool = ThreadPoolExecutor(count, "smallboard", SearchThreads.on_start)
         self._idle: list[Search] = []
         self._busy: dict[Future[Any], Search] = {}
         self._nodes_before: dict[Search, int] = {}

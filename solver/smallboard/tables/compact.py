@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
 from itertools import chain, pairwise
 from pathlib import Path
 
@@ -17,9 +16,9 @@ from smallboard.games.position import Position
 from smallboard.tables import archive
 from smallboard.tables.archive import Archive
 from smallboard.tables.batch import Batch, Picks
+from smallboard.tables.cache import cached, size_of_texts
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.entry import Bounds, Entry, TableKey, for_side
-from smallboard.tables.layout import CACHED_BLOCKS
 from smallboard.tables.listing import Listing
 from smallboard.tables.orientation import orientation_of
 from smallboard.tables.text import moves_of
@@ -28,7 +27,6 @@ VERSION = 3
 # A position's parents lie in many blocks, so each must be quick to unpack.
 ROWS_PER_BLOCK = 1 << 12
 LINES_PER_BLOCK = 1 << 8
-_CACHED_BLOCKS_OF_ROWS = 256
 _PASS, _NONE = 254, 255
 _SIDES = (Side.BLACK, Side.WHITE)
 
@@ -125,8 +123,10 @@ class Compact(Listing):
         numbers = [*range(len(self._firsts)), *map(lines.get, self._first_lines)]
         if numbers != list(range(archive.block_count)):
             raise archive.refusal("is damaged: its header does not fit its blocks")
-        self._block = lru_cache(_CACHED_BLOCKS_OF_ROWS)(archive.block)
-        self._lines_in = lru_cache(CACHED_BLOCKS)(self._read_lines)
+        self._block = cached(archive.block, len)
+        self._lines_in = cached(
+            self._read_lines, lambda lines: size_of_texts(*lines, *lines.values())
+        )
 
     def blocks(self) -> Iterator[bytes]:
         for number, block in enumerate(self.archive.blocks()):

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from smallboard.games.grid import Side
 from smallboard.tables import bulk
 from smallboard.tables.archive import Archive
 from smallboard.tables.batch import Batch, Picks
+from smallboard.tables.cache import cached
 from smallboard.tables.entry import Bounds, Entry, TableKey
-from smallboard.tables.layout import CACHED_BLOCKS, Layout
+from smallboard.tables.layout import Layout
 from smallboard.tables.rules import rules_for
 from smallboard.tables.slots import Slots
 
@@ -30,7 +31,9 @@ def blocks_of(states: NDArray[np.uint8], margins: NDArray[np.int8]) -> Iterator[
 class Complete(Layout):
     def __init__(self, archive: Archive) -> None:
         super().__init__(archive)
-        self._halves_of = lru_cache(CACHED_BLOCKS)(lambda n: self._halves(n, archive.block(n)))
+        self._halves_of = cached(
+            lambda n: self._halves(n, archive.block(n)), lambda halves: 2 * len(halves[0])
+        )
 
     def bounds(self, key: TableKey) -> Bounds | None:
         number, index = divmod(self._slots.slot(key.mover, key.other), BLOCK_SLOTS)

@@ -11,8 +11,6 @@ if TYPE_CHECKING:
     from smallboard.tables.batch import Batch, Picks
     from smallboard.tables.entry import Bounds, Entry, TableKey
 
-CACHED_BLOCKS = 64
-
 
 class Layout(ABC):
     """Reads the blocks of one archive. Threads may share it."""

@@ -9,9 +9,9 @@ from smallboard.games.notation import read_move
 from smallboard.games.position import Position
 from smallboard.tables.archive import Archive
 from smallboard.tables.batch import Batch, Picks, part_of
+from smallboard.tables.cache import cached, size_of_texts
 from smallboard.tables.canonical import canonicalise
 from smallboard.tables.entry import Bounds, Entry, TableKey
-from smallboard.tables.layout import CACHED_BLOCKS
 from smallboard.tables.listing import Listing
 
 _MOST_LINE_BYTES = 1 << 17
@@ -52,13 +52,17 @@ def _bounds_of(fields: list[str]) -> Bounds:
     return Bounds(lower, upper)
 
 
+def _size_of(by_name: dict[str, list[str]]) -> int:
+    return sum(size_of_texts(name, *fields) for name, fields in by_name.items())
+
+
 class Text(Listing):
     def __init__(self, archive: Archive) -> None:
         super().__init__(archive)
         if len(archive.firsts) != archive.block_count:
             raise archive.refusal("is damaged: its header does not fit its blocks")
         self.most_stones = (self.coverage.plies or 0) + 1  # after the move of an entry at the edge
-        self._fields_in = lru_cache(CACHED_BLOCKS)(lambda n: fields_of(archive.block(n)))
+        self._fields_in = cached(lambda n: fields_of(archive.block(n)), _size_of)
         self._after_moves = cache(self._after_moves_from)
 
     def bounds(self, key: TableKey) -> Bounds | None:
