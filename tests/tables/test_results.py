@@ -11,11 +11,11 @@ from pathlib import Path
 import pytest
 
 import smallboard
+from proven_play import answers_in_game, ask_a_new_solver, published_margin
 from smallboard import Ganymede, Opponent, Side, Solver, Source, Table, Wong
 from smallboard.building.verifier import Verifier
 from smallboard.building.verify import verify
 from smallboard.cli import main
-from proven_play import answers_in_game, ask_a_new_solver, published_margin
 from support import play_out, vector_rows
 
 ROOT = Path(__file__).parents[2]
