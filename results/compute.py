@@ -40,6 +40,7 @@ COUNTED = [
 # By board and side: the score to test for, and how many costly positions to keep beyond four plies.
 # On an even board White need only mirror, which no search is slow to find.
 STRATEGIES = {
+    "ganymede 6x6": {"black": (2, 20_000), "white": (3, 40_000)},
     "wong 7x5": {"black": (1, 5_000), "white": (2, 5_000)},
     "wong 8x5": {"black": (0, 5_000), "white": (1, 0)},
     "wong 7x6": {"black": (0, 20_000), "white": (1, 0)},
@@ -56,7 +57,7 @@ BOOKS = {
     **{f"{game} 2x2": "--plies 1" for game in GAMES},
     **{f"{game} 5x5": "--plies 2 --costliest 1000" for game in GAMES},
     "wong 6x6": "--plies 3 --costliest 300",
-    "ganymede 6x6": "--plies 2 --costliest 200000",
+    "ganymede 6x6": "--plies 2 --costliest 42000",
 }
 OPEN_QUESTIONS = [
     "ganymede 7x7 --score 2",

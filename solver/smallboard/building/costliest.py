@@ -17,8 +17,8 @@ _LEAST_COST = 8  # a search this small is as quick as a look-up
 _FALL = 1  # the positions after one cost at least this much less
 _SPREAD = 1  # of the costs in a batch, so that none waits behind much cheaper ones
 _FIRST_REPLIES = 16
-# A book ranks a position this much lower for each pass that it takes, as play seldom gets there.
-_RARITY_OF_A_PASS = 0.4
+# A book ranks a position this much lower if only a pass leads to it, so usual play comes first.
+_RARITY_OF_A_PASS = 2.5
 
 
 class _Task(NamedTuple):
@@ -91,8 +91,8 @@ class Costliest:
         # A score needs one move to succeed and all to fail to do better, so both count.
         target = 1 - round(self._search.guess(node, 1))
         cost = sum(self._search.prospect(node, target, depth)[0] for depth in (0, 1)) / 2
-        lead = node[0].bit_count() - node[1].bit_count()
-        return cost - _RARITY_OF_A_PASS * max(lead, -1 - lead)
+        is_in_step = node[1].bit_count() - node[0].bit_count() in (0, 1)
+        return cost if is_in_step else cost - _RARITY_OF_A_PASS
 
     def _push(self, cost: float, key: TableKey, replies: int) -> None:
         if cost >= _LEAST_COST:

@@ -17,6 +17,7 @@ from smallboard.proof.graph import Node
 from smallboard.tables.entry import Bounds, TableKey, for_side
 
 _LEADERS = 6
+_TRIES_PER_THREAD = 32  # so that progress is shown, and work is saved, every few seconds
 
 
 class Settled(NamedTuple):
@@ -50,8 +51,11 @@ class Settler:
         session, tried = self._session, dict[TableKey, Settled]()
         if self._time_limit is None and session.is_local and not session.tables:
             vertices = session.coordinator.frontier.graph.vertices
-            tried = try_each(session, (key for key in keys if key.node not in vertices), self._try)
-        yield from tried.items()
+            fresh = [key for key in keys if key.node not in vertices]
+            at_once = _TRIES_PER_THREAD * session.threads.count
+            for first in range(0, len(fresh), at_once):
+                tried |= (found := try_each(session, fresh[first : first + at_once], self._try))
+                yield from found.items()
         yield from ((key, self._search(key)) for key in keys if key not in tried)
 
     def line_from(self, position: Position) -> list[Move]:
