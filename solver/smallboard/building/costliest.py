@@ -18,7 +18,7 @@ _FALL = 1  # the positions after one cost at least this much less
 _SPREAD = 1  # of the costs in a batch, so that none waits behind much cheaper ones
 _FIRST_REPLIES = 16
 # A book ranks a position this much lower if only a pass leads to it, so usual play comes first.
-_RARITY_OF_A_PASS = 2.5
+_RARITY_OF_A_PASS = 3
 
 
 class _Task(NamedTuple):
