@@ -4,11 +4,11 @@ import random
 
 import pytest
 
-from smallboard import Ganymede, Source, Wong
+from smallboard import Ganymede, Solver, Source, Wong
 from smallboard.analysis import timing
 from smallboard.errors import ContradictionError
 from smallboard.proof.coordinator import Coordinator
-from support import assert_sound, margin, minimax, play_out, random_game, searching_solver
+from support import assert_sound, images, margin, minimax, play_out, random_game, searching_solver
 
 START = Wong().position("5x5")  # its score is +1
 WINNERS = {"b2", "b3", "b4", "c2", "c4", "d2", "d3", "d4"}
@@ -161,3 +161,14 @@ def test_a_soft_limit_takes_a_tables_win_at_once_unless_the_score_is_in_reach(vo
     small = Wong().position("3x3")
     vouch(small, 1, 9, "b2")
     assert searching_solver().solve(small, soft_time_limit=600).score == 3
+
+
+def test_a_move_that_keeps_the_published_bound_is_not_traded_for_an_unproven_one(vouch):
+    start = Wong().position("7x7")
+    position = start.play("d4").play("a1")
+    vouch(start, 1, 1)
+    vouch(position, 3, 49)
+    for image in images(position.play("b1")):
+        vouch(image, 1, 49)
+    answer = Solver(memory="1M").solve(position, time_limit=0)
+    assert (answer.lower, answer.secured, str(answer.best_move) in ("b1", "a2")) == (3, 1, True)

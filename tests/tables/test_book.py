@@ -36,7 +36,7 @@ def walk(table, moves_of):
 def strategy_of(solver, side):
     def moves_of(position):
         if position.to_move is side and not position.is_over:
-            return [solver.solve(position, time_limit=0).best_move]
+            return [solver.solve(position, time_limit=0, line=False).best_move]
         return position.moves()
 
     return moves_of

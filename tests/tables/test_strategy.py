@@ -6,7 +6,9 @@ from smallboard import Ganymede, OptionError, Side, Solver, Source, Table, Table
 from smallboard.building.listing import build_listing
 from smallboard.building.verify import verify
 from smallboard.proof.frontier import Frontier
+from smallboard.tables import compact
 from smallboard.tables.coverage import Coverage
+from smallboard.tables.entry import Bounds, TableKey
 from support import play_out, searching_solver
 
 BOARDS = [(Wong(), "4x4"), (Wong(), "3x3"), (Ganymede(), "4x3")]
@@ -128,3 +130,16 @@ def test_a_strategy_that_a_mirror_proves_needs_next_to_no_search(tmp_path):
     coverage = Coverage(start.game, start.size, 2, None, 20)
     run = build_listing(coverage, tmp_path / "t.npz", searching_solver(), at_least=1, check=True)
     assert run.nodes < 100_000
+
+
+def test_play_keeps_to_a_strategy_where_a_book_has_another_move_as_good(built, tmp_path):
+    start, path = Wong().position("4x4"), tmp_path / "t.npz"
+    book = built(Wong(), "4x4", 1)
+    line = book._layout.held(start).line
+    move = next(m for m in start.moves() if m != line[0] and book.lookup(start.play(m)) == (0, 0))
+    row = TableKey.of(start), Bounds(0, 16), move
+    compact.write(path, Coverage(start.game, start.size, 0, Side.BLACK), "", [row], {})
+    solver = Solver(tables=[book, Table.open(path)], memory="1M")
+    assert solver.solve(start, line=False).best_move == move
+    assert solver.solve_at_least(start, 0).best_move == move
+    assert solver.solve(start).line == list(line)

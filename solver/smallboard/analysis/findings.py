@@ -49,7 +49,7 @@ class Findings:
 
     def answer(self, timed_out: bool) -> Answer:
         root = self._root
-        best_play = self.line or root.best_play()
+        best_play = self.line or ([root.best_move()] if root.branches else [])
         return Answer(
             **self._own_value(),
             position=root.position,

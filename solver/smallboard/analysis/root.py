@@ -29,6 +29,7 @@ class Root:
         self.vouched = self._claim(self._entry.bounds if self._entry else None)
         """The margin that a table says the mover is sure of, perhaps with no move to secure it."""
         self._stored: Branch | None = None
+        self._stored_moves: Sequence[Move] = ()
         try:
             reduce(Position.play, self._table_line, position)
         except MoveError as error:
@@ -89,14 +90,15 @@ class Root:
         return min(self.moves_of(branch), key=str)
 
     def best_branch(self) -> Branch:
-        """One that secures the lower bound, or failing that the likeliest to.
+        """One that secures the lower bound, or else the published one, or else the likeliest to.
 
         A table's comes first, as only that one stays inside a strategy.
         """
         if self._stored and self.follows_table:
             return self._stored
-        if self.is_secured:
-            return securing_of(self.branches)
+        best = securing_of(self.branches)
+        if self.is_secured or ((target := self.published()) is not None and best.lower >= target):
+            return best
         lower = self.bounds.lower
         return favourite_of([branch for branch in self.branches if branch.is_open(lower)])
 
@@ -104,9 +106,13 @@ class Root:
         """The line that a table has, or else just the best move, if the game is not over."""
         if self._table_line or not self.branches:
             return self._table_line
-        if self._entry and self.follows_table:
-            return self._entry.line[:1]
-        return [self.first_move_of(self.best_branch())]
+        return [self.best_move()]
+
+    def best_move(self) -> Move:
+        """Of an unfinished game. It need not begin the line that a table has."""
+        if self.follows_table:
+            return self._stored_moves[0]
+        return self.first_move_of(self.best_branch())
 
     @property
     def _table_line(self) -> tuple[Move, ...]:
@@ -122,7 +128,9 @@ class Root:
 
     def _consult_tables(self) -> None:
         margin = self.table_margin
-        securing = self._entry.line[0] if self._entry and self._entry.line else None
+        if self._entry:
+            self._stored_moves = self._tables.for_play(TableKey.of(self.position), self._entry).line
+        securing = {*self._stored_moves[:1], *self._table_line[:1]}
         for branch in self.branches:
             if held := self.table_margin_of(branch):
                 branch.narrow(*held)
@@ -130,6 +138,7 @@ class Root:
                 branch.narrow(upper=margin.upper)
                 if len(self.branches) == 1:
                     branch.narrow(lower=margin.lower)
-                if securing and securing in self.moves_of(branch):
+                if securing and (found := securing.intersection(self.moves_of(branch))):
                     branch.narrow(lower=margin.lower)
-                    self._stored = None if self.vouched is None else branch
+                    if self.vouched is not None and self._stored_moves[0] in found:
+                        self._stored = branch

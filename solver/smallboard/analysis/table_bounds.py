@@ -36,6 +36,9 @@ class TableBounds:
         too little.
         """
         with self._deadline.overtime(), securing(self._deadline):
+            vouched, published = self._root.vouched, self._published
+            if vouched is not None and published is not None and published < vouched:
+                self.secure_published()  # it is as certain, and cheaper
             self.secure_vouched()
             if self._deadline.is_soft and not is_plainly_too_big(self._root.position):
                 self._secure_published_if_likely(_WORK_PAST_A_SOFT_LIMIT)

@@ -163,6 +163,7 @@ def _find(
 ) -> _Found | None:
     """Bounds that meet or leave the window, and up to `plies` moves of play."""
     if entry := tables.entry_at(key):
+        entry = tables.for_play(key, entry) if plies == 1 else entry
         return _held(quick, tables, key, entry, window, plies)
     solved = quick.solve(key[:3], *window, plies, work) if work else None
     return None if solved is None else _Found(*solved, Source.SEARCH)

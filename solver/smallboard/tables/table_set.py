@@ -63,6 +63,18 @@ class TableSet:
         entries = (layout.entry(key) for layout in sorted(held, key=merit, reverse=True))
         return _narrowed(next((each for each in entries if each and each.line), None), key, joint)
 
+    def for_play(self, key: TableKey, entry: Entry) -> Entry:
+        """The entry with a strategy's move in place of its line, if that secures as much.
+
+        A book's move is no worse, but only the strategy knows how to go on from its own.
+        """
+        secured = for_side(key.side, entry.bounds).lower
+        for layout in self._layouts:
+            own = layout.entry(key) if layout.coverage.strategy is key.side else None
+            if own and own.line and for_side(key.side, own.bounds).lower == secured:
+                return Entry(entry.bounds, line=own.line[:1])
+        return entry
+
     def narrow(self, batch: Batch) -> None:
         """Narrow the batch's bounds, in place, to those that the tables hold."""
         for layout in self._layouts:
