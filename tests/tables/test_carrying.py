@@ -92,3 +92,13 @@ def test_a_book_answers_after_a_pass_for_a_board_that_it_holds_without_one(built
     answer = Solver(tables=[table], memory="1M").solve(position, time_limit=0, line=False)
     assert (answer.source, answer.is_secured) == (Source.TABLE, True)
     assert answer.score == searching_solver().solve(position).score
+
+
+def test_nothing_carries_by_a_move_that_no_look_up_finds(as_text, rewritten):
+    def add_a_twin(header, blocks):
+        blocks[0] += b".../.../x.. o\t-5\t-5\t\tb1\n"
+        header["content"]["positions"] += 1
+
+    table = Table.open(rewritten(as_text(Wong(), "3x3", 1), add_a_twin, reseal=True))
+    after = Wong().position(".../.../xo. x")
+    assert Solver(tables=[table], memory="1M").solve(after, line=False).score == -1

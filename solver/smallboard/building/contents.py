@@ -24,6 +24,7 @@ class Contents:
         self._codec = RowCodec(start.size)
         self._margins: dict[Node, Bounds] = {}
         self._listed: dict[TableKey, None] = {}
+        self._with_moves: set[Node] = set()
         self._saved_rows = bytearray()
         self.settled: dict[Node, Settled] = {}
         """The results of searches, by this run or an earlier one."""
@@ -52,6 +53,7 @@ class Contents:
         """List a settled position, and give the one after its move, which has the same score."""
         margins, move = self.settled[key.node]
         self.list(key, margins)
+        self._with_moves.add(key.node)
         if move is None:
             return None
         after = self.after(key, move)
@@ -65,7 +67,7 @@ class Contents:
         """A position with a move keeps the bound that its move secures."""
         for key in self._listed:
             margins = self._margins[key.node]
-            own, move = self.settled.get(key.node) or Settled(margins)
+            own, move = self.settled[key.node] if key.node in self._with_moves else Settled(margins)
             yield key, Bounds(own.lower, margins.upper), move
 
     def to_save(self) -> Arrays:

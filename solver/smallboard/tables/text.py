@@ -116,13 +116,14 @@ class Text(Listing):
         found = {}
         with self._readable():
             for number in range(self.archive.block_count):
-                for name, fields in self._fields_in(number).items():
-                    # The side to move is one more mark.
-                    if fields[-1] and name.count("x") + name.count("o") == stones + 1:
-                        after = self.position(name).play(fields[-1].partition(" ")[0])
-                        found[canonicalise(after.size, TableKey.of(after)).name] = _bounds_of(
-                            fields
-                        )
+                for name in self._fields_in(number):
+                    if name.count("x") + name.count("o") != stones + 1:  # the side is a mark too
+                        continue
+                    # By look-up, as `verify` vouches only for the moves that one finds.
+                    entry = self.held(position := self.position(name))
+                    if entry.line:
+                        after = TableKey.of(position.play(entry.line[0]))
+                        found[canonicalise(position.size, after).name] = entry.bounds
         return found
 
     def _fields(self, name: str) -> list[str] | None:
