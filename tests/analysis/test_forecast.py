@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from smallboard import Ganymede, Wong, engine
+from smallboard import Ganymede, Size, Wong, engine
 from smallboard.analysis import forecast, query, timing
 from smallboard.analysis.findings import _notation_order
 from smallboard.analysis.timing import Shares
@@ -149,7 +149,7 @@ def test_a_stopped_forecast_gives_nothing():
 @pytest.mark.parametrize("slide", ["required", "optional"])
 def test_moves_sort_as_their_notation_does(slide):
     moves = random_game(Ganymede(slide=slide).position("9x9"), random.Random(5))[4].moves()
-    assert sorted(moves, key=_notation_order) == sorted(moves, key=str)
+    assert sorted(moves, key=_notation_order(Size(9, 9))) == sorted(moves, key=str)
 
 
 @pytest.mark.parametrize(("komi", "is_waived"), [(0, True), (-60, False)])

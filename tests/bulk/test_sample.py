@@ -92,7 +92,7 @@ def test_a_sample_can_hold_each_class_once_and_no_more(game, sample, capsys, mon
     assert {frozenset(images(position)) for position in positions} == classes
     assert all(p in by_ply[ply] for p, ply in zip(positions, arrays["plies"], strict=True))
 
-    output = sample(f"{game.name} 3x3 --plies 2-4 --count {10**12}", "more.npz", status=2)
+    output = sample(f"{game.name} 3x3 --plies 2-4 --count {10**6}", "more.npz", status=2)
     assert f"only {len(classes)} distinct positions" in capsys.readouterr().err
     assert not list(output.parent.glob("more*"))
 

@@ -26,6 +26,7 @@ def test_lists_and_uses_the_installed_tables_and_one_more(start_server, tmp_path
             assert (message.name, message.checksum) == (info.name, info.checksum)
             assert message.positions == info.positions
             assert message.HasField("plies") == (info.plies is not None)
+            message.start.moves.extend(message.moves)
             request = pb.EvaluateRequest(position=message.start, options={"time_limit": {}})
             evaluation = server.stub.Evaluate(request).evaluation
             value, held = evaluation.value, table.lookup(read_position(message.start))

@@ -1,5 +1,6 @@
 """What a query has found so far, as the answer that a caller gets."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from typing import TypedDict
@@ -9,7 +10,7 @@ from smallboard.analysis.garbage import uncollected
 from smallboard.analysis.root import Root
 from smallboard.analysis.session import Session
 from smallboard.answer import Analysis, Answer, MoveValue, Outcome, Source, outcome_of
-from smallboard.games.grid import Cell, cells
+from smallboard.games.grid import Cell, Size, cells
 from smallboard.games.move import Move
 from smallboard.proof.branch import Branch, guess_of
 from smallboard.tables.entry import Bounds, for_side
@@ -38,14 +39,8 @@ class Findings:
     @uncollected()
     def spell_moves(self) -> None:
         """Prepare the list of moves for an analysis, in the order of their notation."""
-        place: dict[Cell | None, int] = {None: 255}
-        place |= {cell: n for n, cell in enumerate(sorted(cells(self._root.position.size)), 1)}
-
-        def order(spelled: tuple[Branch, Move]) -> int:
-            cell, start, end = spelled[1]
-            return place[cell] << 16 | (place[start] << 8 | place[end] if start else 0)
-
-        self.moves = sorted(self._root.spelled_moves(), key=order)
+        order = _notation_order(self._root.position.size)
+        self.moves = sorted(self._root.spelled_moves(), key=lambda each: order(each[1]))
 
     def answer(self, timed_out: bool) -> Answer:
         root = self._root
@@ -102,3 +97,15 @@ class Findings:
         estimate = None if lower == upper else round(side.sign * guess, 1) + 0.0
         outcome = outcome_of(lower, upper, self._komi)
         return {"lower": lower, "upper": upper, "outcome": outcome, "estimate": estimate}
+
+
+def _notation_order(size: Size) -> Callable[[Move], int]:
+    """A key that sorts as `str` does, several times as fast."""
+    place: dict[Cell | None, int] = {None: 255}
+    place |= {cell: number for number, cell in enumerate(sorted(cells(size)), 1)}
+
+    def order(move: Move) -> int:
+        cell, start, end = move
+        return place[cell] << 16 | (place[start] << 8 | place[end] if start else 0)
+
+    return order
