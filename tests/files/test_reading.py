@@ -263,7 +263,8 @@ def test_one_position_a_line():
         ('{"position": "4x4"\n{"position": 3}', 1, "cannot read the JSON"),
         ('{"position": "4", "position": "5"}\n3', 1, "two fields are named position"),
         ('{"position": ["4x4"]}\n3', 1, "must be text"),
-        ('{"a": ' + "[" * 50_000 + "\n3", 1, "nested too deeply"),
+        # Too deep for some Pythons, and only unfinished for others.
+        ('{"a": ' + "[" * 50_000 + "\n3", 1, "cannot read the JSON"),
         ('{"input_line": 7, "error": "x"}\n3', 1, "no position"),
         ("4x4" + " " * LONGEST_LINE + "\n3x3", 1, "longer than 65,536 characters"),
     ],
