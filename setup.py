@@ -10,7 +10,7 @@ from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
 from setuptools.command.build_ext import build_ext
 
-KERNELS = Path("solver/smallboard/engine/kernels")
+ENGINE = Path("solver/smallboard/engine")
 
 
 def cpu_flags(compiler: list[str]) -> list[str]:
@@ -27,8 +27,8 @@ def extension(source: Path) -> Extension:
     return Extension(
         ".".join(source.with_suffix("").parts[1:]),
         [str(source)],
-        include_dirs=[str(KERNELS)],
-        depends=sorted(map(str, KERNELS.glob("*.h"))),
+        include_dirs=[str(ENGINE)],
+        depends=sorted(map(str, ENGINE.rglob("*.h"))),
         extra_compile_args=["-O3", "-g0"],
     )
 
@@ -95,7 +95,7 @@ setup(
     package_data={
         "": ["py.typed", "*.pyi", "weights/**/*.bin"],
         # The workers of a cluster compare these sources: see engine/identity.py.
-        "smallboard.engine": ["*.pyx", "*.pxd", "kernels/*.h"],
+        "smallboard.engine": ["**/*.pyx", "**/*.pxd", "**/*.h"],
         "smallboard_service.web": ["static/*"],
         "smallboard_tables": ["*.npz"],
     },

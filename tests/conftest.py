@@ -4,10 +4,10 @@ import signal
 import pytest
 
 from smallboard import Ganymede, Wong
-from smallboard.analysis import driver
-from smallboard.bulk.quick import QuickSolver
 from smallboard.games.notation import read_move
 from smallboard.proof import coordinator, frontier, job
+from smallboard.solving import driver
+from smallboard.solving.quick import QuickSolver
 from smallboard.tables.entry import Bounds, Entry, TableKey
 from smallboard.tables.table_set import TableSet
 from support import SLIDES, late_positions

@@ -9,8 +9,8 @@ ROOT = Path(__file__).parents[1]
 # From the bottom up. Each part may import only those before it.
 LAYERS = [
     "check", "errors", "extras", "cgroups",
-    "options", "saving", "games", "answer", "engine", "certificates",
-    "tables", "bulk", "proof", "executors", "analysis", "solver", "building", "sampling", "bench",
+    "options", "saving", "games", "answer", "engine",
+    "tables", "proof", "solving", "solver", "building", "sampling", "bench",
     "files", "play", "openspiel", "service", "cli",
 ]  # fmt: skip
 IMPORT = re.compile(

@@ -1,6 +1,6 @@
 /* smallboard-check: verifies a certificate, step by step, and prints the claims that it proves.
  *
- * It is written from docs/rules.md and docs/certificates.md, whose terms it uses, and needs nothing
+ * It is written from docs/reference/rules.md and docs/formats/certificates.md, whose terms it uses, and needs nothing
  * outside this folder:  cc -O2 -o smallboard-check check.c
  */
 #define _DEFAULT_SOURCE

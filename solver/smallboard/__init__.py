@@ -3,7 +3,6 @@
 The names exported here are the public API; the modules beneath are free to change.
 """
 
-from smallboard.analysis.cost_estimate import CostEstimate
 from smallboard.answer import Analysis, Answer, MoveValue, Outcome, Progress, Source, Value
 from smallboard.errors import (
     CertificateError,
@@ -23,6 +22,7 @@ from smallboard.games.wong import Wong
 from smallboard.play.opponent import Opponent
 from smallboard.play.review import Review, ReviewedMove, review_game
 from smallboard.solver import Solver
+from smallboard.solving.cost_estimate import CostEstimate
 from smallboard.tables.batch import Batch
 from smallboard.tables.coverage import TableKind
 from smallboard.tables.entry import Bounds

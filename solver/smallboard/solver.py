@@ -10,18 +10,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from smallboard import engine, options
-from smallboard.analysis.cost_estimate import CostEstimate, estimate_cost
-from smallboard.analysis.query import Query, Question
-from smallboard.analysis.session import NewExecutor, Session, open_session
 from smallboard.answer import Analysis, Answer, Progress
-from smallboard.bulk.quick import QuickSolver, quick_work
-from smallboard.engine.search import Search
-from smallboard.engine.transposition import TranspositionTable
+from smallboard.engine.search.alphabeta import Search
+from smallboard.engine.search.transposition import TranspositionTable
 from smallboard.errors import OptionError, quoted
 from smallboard.extras import needing_extra
 from smallboard.games.position import Game, Position, check_position
 from smallboard.proof.deadline import Deadline
 from smallboard.saving.outputs import Kind, OutputFile, check_search_files
+from smallboard.solving.cost_estimate import CostEstimate, estimate_cost
+from smallboard.solving.query import Query, Question
+from smallboard.solving.quick import QuickSolver, quick_work
+from smallboard.solving.session import NewExecutor, Session, open_session
 from smallboard.tables.batch import Batch
 from smallboard.tables.table import Table
 
@@ -199,7 +199,7 @@ class Solver:
             time_limit: For the whole call. The bounds of a row that it cuts short do not meet.
             stop: Set this from any thread to end the search as a time limit would.
         """
-        from smallboard.bulk.batch import solve_batch  # here, as it loads NumPy
+        from smallboard.solving.batch import solve_batch  # here, as it loads NumPy
 
         options.check_time_limit(time_limit)
         return solve_batch(
@@ -245,7 +245,9 @@ class Solver:
             tables = [table.path for table in self._tables]
             check_search_files(path, [certificate] if certificate else [], tables)
         if check or certificate is not None:
-            from smallboard.certificates.certifier import certifying  # here, as few solves need it
+            from smallboard.proof.certificates.certifier import (
+                certifying,  # here, as few solves need it
+            )
 
             if self._new_executor:
                 raise OptionError("a cluster cannot write a certificate: use a solver without one")
@@ -271,8 +273,8 @@ class Solver:
 
 def _executors_on(cluster: "str | distributed.Client") -> NewExecutor:
     with needing_extra("cluster", "solving on a cluster"):
-        from smallboard.executors.dask.executor import DaskExecutor
-        from smallboard.executors.dask.link import Link
+        from smallboard.proof.executors.dask.executor import DaskExecutor
+        from smallboard.proof.executors.dask.link import Link
     return partial(DaskExecutor, Link(cluster))
 
 

@@ -1,7 +1,7 @@
 """Trains the networks of PLAN, keeping each stage's files in FOLDER.
 
 Run it again to resume. The networks in use are replaced only with --install, and only if the new
-ones pass the gate. docs/training.md explains the stages.
+ones pass the gate. docs/internals/training.md explains the stages.
 """
 
 from concurrent.futures import ProcessPoolExecutor
@@ -14,7 +14,7 @@ from pipeline import Run
 from plans import PLANS
 from smallboard.errors import OptionError
 
-SHIPPED = Path(__file__).parents[1] / "smallboard/engine/weights"
+SHIPPED = Path(__file__).parents[1] / "smallboard/engine/networks/weights"
 A_FOLDER = click.Path(file_okay=False, path_type=Path)
 
 

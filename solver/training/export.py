@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 from model import CELLS, OUTPUT_SCALE, TARGET_SCALE, Head, Inputs, Network, Pair
-from smallboard.engine.network import CONSTANTS
+from smallboard.engine.networks.network import CONSTANTS
 from smallboard.saving import writing
 
 USUAL_RANGE = 8000

@@ -11,12 +11,12 @@ from typing import NamedTuple
 from lines import adds_a_stone, random_opening
 from plans import Plan
 from smallboard import Position, engine
-from smallboard.bulk.quick import EXACT
-from smallboard.bulk.quick_search import QuickSearch
-from smallboard.engine.search import Search
-from smallboard.engine.transposition import TranspositionTable
+from smallboard.engine.search.alphabeta import Search
+from smallboard.engine.search.transposition import TranspositionTable
 from smallboard.errors import ContradictionError
 from smallboard.proof.graph import Node
+from smallboard.solving.quick import EXACT
+from smallboard.solving.quick_search import QuickSearch
 
 EFFORT_PER_MOVE = 300
 

@@ -12,11 +12,11 @@ import numpy as np
 
 from lines import Turn, adds_a_stone, wins_at_once
 from samples import GROUP, SAMPLE, stones_of
-from smallboard.bulk.quick import EXACT
-from smallboard.bulk.quick_search import QuickSearch
-from smallboard.engine.search import Search
-from smallboard.engine.transposition import TranspositionTable
+from smallboard.engine.search.alphabeta import Search
+from smallboard.engine.search.transposition import TranspositionTable
 from smallboard.proof.graph import Node
+from smallboard.solving.quick import EXACT
+from smallboard.solving.quick_search import QuickSearch
 
 MARGIN_BUDGET = 400
 PROOF_BUDGETS = (1_000, 2_000, 3_000, 8_000)

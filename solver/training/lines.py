@@ -4,7 +4,7 @@ import math
 import random
 from typing import NamedTuple
 
-from smallboard.engine.search import Search
+from smallboard.engine.search.alphabeta import Search
 from smallboard.proof.graph import Node
 
 START: Node = (0, 0, 0)

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from samples import Samples
 from smallboard import Position
-from smallboard.engine.network import CONSTANTS, SHAPES, SIDE, places_of
+from smallboard.engine.networks.network import CONSTANTS, SHAPES, SIDE, places_of
 
 CELLS = SIDE * SIDE
 TARGET_SCALE = 0.5

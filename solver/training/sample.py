@@ -10,8 +10,8 @@ import samples
 from labels import Labeller
 from plans import Plan
 from smallboard import engine
-from smallboard.engine.search import Search
-from smallboard.engine.transposition import TranspositionTable
+from smallboard.engine.search.alphabeta import Search
+from smallboard.engine.search.transposition import TranspositionTable
 
 
 def sample(plan: Plan, weights: Path, how_many: int, seed: str, output: Path) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from smallboard.engine.network import CONSTANTS
+from smallboard.engine.networks.network import CONSTANTS
 from smallboard.proof.graph import Node
 from smallboard.saving import writing
 

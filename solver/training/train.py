@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, huber_loss
 
 from model import Inputs, Network, Outputs, Pair
-from smallboard.engine.network import CONSTANTS
+from smallboard.engine.networks.network import CONSTANTS
 from smallboard.saving import writing
 
 BATCH = 256

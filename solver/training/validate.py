@@ -10,7 +10,7 @@ from model import Inputs, Outputs, Pair
 from plans import Plan
 from samples import GROUP, Samples, node_of
 from smallboard import engine
-from smallboard.engine.network import CONSTANTS
+from smallboard.engine.networks.network import CONSTANTS
 from train import regret
 
 MOST_ROUNDING_ERROR = 0.25

@@ -1,12 +1,12 @@
-"""A quick version of benchmarks/checker_alterations.py."""
+"""A quick version of benchmarks/checker/alterations.py."""
 
 import random
 import shutil
 from collections import Counter
 from pathlib import Path
 
-from checker.alterations import KINDS, alterations, verdict
-from checker.building import SANITIZERS, SOURCE, build
+from support.checker.alterations import KINDS, alterations, verdict
+from support.checker.building import SANITIZERS, SOURCE, build
 
 KEPT = [path.read_bytes() for path in sorted(Path(__file__).with_name("kept").glob("*.proof"))]
 

@@ -14,10 +14,10 @@ from pathlib import Path
 
 import pytest
 
-from checker.building import build
-from checker.encoding import Fact, Rules, fact_of
 from smallboard import Ganymede, Side, Wong
 from support import children, images, minimax, vector_rows
+from support.checker.building import build
+from support.checker.encoding import Fact, Rules, fact_of
 
 WONG = [Rules(0, 3, 3, 2), *(Rules(0, 3, 2, drops) for drops in (1, 2, 3))]
 GANYMEDE = [Rules(1, 3, 3, slide) for slide in range(3)]

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from checker.building import build
-from checker.encoding import Fact, Rules, branch_items, fact_of, move_item
 from smallboard import Ganymede
 from support import minimax
+from support.checker.building import build
+from support.checker.encoding import Fact, Rules, branch_items, fact_of, move_item
 
 
 @pytest.fixture(scope="module")

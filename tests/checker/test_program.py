@@ -11,9 +11,11 @@ from pathlib import Path
 
 import pytest
 
-from checker.building import SOURCE
-from checker.costly import costly_regions
-from checker.encoding import (
+from smallboard_check import PROGRAM
+from support import vector_rows
+from support.checker.building import SOURCE
+from support.checker.costly import costly_regions
+from support.checker.encoding import (
     Claim,
     Derivation,
     Fact,
@@ -24,8 +26,6 @@ from checker.encoding import (
     write,
     write_steps,
 )
-from smallboard_check import PROGRAM
-from support import vector_rows
 
 KEPT = Path(__file__).with_name("kept")
 

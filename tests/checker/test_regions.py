@@ -10,10 +10,19 @@ from pathlib import Path
 
 import pytest
 
-from checker.building import SOURCE, build
-from checker.encoding import Claim, Derivation, Fact, Keep, Rules, fact_of, held_items, write
 from smallboard import Wong
 from smallboard_check import PROGRAM
+from support.checker.building import SOURCE, build
+from support.checker.encoding import (
+    Claim,
+    Derivation,
+    Fact,
+    Keep,
+    Rules,
+    fact_of,
+    held_items,
+    write,
+)
 
 HERE = Path(__file__).parent
 NO_BOUND = -998
@@ -94,7 +103,7 @@ def test_no_held_set_exceeds_the_score_of_an_endgame(checker, width, height, emp
 
 
 class Definition:
-    """The bound as docs/certificates.md words it, on sets of cell numbers."""
+    """The bound as docs/formats/certificates.md words it, on sets of cell numbers."""
 
     def __init__(self, rules, held):
         self.board = frozenset(range(rules.cells))

@@ -7,7 +7,7 @@ import pytest
 
 from smallboard_check import PROGRAM
 
-PAGE = Path(__file__).parents[2] / "docs" / "certificates.md"
+PAGE = Path(__file__).parents[2] / "docs/formats/certificates.md"
 
 
 @pytest.fixture(autouse=True)
@@ -56,7 +56,7 @@ def test_what_cannot_be_certified_is_refused(run, flag, question, other, tmp_pat
 
 
 def test_a_refusal_is_one_line_and_no_answer(run, monkeypatch):
-    monkeypatch.setattr("smallboard.certificates.encoding.VERSION", 3)
+    monkeypatch.setattr("smallboard.proof.certificates.encoding.VERSION", 3)
     status, out, err = run("solve wong 5x5 --check")
     assert (status, out) == (1, "")
     assert re.fullmatch(r"Error: the checker did not accept the proof: .*format is 3.*\n", err)

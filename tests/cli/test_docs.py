@@ -12,7 +12,7 @@ CONSOLE = re.compile(r"^\$ smallboard (.+)\n((?:(?!\$ |```).*\n)*)", re.MULTILIN
 
 def test_the_python_examples():
     failed, attempted = doctest.testfile(
-        str(DOCS / "python.md"), module_relative=False, encoding="utf-8"
+        str(DOCS / "reference/python.md"), module_relative=False, encoding="utf-8"
     )
     assert failed == 0
     assert attempted > 20
@@ -29,7 +29,7 @@ def without_what_varies(output):
     ("command", "shown"),
     [
         example
-        for page in ("cli.md", "input.md")
+        for page in ("reference/cli.md", "reference/input.md")
         for example in CONSOLE.findall((DOCS / page).read_text("utf-8"))
     ],
     ids=lambda text: text[:20],

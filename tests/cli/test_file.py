@@ -10,8 +10,8 @@ import pytest
 
 from smallboard import Ganymede, Solver, Wong
 from smallboard.cli.options import Output
-from smallboard.cli.play_text import turn_text
-from smallboard.cli.rows_output import form_of
+from smallboard.cli.text.play import turn_text
+from smallboard.cli.text.rows import form_of
 from smallboard.files import solving
 from smallboard.files.rows import BadRow
 from support import play_out, vector_rows

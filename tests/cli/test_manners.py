@@ -11,7 +11,7 @@ import click
 import pytest
 
 from smallboard import __version__, cli
-from smallboard.cli import COMMANDS
+from smallboard.cli import COMMANDS, commands
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = re.compile(r"^(?: +|\$ |)smallboard ((?:.*\\\n)*.+)", re.MULTILINE)
@@ -23,8 +23,11 @@ def test_version(run):
 
 
 def test_no_command_is_left_off_the_list():
-    names = [module.name for module in pkgutil.iter_modules(cli.__path__)]
-    found = {name: getattr(import_module(f"smallboard.cli.{name}"), name, None) for name in names}
+    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    found = {
+        name: getattr(import_module(f"smallboard.cli.commands.{name}"), name, None)
+        for name in names
+    }
     assert {name for name in names if isinstance(found[name], click.Command)} == set(COMMANDS)
 
 
@@ -35,7 +38,7 @@ def test_no_command_shows_the_commands(run):
 
 
 def test_the_manual_lists_every_command():
-    page = (ROOT / "docs" / "cli.md").read_text("utf-8")
+    page = (ROOT / "docs/reference/cli.md").read_text("utf-8")
     assert set(re.findall(r"(?m)^\| `smallboard (\w+)", page)) == set(COMMANDS)
 
 
@@ -63,7 +66,7 @@ def test_help_has_examples_that_parse(run, command):
     "page", ["checkpoints", "cli", "cluster", "input", "play", "service", "tables", "web"]
 )
 def test_the_commands_in_the_docs_parse(page):
-    blocks = SHELL_BLOCK.findall((ROOT / "docs" / f"{page}.md").read_text("utf-8"))
+    blocks = SHELL_BLOCK.findall(next(ROOT.glob(f"docs/*/{page}.md")).read_text("utf-8"))
     examples = [example for _, block in blocks for example in EXAMPLE.findall(block)]
     assert examples
     for example in examples:
@@ -80,7 +83,7 @@ def test_the_commands_in_the_docs_parse(page):
 def test_a_missing_extra_is_named_by_its_path(run, monkeypatch, tmp_path, command, library, extra):
     run(f"table build wong 2x2 --output {tmp_path}/table.npz")
     for module in ("link", "executor"):
-        monkeypatch.delitem(sys.modules, f"smallboard.executors.dask.{module}", raising=False)
+        monkeypatch.delitem(sys.modules, f"smallboard.proof.executors.dask.{module}", raising=False)
     monkeypatch.setitem(sys.modules, library, None)
     monkeypatch.setattr("logging.basicConfig", lambda **_: None)
     monkeypatch.setattr("logging.captureWarnings", lambda _: None)

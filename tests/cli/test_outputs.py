@@ -12,14 +12,14 @@ from pathlib import Path
 import pytest
 
 from smallboard import OptionError, Solver, Table, Wong
-from smallboard.proof.checkpoint import Checkpoint
+from smallboard.proof.checkpoints.checkpoint import Checkpoint
 from smallboard_check import PROGRAM
 from support import searching_solver
 
 TESTS = Path(__file__).parents[1]
 WORK = {
     "table": TESTS / "tables/kept/complete.npz",
-    "checkpoint": TESTS / "proof/kept/wong-5x5-format-1.checkpoint",
+    "checkpoint": TESTS / "proof/checkpoints/kept/wong-5x5-format-1.checkpoint",
     "record": TESTS / "checker/kept/wong-2x2-2.record",
     "certificate": TESTS / "checker/kept/wong-4x4-3.proof",
 }
@@ -135,7 +135,7 @@ def test_python_keeps_to_the_rule():
 
 def test_work_that_takes_the_name_meanwhile_is_kept(run, monkeypatch):
     monkeypatch.setattr(
-        "smallboard.certificates.certifier.keeps_earlier_proof",
+        "smallboard.proof.certificates.certifier.keeps_earlier_proof",
         lambda *_: not shutil.copy("table", "p"),
     )
     assert run("solve wong 2x2 --certificate p").status == 2

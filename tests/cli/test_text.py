@@ -5,7 +5,7 @@ import pytest
 
 from smallboard import Analysis, Ganymede, MoveValue, Source
 from smallboard.answer import outcome_of
-from smallboard.cli.analysis_text import MOST_ROWS, analysis_text
+from smallboard.cli.text.analysis import MOST_ROWS, analysis_text
 from smallboard.games.notation import read_move
 
 

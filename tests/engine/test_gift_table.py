@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from smallboard import Wong, engine
-from smallboard.engine.search import Search
-from smallboard.engine.transposition import TranspositionTable
+from smallboard.engine.search.alphabeta import Search
+from smallboard.engine.search.transposition import TranspositionTable
 
 DROPS = 4
 

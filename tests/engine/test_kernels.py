@@ -3,9 +3,9 @@ import random
 import pytest
 
 from smallboard import Ganymede, OptionError, Wong, engine
-from smallboard.engine.network import TARGETS
-from smallboard.engine.search import Search
-from smallboard.engine.transposition import TranspositionTable
+from smallboard.engine.networks.network import TARGETS
+from smallboard.engine.search.alphabeta import Search
+from smallboard.engine.search.transposition import TranspositionTable
 from support import random_game, searching_solver
 
 

@@ -5,8 +5,8 @@ import random
 import pytest
 
 from smallboard import Ganymede, OptionError, Wong, engine
-from smallboard.engine.search import Search
-from smallboard.engine.transposition import TranspositionTable
+from smallboard.engine.search.alphabeta import Search
+from smallboard.engine.search.transposition import TranspositionTable
 from smallboard.games import GAMES
 from support import SLIDES, images, vector_rows
 

@@ -1,4 +1,4 @@
-"""Holds each shortcut of docs/method.md to plain minimax over the Python rules."""
+"""Holds each shortcut of docs/internals/method.md to plain minimax over the Python rules."""
 
 import itertools
 import math
@@ -8,8 +8,8 @@ from dataclasses import replace
 import pytest
 
 from smallboard import Ganymede, Side, Table, Wong, engine
-from smallboard.engine.search import Search
-from smallboard.engine.transposition import TranspositionTable
+from smallboard.engine.search.alphabeta import Search
+from smallboard.engine.search.transposition import TranspositionTable
 from smallboard.games.grid import cells, symmetries
 from support import SLIDES, children, descendants, margin, minimax, random_game
 

@@ -1,4 +1,4 @@
-"""benchmarks/solve_variants.py is too slow to run here, but its changes must keep up."""
+"""benchmarks/solve/variants.py is too slow to run here, but its changes must keep up."""
 
 import runpy
 from pathlib import Path
@@ -7,7 +7,7 @@ ROOT = Path(__file__).parents[2]
 
 
 def test_every_planted_fault_and_technique_has_one_place_in_the_engine():
-    variants = runpy.run_path(str(ROOT / "benchmarks/solve_variants.py"))
+    variants = runpy.run_path(str(ROOT / "benchmarks/solve/variants.py"))
     places = {
         name: (ROOT / "solver/smallboard/engine" / file).read_text("utf-8").count(old)
         for name, (file, old, _) in (variants["FAULTS"] | variants["TECHNIQUES"]).items()

@@ -8,11 +8,11 @@ import tracemalloc
 
 import pytest
 
-from fuzzing import assert_is_one_short_line, cases, damaged
 from smallboard import Ganymede, InputError, Wong
 from smallboard.files.lines import LONGEST_LINE
 from smallboard.files.questions import Given
 from smallboard.files.reading import MOST_TITLE_LINES, read_rows
+from support.fuzzing import assert_is_one_short_line, cases, damaged
 
 TABLE = "game,drops,slide,position\nwong,1,,.../.x./... o\nganymede,,if-able,.../.../x.. o pass\n"
 POSITIONS = [Wong(1).position(".../.x./... o"), Ganymede("if-able").position(".../.../x.. o pass")]

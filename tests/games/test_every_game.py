@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from smallboard.cli.solve import solve
+from smallboard.cli.commands.solve import solve
 from smallboard.games import GAMES
 from smallboard.games.grid import Cell, Size
 from smallboard.games.position import Position

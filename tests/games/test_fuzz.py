@@ -5,11 +5,11 @@ import re
 
 import click
 
-from fuzzing import assert_is_one_short_line, cases, damaged
 from smallboard import Ganymede, InputError, Wong
-from smallboard.cli.board import draw_board
+from smallboard.cli.text.board import draw_board
 from smallboard.games.notation import read_moves
 from support import random_game
+from support.fuzzing import assert_is_one_short_line, cases, damaged
 
 PIECES = [*"xoXObw●○.-_…–/\n\r\t ,;:)#'\"0123459acİ²٣\0\ud800\u2028", "pass", "black", "a b", "1. "]
 LONE_WHITE = re.compile(r"\s*[oOwW○](\s+pass)*\s*")

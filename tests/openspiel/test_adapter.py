@@ -51,7 +51,7 @@ def test_openspiels_random_simulations(name):
     [
         *(("wong", {"drops": drops}, "") for drops in (1, 2, 3)),
         *(("ganymede", {"slide": slide}, "") for slide in ("if-able", "optional")),
-        # From the start this takes seconds, and is left to benchmarks/openspiel_alpha_beta.py.
+        # From the start this takes seconds, and is left to benchmarks/openspiel/alpha_beta.py.
         *(("ganymede", {"slide": "required"}, moves) for moves in ("b2", "b1 a3", "a1 c3")),
     ],
 )
@@ -172,7 +172,7 @@ def test_only_the_adapter_needs_openspiel():
 
 
 def test_the_examples_in_the_docs():
-    page = Path(__file__).parents[2] / "docs" / "openspiel.md"
+    page = Path(__file__).parents[2] / "docs/reference/openspiel.md"
     failed, attempted = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert (failed, attempted > 5) == (0, True)
 

@@ -7,7 +7,7 @@ import pytest
 
 from smallboard import Wong
 from smallboard.answer import outcome_of
-from smallboard.cli.analysis_text import analysis_text
+from smallboard.cli.text.analysis import analysis_text
 from support import play_out, searching_solver
 
 

@@ -2,7 +2,7 @@ import doctest
 import re
 from pathlib import Path
 
-PAGE = Path(__file__).parents[2] / "docs" / "play.md"
+PAGE = Path(__file__).parents[2] / "docs/guide/play.md"
 
 
 def test_the_python_example():

@@ -4,8 +4,8 @@ import grpc
 import pytest
 from grpc_health.v1 import health_pb2_grpc
 
-from servers import ServerProcess
 from smallboard_service.v1 import solver_pb2_grpc
+from support.servers import ServerProcess
 
 
 class Server(ServerProcess):

@@ -19,12 +19,12 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
     ProtoReflectionDescriptorDatabase,
 )
 
-from servers import PATIENCE
 from smallboard import OptionError, Wong
 from smallboard.cli import main
 from smallboard_service import Client, ServiceError
-from smallboard_service.access import listening_address, read_token
 from smallboard_service.v1 import solver_pb2 as pb
+from smallboard_service.wire.access import listening_address, read_token
+from support.servers import PATIENCE
 
 TOKEN = "correct-horse"
 POSITION = Wong().position("3x3")

@@ -5,7 +5,7 @@ import math
 import grpc
 import pytest
 
-from smallboard_service.limits import MAX_REQUEST_BYTES
+from smallboard_service.server.limits import MAX_REQUEST_BYTES
 from smallboard_service.v1 import solver_pb2 as pb
 
 WONG = {"game": "GAME_WONG", "text": "3x3"}

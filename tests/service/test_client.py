@@ -10,7 +10,6 @@ from itertools import islice, repeat
 import grpc
 import pytest
 
-from servers import PATIENCE
 from smallboard import (
     Analysis,
     Ganymede,
@@ -26,10 +25,11 @@ from smallboard import (
     review_game,
 )
 from smallboard_service import Client, ServiceError
-from smallboard_service.access import is_this_machine
-from smallboard_service.messages import position_message
 from smallboard_service.v1 import solver_pb2 as pb
+from smallboard_service.wire.access import is_this_machine
+from smallboard_service.wire.messages import position_message
 from support import minimax, play_out
+from support.servers import PATIENCE
 
 ENDLESS = Wong().position("9x9")
 

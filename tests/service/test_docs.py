@@ -1,4 +1,4 @@
-"""The examples of docs/service.md. .ci/service runs the example programs."""
+"""The examples of docs/reference/service.md. .ci/service runs the example programs."""
 
 import re
 from pathlib import Path
@@ -9,7 +9,7 @@ from google.protobuf import json_format
 
 from smallboard_service.v1 import solver_pb2 as pb
 
-PAGE = (Path(__file__).parents[2] / "docs" / "service.md").read_text("utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/reference/service.md").read_text("utf-8")
 ADDRESS = "127.0.0.1:50051"
 
 

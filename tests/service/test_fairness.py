@@ -10,20 +10,20 @@ from unittest.mock import Mock
 import grpc
 import pytest
 
-from servers import PATIENCE, scrape
-from smallboard_service import gate, slots
-from smallboard_service.callers import Admission, Caller
-from smallboard_service.calls import Call
-from smallboard_service.errors import RefusalError
-from smallboard_service.fair_queue import FairQueue
-from smallboard_service.limits import Limits
-from smallboard_service.questions import Question
-from smallboard_service.server import _running_ahead
-from smallboard_service.service import Service
-from smallboard_service.slots import SearchSlots
+from smallboard_service.server import gate, slots
+from smallboard_service.server.callers import Admission, Caller
+from smallboard_service.server.calls import Call
+from smallboard_service.server.errors import RefusalError
+from smallboard_service.server.fair_queue import FairQueue
+from smallboard_service.server.grpc_server import _running_ahead
+from smallboard_service.server.limits import Limits
+from smallboard_service.server.questions import Question
+from smallboard_service.server.service import Service
+from smallboard_service.server.slots import SearchSlots
 from smallboard_service.v1 import solver_pb2 as pb
 from smallboard_service.v1.solver_pb2_grpc import SolverServiceStub
 from support import searching_solver
+from support.servers import PATIENCE, scrape
 
 ENDLESS = {"game": "GAME_WONG", "text": "9x9"}
 SMALL = {"game": "GAME_WONG", "text": "6x4"}  # soon solved, but not without a slot

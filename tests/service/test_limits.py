@@ -6,8 +6,8 @@ import pytest
 
 from smallboard import InputError, Wong
 from smallboard_service import Client
-from smallboard_service.limits import Limits
-from smallboard_service.service import Service
+from smallboard_service.server.limits import Limits
+from smallboard_service.server.service import Service
 from smallboard_service.v1 import solver_pb2 as pb
 from support import play_out, searching_solver
 

@@ -10,12 +10,12 @@ import grpc
 import pytest
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 
-from servers import PATIENCE, get, scrape
 from smallboard import Solver
-from smallboard_service.answering import Answerer
-from smallboard_service.limits import Limits
-from smallboard_service.questions import BestMoveQuestion, EvaluateQuestion
+from smallboard_service.server.answering import Answerer
+from smallboard_service.server.limits import Limits
+from smallboard_service.server.questions import BestMoveQuestion, EvaluateQuestion
 from smallboard_service.v1 import solver_pb2 as pb
+from support.servers import PATIENCE, get, scrape
 
 ENDLESS = {"game": "GAME_WONG", "text": "9x9"}
 # Soon solved, but not without a search slot.

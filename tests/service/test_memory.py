@@ -3,9 +3,9 @@
 import pytest
 
 from smallboard import Ganymede, Solver, Table, Wong
-from smallboard.tables import cache
-from smallboard.tables.cache import SizedCache
-from smallboard_service.memory import Budget
+from smallboard.tables.formats import cache
+from smallboard.tables.formats.cache import SizedCache
+from smallboard_service.server.memory import Budget
 
 MIB = 1 << 20
 

@@ -8,8 +8,8 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
 )
 
 from smallboard import Ganymede, Wong
-from smallboard_service.messages import position_message
 from smallboard_service.v1 import solver_pb2 as pb
+from smallboard_service.wire.messages import position_message
 from support import minimax, play_out, vector_rows
 
 ENDLESS = {"game": "GAME_WONG", "text": "9x9"}

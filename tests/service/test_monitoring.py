@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
-from servers import scrape
 from smallboard_service.v1 import solver_pb2 as pb
+from support.servers import scrape
 
-PAGE = (Path(__file__).parents[2] / "docs" / "service.md").read_text("utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/reference/service.md").read_text("utf-8")
 
 
 def test_every_answer_is_counted_once_with_its_cost(start_server):

@@ -7,11 +7,11 @@ import pytest
 
 from smallboard import Solver, Table, TableError
 from smallboard.cli import main
-from smallboard.tables.archive import Archive
-from smallboard_service.limits import Limits
-from smallboard_service.messages import read_position
-from smallboard_service.service import Service
+from smallboard.tables.formats.archive import Archive
+from smallboard_service.server.limits import Limits
+from smallboard_service.server.service import Service
 from smallboard_service.v1 import solver_pb2 as pb
+from smallboard_service.wire.messages import read_position
 
 
 def test_lists_and_uses_the_installed_tables_and_one_more(start_server, tmp_path):

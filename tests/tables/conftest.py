@@ -7,8 +7,8 @@ import pytest
 from smallboard import Solver, Table
 from smallboard.building.listing import build_listing
 from smallboard.building.retrograde import build_complete
-from smallboard.tables import archive
 from smallboard.tables.coverage import Coverage
+from smallboard.tables.formats import archive
 from support import images
 
 

@@ -11,9 +11,9 @@ from smallboard.building.listing import build_listing
 from smallboard.building.settling import Settler
 from smallboard.building.verify import verify
 from smallboard.building.workspace import Workspace
-from smallboard.tables import compact
 from smallboard.tables.coverage import Coverage
-from smallboard.tables.orientation import class_of
+from smallboard.tables.formats import compact
+from smallboard.tables.formats.orientation import class_of
 from support import play_out, random_game, search_for, searching_solver, stored
 
 BOARDS = [(Wong(), "4x4"), (Ganymede(), "4x3"), (Ganymede(slide="optional"), "3x3")]

@@ -13,9 +13,9 @@ import pytest
 
 from smallboard import Ganymede, Side, Solver, Table, TableError, Wong
 from smallboard.building.verify import verify
-from smallboard.tables import archive
 from smallboard.tables import table as tables
 from smallboard.tables.entry import TableKey
+from smallboard.tables.formats import archive
 from support import play_out, random_game, vector_rows
 
 KEPT = Path(__file__).parent / "kept"
@@ -95,7 +95,7 @@ def test_a_complete_table_keeps_the_checksum_of_the_first_release(built):
 
 def test_the_examples_in_the_docs(monkeypatch):
     monkeypatch.chdir(ROOT)
-    text = (ROOT / "docs/tables.md").read_text("utf-8")
+    text = (ROOT / "docs/formats/tables.md").read_text("utf-8")
     examples = doctest.DocTestParser().get_doctest(text, {}, "tables.md", None, 0)
     assert not doctest.DocTestRunner().run(examples, clear_globs=False).failed
 
@@ -244,7 +244,7 @@ def test_a_small_file_cannot_make_the_slots_of_a_big_board_be_numbered(built, re
 @pytest.mark.parametrize("replace", [os.replace, shutil.copyfile, lambda _, path: path.unlink()])
 def test_an_open_table_outlasts_its_file(replace, is_big, built, tmp_path, monkeypatch):
     if is_big:
-        monkeypatch.setattr("smallboard.tables.snapshot._MOST_BYTES_TO_COPY", 0)
+        monkeypatch.setattr("smallboard.tables.formats.snapshot._MOST_BYTES_TO_COPY", 0)
     path = shutil.copy(built(Wong(), "3x3").path, tmp_path / "table.npz")
     table, start = Table.open(path), Wong().position("3x3")
     replace(shutil.copy(built(Ganymede(), "4x4").path, tmp_path / "new.npz"), path)

@@ -2,9 +2,9 @@
 
 import pytest
 
-from fuzzing import cases, damaged
 from smallboard import Ganymede, Solver, Table, TableError, Wong
 from smallboard.tables.export import export
+from support.fuzzing import cases, damaged
 
 PIECES = [bytes([byte]) for byte in b"\0\1\x3f\x7f\x80\xff\t\n /.xoX-,0129az"] + [b"pass"]
 VALUES = [

@@ -11,12 +11,12 @@ from pathlib import Path
 import pytest
 
 import smallboard
-from proven_play import answers_in_game, ask_a_new_solver, published_margin
 from smallboard import Ganymede, Opponent, Side, Solver, Source, Table, Wong
 from smallboard.building.verifier import Verifier
 from smallboard.building.verify import verify
 from smallboard.cli import main
 from support import play_out, vector_rows
+from support.proven_play import answers_in_game, ask_a_new_solver, published_margin
 
 ROOT = Path(__file__).parents[2]
 PUBLISHED = sorted((ROOT / "results/tables").glob("*.npz"))
@@ -142,7 +142,7 @@ def test_the_solver_knows_every_certified_result_without_a_search():
     ids=lambda start: f"{start.game.name} {start.size}",
 )
 def test_every_move_is_proven_to_keep_the_published_bound(start, side):
-    """benchmarks/tables_play.py plays more games, against the clock."""
+    """benchmarks/tables/play.py plays more games, against the clock."""
     margin, ask = published_margin(start, side), partial(ask_a_new_solver, node_limit=100_000)
     answers = answers_in_game(start, side, 1, ask)
     assert min(side.sign * answer.secured for answer in answers) >= margin

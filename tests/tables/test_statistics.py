@@ -64,7 +64,7 @@ def test_all_of_any_other_table_is_reachable(game, plies, built):
 def test_the_counts_do_not_depend_on_how_threads_share_the_rows(built, monkeypatch):
     table = built(Ganymede(), "4x4")
     whole = statistics(table, threads=1)
-    monkeypatch.setattr("smallboard.tables.sweeps._SLOTS_PER_TASK", 5000)
+    monkeypatch.setattr("smallboard.tables.retrograde.sweeps._SLOTS_PER_TASK", 5000)
     assert statistics(table, threads=3) == whole
 
 

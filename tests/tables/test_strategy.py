@@ -6,9 +6,9 @@ from smallboard import Ganymede, OptionError, Side, Solver, Source, Table, Table
 from smallboard.building.listing import build_listing
 from smallboard.building.verify import verify
 from smallboard.proof.frontier import Frontier
-from smallboard.tables import compact
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.entry import Bounds, TableKey
+from smallboard.tables.formats import compact
 from support import play_out, searching_solver
 
 BOARDS = [(Wong(), "4x4"), (Wong(), "3x3"), (Ganymede(), "4x3")]

@@ -9,9 +9,9 @@ from smallboard import Ganymede, Side, Table, TableError, Wong
 from smallboard.building.verifier import random_ending
 from smallboard.building.verify import verify
 from smallboard.games.notation import read_move
-from smallboard.tables import compact
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.entry import Bounds, TableKey
+from smallboard.tables.formats import compact
 
 
 def editing(name, fields):

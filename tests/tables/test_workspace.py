@@ -51,7 +51,7 @@ def interrupt(build, monkeypatch):
 
     def run(arguments):
         with monkeypatch.context() as patch:
-            patch.setattr("smallboard.tables.archive.write", stop)
+            patch.setattr("smallboard.tables.formats.archive.write", stop)
             assert build(arguments)[0] == 130
 
     return run
@@ -116,7 +116,7 @@ def test_a_complete_build_goes_on_from_the_step_that_the_first_release_reached(
     def listen():
         yield lambda stage, done, _: shown.append((stage, done))
 
-    monkeypatch.setattr("smallboard.cli.table.stage_bars", listen)
+    monkeypatch.setattr("smallboard.cli.commands.table.stage_bars", listen)
     build(BUILDS["complete"])
     assert shown[0] == ("layers", 25)
     assert Table.open("t.npz").info.checksum == built(Wong(), "3x3").info.checksum

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from smallboard.engine.network import WEIGHTS
+from smallboard.engine.networks.network import WEIGHTS
 
 pytest.importorskip("torch")
 

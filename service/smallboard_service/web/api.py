@@ -17,11 +17,11 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from smallboard import InputError
-from smallboard_service.callers import Caller
-from smallboard_service.calls import Call
-from smallboard_service.errors import Code, RefusalError, code_of
-from smallboard_service.limits import MAX_REQUEST_BYTES
-from smallboard_service.service import Service
+from smallboard_service.server.callers import Caller
+from smallboard_service.server.calls import Call
+from smallboard_service.server.errors import Code, RefusalError, code_of
+from smallboard_service.server.limits import MAX_REQUEST_BYTES
+from smallboard_service.server.service import Service
 from smallboard_service.v1 import solver_pb2 as pb
 
 T = TypeVar("T")

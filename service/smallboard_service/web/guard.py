@@ -8,9 +8,9 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from smallboard.errors import quoted
-from smallboard_service.access import SEND_THE_TOKEN, bears_token
-from smallboard_service.errors import Code, RefusalError
+from smallboard_service.server.errors import Code, RefusalError
 from smallboard_service.web.api import PREFIX, call_of, refusal
+from smallboard_service.wire.access import SEND_THE_TOKEN, bears_token
 
 _HOST = re.compile(r"(?:\[(?P<address>[0-9a-f:.]+)\]|(?P<name>[\w.-]+))(?::[0-9]+)?")
 _POLICY = (

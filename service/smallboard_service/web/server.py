@@ -10,12 +10,12 @@ from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from smallboard_service import http_server, monitoring
-from smallboard_service.access import Tls
-from smallboard_service.process import prepare_to_serve
-from smallboard_service.service import Service
+from smallboard_service.server import http_server, monitoring
+from smallboard_service.server.process import prepare_to_serve
+from smallboard_service.server.service import Service
 from smallboard_service.web import api
 from smallboard_service.web.guard import Guard
+from smallboard_service.wire.access import Tls
 
 
 async def serve(

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from smallboard.analysis.query import Query, Question
-from smallboard.analysis.session import Session
 from smallboard.answer import Answer, Progress
 from smallboard.games.position import Position
 from smallboard.proof.deadline import Deadline
+from smallboard.solving.query import Query, Question
+from smallboard.solving.session import Session
 
 
 def prove_at_least(

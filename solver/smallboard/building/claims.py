@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from smallboard.analysis.session import Session
 from smallboard.building.at_least import prove_at_least
 from smallboard.building.faults import check_agrees, played
 from smallboard.building.tries import try_each, try_test
-from smallboard.certificates.verdict import Testimony, Verdict
-from smallboard.engine.search import Search
+from smallboard.engine.search.alphabeta import Search
 from smallboard.games.position import Position
+from smallboard.proof.certificates.verdict import Testimony, Verdict
 from smallboard.saving import OnProgress
+from smallboard.solving.session import Session
 from smallboard.tables.entry import Bounds, Entry, TableKey, for_side
-from smallboard.tables.layout import Layout
-from smallboard.tables.orientation import class_of
+from smallboard.tables.formats.layout import Layout
+from smallboard.tables.formats.orientation import class_of
 
 _CLAIMS_AT_ONCE = 1024
 

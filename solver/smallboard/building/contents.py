@@ -10,10 +10,10 @@ from smallboard.errors import ContradictionError
 from smallboard.games.move import Move
 from smallboard.games.position import Position
 from smallboard.proof.graph import Node
-from smallboard.tables import text
-from smallboard.tables.compact import Row, RowCodec
 from smallboard.tables.entry import Bounds, TableKey, for_side
-from smallboard.tables.orientation import class_of, orientation_of
+from smallboard.tables.formats import text
+from smallboard.tables.formats.compact import Row, RowCodec
+from smallboard.tables.formats.orientation import class_of, orientation_of
 
 
 class Contents:

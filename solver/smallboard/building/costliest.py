@@ -8,7 +8,7 @@ import math
 from itertools import count
 from typing import NamedTuple
 
-from smallboard.engine.search import Search
+from smallboard.engine.search.alphabeta import Search
 from smallboard.proof.graph import Node
 from smallboard.tables.entry import TableKey
 

@@ -3,8 +3,8 @@
 from smallboard.errors import InputError, TableError
 from smallboard.games.move import Move
 from smallboard.games.position import Position
-from smallboard.tables.archive import Archive
 from smallboard.tables.entry import Bounds
+from smallboard.tables.formats.archive import Archive
 
 
 def fault(archive: Archive, position: Position, cause: str) -> TableError:

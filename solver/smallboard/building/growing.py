@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from smallboard.analysis.session import Session
 from smallboard.building.contents import Contents
 from smallboard.building.costliest import Costliest
 from smallboard.building.settling import Settled, Settler
@@ -11,9 +10,10 @@ from smallboard.games.move import Move
 from smallboard.games.position import Position
 from smallboard.proof.graph import Node
 from smallboard.saving import OnProgress
+from smallboard.solving.session import Session
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.entry import Bounds, TableKey, turned_moves
-from smallboard.tables.orientation import class_of, orientation_of
+from smallboard.tables.formats.orientation import class_of, orientation_of
 
 _BATCH = 512
 

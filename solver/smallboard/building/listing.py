@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from smallboard.analysis.session import Session
 from smallboard.answer import Progress
 from smallboard.building.at_least import prove_at_least
 from smallboard.building.claims import Claims
@@ -13,16 +12,17 @@ from smallboard.building.feasibility import check_memory, check_time
 from smallboard.building.growing import Grower
 from smallboard.building.replacing import checked_output
 from smallboard.building.workspace import workspace_for
-from smallboard.certificates.verdict import Testimony
 from smallboard.errors import OptionError, quoted
 from smallboard.games.grid import Side
 from smallboard.options import check_time_limit
+from smallboard.proof.certificates.verdict import Testimony
 from smallboard.proof.deadline import Deadline
 from smallboard.saving import OnProgress
 from smallboard.solver import Solver
-from smallboard.tables import compact
-from smallboard.tables.archive import Archive
+from smallboard.solving.session import Session
 from smallboard.tables.coverage import Coverage
+from smallboard.tables.formats import compact
+from smallboard.tables.formats.archive import Archive
 
 
 class Built(NamedTuple):

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from smallboard.errors import TableError
 from smallboard.saving.outputs import Kind, OutputFile
-from smallboard.tables.archive import Archive
 from smallboard.tables.coverage import Coverage
+from smallboard.tables.formats.archive import Archive
 
 
 def checked_output(

@@ -11,12 +11,12 @@ from smallboard.building.workspace import Arrays, folder_for, workspace_for
 from smallboard.errors import OptionError
 from smallboard.options import machine_memory, memory_bytes, memory_text, thread_count
 from smallboard.saving import OnProgress
-from smallboard.tables import archive, complete
 from smallboard.tables.coverage import Coverage
-from smallboard.tables.layers import Layers
-from smallboard.tables.rules import rules_for
-from smallboard.tables.slots import Slots
-from smallboard.tables.sweeps import Sweeper, backward_steps, forward_steps
+from smallboard.tables.formats import archive, complete
+from smallboard.tables.retrograde.layers import Layers
+from smallboard.tables.retrograde.rules import rules_for
+from smallboard.tables.retrograde.slots import Slots
+from smallboard.tables.retrograde.sweeps import Sweeper, backward_steps, forward_steps
 
 _ARRAYS = {"states": np.uint8, "margins": np.int8, "notes": np.int8}
 _BYTES_PER_ROW = 12

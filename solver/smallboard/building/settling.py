@@ -3,17 +3,17 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from smallboard.analysis.query import Query, Question
-from smallboard.analysis.session import Session
 from smallboard.building.at_least import prove_at_least
 from smallboard.building.tries import try_each, try_test
-from smallboard.engine.search import Search
+from smallboard.engine.search.alphabeta import Search
 from smallboard.errors import ContradictionError
 from smallboard.games.grid import Side
 from smallboard.games.move import Move
 from smallboard.games.position import Position
 from smallboard.proof.deadline import Deadline
 from smallboard.proof.graph import Node
+from smallboard.solving.query import Query, Question
+from smallboard.solving.session import Session
 from smallboard.tables.entry import Bounds, TableKey, for_side
 
 _LEADERS = 6

@@ -6,9 +6,9 @@ from concurrent.futures import wait
 from contextlib import suppress
 from typing import TypeVar
 
-from smallboard.analysis.session import Session
-from smallboard.engine.search import Search
+from smallboard.engine.search.alphabeta import Search
 from smallboard.proof.graph import Node
+from smallboard.solving.session import Session
 
 Item = TypeVar("Item", bound=Hashable)
 Result = TypeVar("Result")

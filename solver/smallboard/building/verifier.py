@@ -10,7 +10,7 @@ from smallboard.games.move import Move
 from smallboard.games.position import Position
 from smallboard.solver import Solver
 from smallboard.tables.entry import Bounds, Entry, TableKey, for_side
-from smallboard.tables.listing import Listing
+from smallboard.tables.formats.listing import Listing
 from smallboard.tables.table import Table
 
 _MOST_POSITIONS_IN_MINIMAX = 1000

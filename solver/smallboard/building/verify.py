@@ -12,9 +12,9 @@ import numpy as np
 
 from smallboard.building.claims import Claims
 from smallboard.building.verifier import Verifier, random_ending
-from smallboard.certificates.verdict import Testimony
 from smallboard.errors import InputError
 from smallboard.games.position import Position
+from smallboard.proof.certificates.verdict import Testimony
 from smallboard.proof.deadline import Deadline
 from smallboard.saving import OnProgress
 from smallboard.tables.batch import notation_of

@@ -1,6 +1,6 @@
 """The folder in which a build keeps its work until its output is whole.
 
-docs/tables.md lists the folder's files. Later versions must go on reading them.
+docs/formats/tables.md lists the folder's files. Later versions must go on reading them.
 """
 
 import errno
@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 
 from smallboard.errors import OptionError, TableError
 from smallboard.games.position import Position
-from smallboard.proof.store import rules_name, rules_of
+from smallboard.proof.checkpoints.store import rules_name, rules_of
 from smallboard.saving import OutputFile
 from smallboard.saving.drafts import publish, put_in_place, writing
 from smallboard.saving.paths import beside, naming_failures

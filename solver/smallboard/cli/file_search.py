@@ -11,9 +11,9 @@ import click
 from smallboard import Answer, InputError, OptionError, Progress
 from smallboard.cli.options import FileOfPositions, SolverSource
 from smallboard.cli.options.input_file import opened_input
-from smallboard.cli.progress import FileProgressBar
-from smallboard.cli.rows_output import Form
 from smallboard.cli.searching import Method, Search, stop_on_interrupt
+from smallboard.cli.text.progress import FileProgressBar
+from smallboard.cli.text.rows import Form
 from smallboard.files.lines import count_lines
 from smallboard.files.questions import Given, Question
 from smallboard.files.reading import read_rows

@@ -8,8 +8,8 @@ from itertools import accumulate
 import click
 
 from smallboard import Answer, Move, MoveError, Opponent, Position, Side
-from smallboard.cli.play_links import command_line, link_text
-from smallboard.cli.play_text import HELP, hint_text, moves_text, result_text, turn_text
+from smallboard.cli.text.links import command_line, link_text
+from smallboard.cli.text.play import HELP, hint_text, moves_text, result_text, turn_text
 from smallboard.games.move import PASS
 from smallboard.games.notation import read_move
 

@@ -15,7 +15,7 @@ import click
 
 from smallboard import Answer, OptionError, Position, Solver
 from smallboard.cli.options import Output, SolverSource, warn_of_unused_tables
-from smallboard.cli.progress import ProgressBar
+from smallboard.cli.text.progress import ProgressBar
 from smallboard.engine import is_plainly_too_big
 from smallboard.options import check_komi, check_limits
 from smallboard.saving import Kind, OutputFile, writing

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from smallboard.engine.game import Game
-from smallboard.engine.ganymede import Ganymede
-from smallboard.engine.network import WEIGHTS, cpu_path
-from smallboard.engine.walk import Walk
-from smallboard.engine.wong import Wong
+from smallboard.engine.core.game import Game
+from smallboard.engine.core.stack import Stack
+from smallboard.engine.ganymede.rules import Ganymede
+from smallboard.engine.networks.network import WEIGHTS, cpu_path
+from smallboard.engine.wong.rules import Wong
 from smallboard.errors import OptionError, quoted
 from smallboard.games.position import Position
 
@@ -39,4 +39,4 @@ def perft(position: Position, depth: int) -> int:
     if type(depth) is not int or depth < 0:
         raise OptionError(f"depth must be a whole number from 0, not {quoted(depth)}")
     game = game_for(position)
-    return Walk(game).perft(game.node(position), min(depth, _DEEPER_THAN_ANY_GAME))
+    return Stack(game).perft(game.node(position), min(depth, _DEEPER_THAN_ANY_GAME))

@@ -1,6 +1,6 @@
 # Bitboards. Boards of up to 64 cells use u64, and larger ones u128.
 
-cdef extern from "types.h" nogil:
+cdef extern from "kernels/types.h" nogil:
     # The base types only tell Cython that these two differ: given the same one, it would run the
     # 64-bit code for both.
     ctypedef unsigned long u64

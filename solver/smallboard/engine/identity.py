@@ -11,19 +11,19 @@ import smallboard
 # Everything that decides what a job or its report means. Compiled files differ between machines,
 # so setup.py installs their sources. The networks' weights only order moves.
 _SOURCES = (
-    "engine/*.py",
-    "engine/*.pyx",
-    "engine/*.pxd",
-    "engine/search.pxd",  # which no other source here names
-    "engine/kernels/*.h",
+    "engine/**/*.py",
+    "engine/**/*.pyx",
+    "engine/**/*.pxd",
+    "engine/**/*.h",
+    "engine/search/alphabeta.pxd",  # which no other source here names
     "games/*.py",
     "proof/branch.py",
     "proof/job.py",
-    "executors/dask/messages.py",
-    "executors/dask/worker.py",
+    "proof/executors/dask/messages.py",
+    "proof/executors/dask/worker.py",
 )
-_CIMPORT = re.compile(r"smallboard\.engine\.(\w+) cimport")
-_HEADER = re.compile(r'"(\w+\.h)"')
+_CIMPORT = re.compile(r"smallboard\.(engine[\w.]+) cimport")
+_HEADER = re.compile(r'"([\w/]+\.h)"')
 
 
 @cache
@@ -47,6 +47,7 @@ def source_hash(package: Path) -> str:
 
 def _needed(package: Path, text: str) -> Iterator[str]:
     yield from _SOURCES
-    yield from (f"engine/{path.name.split('.')[0]}.pyx" for path in package.glob("engine/*.so"))
-    yield from (f"engine/{name}.pxd" for name in set(_CIMPORT.findall(text)))
-    yield from (f"engine/kernels/{name}" for name in set(_HEADER.findall(text)))
+    for compiled in package.glob("engine/**/*.so"):
+        yield compiled.relative_to(package).as_posix().partition(".")[0] + ".pyx"
+    yield from (f"{name.replace('.', '/')}.pxd" for name in set(_CIMPORT.findall(text)))
+    yield from (f"engine/{name}" for name in set(_HEADER.findall(text)))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from smallboard.engine.search import Search
+from smallboard.engine.search.alphabeta import Search
 from smallboard.errors import ContradictionError
 from smallboard.proof.graph import UNBOUNDED, Node
 

@@ -6,9 +6,9 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from typing import Any
 
-from smallboard.engine.search import Search
+from smallboard.engine.search.alphabeta import Search
 from smallboard.proof.branch import Branch
-from smallboard.proof.checkpoint import Checkpoint
+from smallboard.proof.checkpoints.checkpoint import Checkpoint
 from smallboard.proof.deadline import Deadline
 from smallboard.proof.executor import Executor
 from smallboard.proof.frontier import Frontier

@@ -1,6 +1,6 @@
 """The open part of the proof graph: the goals under way. Results pass through it into the graph."""
 
-from smallboard.engine.search import Search
+from smallboard.engine.search.alphabeta import Search
 from smallboard.proof.branch import Branch, branches_of, look_up, securing_of
 from smallboard.proof.goal import CANDIDATES, Goal
 from smallboard.proof.graph import Attempt, Graph, Node, Test

@@ -6,8 +6,8 @@ A job and its report are plain data, and running one needs only a `Search`.
 from time import monotonic
 from typing import NamedTuple
 
-from smallboard.engine.journal import Journal
-from smallboard.engine.search import Search
+from smallboard.engine.search.alphabeta import Search
+from smallboard.engine.search.journal import Journal
 from smallboard.proof.branch import Branch, branches_of, look_up
 from smallboard.proof.graph import Node
 

@@ -1,7 +1,8 @@
 """Chooses the leaves to test next, best first. It reads the frontier and changes nothing.
 
 It takes the path that a lone thread would take if every running job went as expected. So threads
-stay in one part of the graph, where their proofs meet. docs/architecture.md has the rules.
+stay in one part of the graph, where their proofs meet.
+docs/internals/architecture.md has the rules.
 """
 
 from collections.abc import Iterator

@@ -3,12 +3,12 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from smallboard.engine.game import Game, _Node
-from smallboard.engine.walk import Walk
+from smallboard.engine.core.game import Game, Triple
+from smallboard.engine.core.stack import Stack
 
-class SeededGames(Walk):
+class SeededGames(Stack):
     def __init__(self, game: Game, seed: int, slack: float) -> None: ...
-    def nodes_of(self, number: int, is_random: Callable[[int], bool]) -> list[_Node]: ...
+    def nodes_of(self, number: int, is_random: Callable[[int], bool]) -> list[Triple]: ...
     def draw(
         self,
         first: int,

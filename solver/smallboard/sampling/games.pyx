@@ -3,12 +3,12 @@
 cimport cython
 from libc.stdint cimport int8_t, int16_t, uint32_t
 
-from smallboard.bulk.boards cimport write_board
+from smallboard.solving.boards cimport write_board
 from smallboard.engine.bits cimport u64
-from smallboard.engine.game cimport NO_TARGET, PASS, Frame, Game, Node, triple_of
-from smallboard.engine.network cimport POINT
-from smallboard.engine.transposition cimport Key
-from smallboard.engine.walk cimport Walk
+from smallboard.engine.core.game cimport NO_TARGET, PASS, Frame, Game, Node, triple_of
+from smallboard.engine.networks.network cimport POINT
+from smallboard.engine.search.transposition cimport Key
+from smallboard.engine.core.stack cimport Stack
 
 
 cdef enum:
@@ -16,7 +16,7 @@ cdef enum:
 
 
 @cython.final
-cdef class SeededGames(Walk):
+cdef class SeededGames(Stack):
     """A game depends only on its seed and its number. A side passes only when it must.
 
     A near-best move is one of those whose estimate is within `slack` points of the best.

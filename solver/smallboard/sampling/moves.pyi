@@ -1,17 +1,17 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from smallboard.engine.walk import Walk
+from smallboard.engine.core.stack import Stack
 
 def count_moves(
-    walk: Walk,
+    stack: Stack,
     boards: NDArray[np.int8],
     sides: NDArray[np.int8],
     passes: NDArray[np.int8],
     counts: NDArray[np.int64],
 ) -> None: ...
 def play_moves(
-    walk: Walk,
+    stack: Stack,
     boards: NDArray[np.int8],
     sides: NDArray[np.int8],
     passes: NDArray[np.int8],

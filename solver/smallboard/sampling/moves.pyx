@@ -2,13 +2,13 @@
 
 from libc.stdint cimport int8_t, int64_t, uint32_t
 
-from smallboard.bulk.boards cimport index_of, read_board, write_board
-from smallboard.engine.game cimport Frame, Node
-from smallboard.engine.walk cimport Walk
+from smallboard.solving.boards cimport index_of, read_board, write_board
+from smallboard.engine.core.game cimport Frame, Node
+from smallboard.engine.core.stack cimport Stack
 
 
 def count_moves(
-    Walk walk not None,
+    Stack stack not None,
     const int8_t[:, :, ::1] boards,
     const int8_t[::1] sides,
     const int8_t[::1] passes,
@@ -19,13 +19,13 @@ def count_moves(
     cdef Py_ssize_t row
     cdef int i
     for row in range(sides.shape[0]):
-        frame, counts[row] = _listed(walk, &boards[row, 0, 0], sides[row], passes[row]), 0
+        frame, counts[row] = _listed(stack, &boards[row, 0, 0], sides[row], passes[row]), 0
         for i in range(frame.move_count):
-            counts[row] += walk.game.spell(&frame.node, frame.moves[i].code, spellings)
+            counts[row] += stack.game.spell(&frame.node, frame.moves[i].code, spellings)
 
 
 def play_moves(
-    Walk walk not None,
+    Stack stack not None,
     const int8_t[:, :, ::1] boards,
     const int8_t[::1] sides,
     const int8_t[::1] passes,
@@ -40,19 +40,19 @@ def play_moves(
     cdef Py_ssize_t row, done = 0
     cdef int i, way, part
     for row in range(sides.shape[0]):
-        frame = _listed(walk, &boards[row, 0, 0], sides[row], passes[row])
+        frame = _listed(stack, &boards[row, 0, 0], sides[row], passes[row])
         for i in range(frame.move_count):
-            walk.game.play(&frame.node, frame.moves[i].code, &child)
-            for way in range(walk.game.spell(&frame.node, frame.moves[i].code, spellings)):
+            stack.game.play(&frame.node, frame.moves[i].code, &child)
+            for way in range(stack.game.spell(&frame.node, frame.moves[i].code, spellings)):
                 for part in range(3):
-                    moves[done, part] = index_of(walk.game, spellings[way] >> 8 * part & 255)
-                write_board(walk.game, child, -sides[row], &child_boards[done, 0, 0])
+                    moves[done, part] = index_of(stack.game, spellings[way] >> 8 * part & 255)
+                write_board(stack.game, child, -sides[row], &child_boards[done, 0, 0])
                 child_passes[done] = child.passes
                 done += 1
 
 
-cdef Frame* _listed(Walk walk, const int8_t* board, int side, int passes) noexcept:
-    walk.frames[0].node = read_board(walk.game, board, side, passes)
-    walk.frames[0].moves = walk.move_stack
-    walk.game.list_moves(walk.frames)
-    return walk.frames
+cdef Frame* _listed(Stack stack, const int8_t* board, int side, int passes) noexcept:
+    stack.frames[0].node = read_board(stack.game, board, side, passes)
+    stack.frames[0].moves = stack.move_stack
+    stack.game.list_moves(stack.frames)
+    return stack.frames

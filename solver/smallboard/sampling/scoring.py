@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from smallboard import engine
 from smallboard.building.workspace import Workspace
-from smallboard.engine.walk import Walk
+from smallboard.engine.core.stack import Stack
 from smallboard.games.position import Position
 from smallboard.sampling.drawing import Drawn
 from smallboard.sampling.moves import count_moves, play_moves
@@ -34,9 +34,9 @@ class Moves:
     """Lists the moves of drawn positions as they are needed, as they take far more memory."""
 
     def __init__(self, start: Position, drawn: Drawn) -> None:
-        self._walk, self._drawn = Walk(engine.game_for(start)), drawn
+        self._stack, self._drawn = Stack(engine.game_for(start)), drawn
         self.counts = np.empty(len(drawn.sides), np.int64)
-        count_moves(self._walk, drawn.boards, drawn.sides, drawn.passes, self.counts)
+        count_moves(self._stack, drawn.boards, drawn.sides, drawn.passes, self.counts)
         self.offsets = np.concatenate([[0], self.counts.cumsum()])
 
     def children(self, rows: slice) -> Children:
@@ -49,7 +49,7 @@ class Moves:
             np.empty_like(replying),
         )
         play_moves(
-            self._walk, boards, sides, passes, children.moves, children.boards, children.passes
+            self._stack, boards, sides, passes, children.moves, children.boards, children.passes
         )
         return children
 

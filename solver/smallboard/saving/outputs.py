@@ -1,4 +1,4 @@
-"""The rule for what an output may replace. docs/cli.md states it for users."""
+"""The rule for what an output may replace. docs/reference/cli.md states it for users."""
 
 import re
 from collections.abc import Iterable

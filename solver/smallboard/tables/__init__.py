@@ -1,1 +1,1 @@
-"""Tables of solved positions: build, store, look up, verify, export. See docs/tables.md."""
+"""Tables of solved positions: build, store, look up, verify, export. See docs/formats/tables.md."""

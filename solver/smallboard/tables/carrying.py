@@ -1,4 +1,7 @@
-"""Carries what tables hold over to positions that they do not list. docs/method.md argues why."""
+"""Carries what tables hold over to positions that they do not list.
+
+docs/internals/method.md argues why that is sound.
+"""
 
 from collections.abc import Callable, Iterator
 from itertools import combinations

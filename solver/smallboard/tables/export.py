@@ -11,10 +11,10 @@ from smallboard.games.move import Move
 from smallboard.games.position import Position
 from smallboard.saving import OnProgress, OutputFile
 from smallboard.tables.batch import Batch, notation_of, part_of
-from smallboard.tables.complete import Complete
 from smallboard.tables.entry import Bounds, for_side
-from smallboard.tables.listing import Listing
-from smallboard.tables.orientation import class_of
+from smallboard.tables.formats.complete import Complete
+from smallboard.tables.formats.listing import Listing
+from smallboard.tables.formats.orientation import class_of
 from smallboard.tables.row_files import Columns, check_rows_format, write_rows
 from smallboard.tables.table import Table
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from smallboard.options import thread_count
 from smallboard.saving import OnProgress
-from smallboard.tables import census
-from smallboard.tables.complete import Complete
-from smallboard.tables.layers import Layers
-from smallboard.tables.sweeps import Sweeper, forward_steps
+from smallboard.tables.formats.complete import Complete
+from smallboard.tables.retrograde import census
+from smallboard.tables.retrograde.layers import Layers
+from smallboard.tables.retrograde.sweeps import Sweeper, forward_steps
 from smallboard.tables.table import Table
 
 

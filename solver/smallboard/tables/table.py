@@ -12,15 +12,15 @@ from pathlib import Path
 from smallboard.errors import OptionError, quoted
 from smallboard.games.grid import Side, Size
 from smallboard.games.position import Game, Position, check_position
-from smallboard.tables.archive import Archive
 from smallboard.tables.batch import Batch, regrouped
-from smallboard.tables.compact import VERSION, Compact
-from smallboard.tables.complete import Complete
 from smallboard.tables.coverage import TableKind
 from smallboard.tables.entry import Bounds, TableKey
-from smallboard.tables.layout import Layout
-from smallboard.tables.text import Text
-from smallboard.tables.transposed import Transposed
+from smallboard.tables.formats.archive import Archive
+from smallboard.tables.formats.compact import VERSION, Compact
+from smallboard.tables.formats.complete import Complete
+from smallboard.tables.formats.layout import Layout
+from smallboard.tables.formats.text import Text
+from smallboard.tables.formats.transposed import Transposed
 
 _MOST_BYTES_TO_CHECK_AT_ONCE = 1 << 24
 

@@ -7,9 +7,9 @@ from smallboard.games.position import Position
 from smallboard.tables.batch import Batch
 from smallboard.tables.carrying import after_a_pass, carried_to
 from smallboard.tables.entry import Bounds, Entry, TableKey, for_side
-from smallboard.tables.layout import Layout
+from smallboard.tables.formats.layout import Layout
+from smallboard.tables.formats.transposed import Transposed
 from smallboard.tables.table import Table
-from smallboard.tables.transposed import Transposed
 
 
 class TableSet:

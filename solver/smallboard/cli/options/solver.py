@@ -14,7 +14,7 @@ import click
 
 from smallboard import OptionError, Position, Solver, Table
 from smallboard.cli.options.stacking import Callback, stacked
-from smallboard.cli.text import rules_text
+from smallboard.cli.text.answer import rules_text
 
 if TYPE_CHECKING:
     from smallboard_service import Client

@@ -6,7 +6,7 @@
  *
  * The networks use vectors of 16-bit Units. `pair_products` multiplies two, and adds up neighbours.
  */
-#include "types.h"
+#include "kernels/types.h"
 
 #define JOINED(name, target) name##_##target
 #define EXPANDED(name, target) JOINED(name, target)
@@ -54,7 +54,7 @@ HELPER int any(Bits b) { return b != 0; }
 HELPER Counts greater(Counts a, Counts b) { return -(a > b); }
 VECTORS_OF(16);
 HELPER Sums pair_products(Units a, Units b) { return (Sums)PAIR_PRODUCTS_128(a, b); }
-#include "one_target.h"
+#include "kernels/one_target.h"
 
 #define TARGET portable
 #define LANES 1
@@ -66,7 +66,7 @@ HELPER int any(Bits b) { return b != 0; }
 HELPER Counts greater(Counts a, Counts b) { return -(a > b); }
 VECTORS_OF(16);
 HELPER Sums pair_products(Units a, Units b) { return (Sums)PAIR_PRODUCTS_128(a, b); }
-#include "one_target.h"
+#include "kernels/one_target.h"
 
 #ifdef __x86_64__
 #define TARGET avx2
@@ -86,7 +86,7 @@ HELPER int any(Bits b) { return !_mm256_testz_si256((__m256i)b, (__m256i)b); }
 HELPER Counts greater(Counts a, Counts b) { return a > b; }
 VECTORS_OF(32);
 HELPER Sums pair_products(Units a, Units b) { return (Sums)_mm256_madd_epi16((__m256i)a, (__m256i)b); }
-#include "one_target.h"
+#include "kernels/one_target.h"
 
 /* Boards of more than 64 cells, on a CPU with AVX2. */
 #define TARGET wide_avx2
@@ -104,7 +104,7 @@ HELPER int any(Bits b) { return any_avx2(b); }
 HELPER Counts greater(Counts a, Counts b) { return a > b; }
 VECTORS_OF(32);
 HELPER Sums pair_products(Units a, Units b) { return pair_products_avx2(a, b); }
-#include "one_target.h"
+#include "kernels/one_target.h"
 
 #define TARGET avx512
 #define LANES 8
@@ -116,7 +116,7 @@ HELPER int any(Bits b) { return _mm512_test_epi64_mask((__m512i)b, (__m512i)b) !
 HELPER Counts greater(Counts a, Counts b) { return a > b; }
 VECTORS_OF(32);
 HELPER Sums pair_products(Units a, Units b) { return (Sums)_mm256_madd_epi16((__m256i)a, (__m256i)b); }
-#include "one_target.h"
+#include "kernels/one_target.h"
 #endif
 
 #undef Word

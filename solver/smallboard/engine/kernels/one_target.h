@@ -14,7 +14,7 @@
 #define square_around NAMED(square_around)
 
 #ifdef IS_PAIRED
-#include "paired.h"
+#include "kernels/paired.h"
 #else
 HELPER Bits splat(u128 cells) { return (Bits){0} + (Word)cells; }
 HELPER Bits only_lowest(Bits b) { return b & -b; }

@@ -1,6 +1,6 @@
 """Reads and writes sizes, positions and moves. Knows the notation, and nothing of the rules.
 
-There is one way to write each thing, and docs/input.md lists the other ways that are read.
+Each thing is written in one way. docs/reference/input.md lists the other ways that are read.
 """
 
 from smallboard.games.notation.komi import read_komi

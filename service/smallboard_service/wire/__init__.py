@@ -1,0 +1,1 @@
+"""What the client and the server both know: the messages, the token and TLS."""

@@ -1,1 +1,0 @@
-"""The solver's side of certificates. The checker is a program apart: see docs/certificates.md."""

@@ -1,0 +1,1 @@
+"""Writes a search down as a certificate."""

@@ -1,0 +1,1 @@
+"""What the searches and the games share: nodes, the search stack, and the interfaces."""

@@ -1,0 +1,49 @@
+from libc.stdint cimport uint32_t
+
+from smallboard.engine.bits cimport u64
+from smallboard.engine.core.game cimport MAX_PLIES, Frame, Game, Move
+
+
+cdef extern from * nogil:
+    bint is_raised "__atomic_load_n"(bint* flag, int order)
+    int RELAXED "__ATOMIC_RELAXED"
+
+
+cdef class Stack:
+    cdef readonly Game game
+    cdef Frame frames[MAX_PLIES]
+    cdef Move* move_stack
+    cdef readonly u64 nodes
+    cdef readonly u64 work
+    cdef bint stop_flag
+
+    cdef Frame* start(self, tuple triple) except NULL
+    cdef u64 count_sequences(self, Frame* frame, int depth) except? 0
+
+
+cdef inline bint is_stopped(Stack stack) noexcept nogil:
+    return is_raised(&stack.stop_flag, RELAXED)
+
+
+cdef inline void visit(Stack stack) noexcept nogil:
+    stack.nodes += 1
+    stack.work += 1
+
+
+cdef inline void list_moves(Stack stack, Frame* frame) noexcept nogil:
+    stack.game.list_moves(frame)
+    stack.work += frame.move_count // 8
+
+
+cdef inline void rank_again(Stack stack, Frame* frame, int target, int how_many) noexcept nogil:
+    stack.game.rank_again(frame, target, how_many)
+    stack.work += min(how_many, frame.move_count) // 4
+
+
+cdef inline Frame* descend(Stack stack, Frame* frame, uint32_t code) noexcept nogil:
+    """The next frame, holding the node that the move leads to."""
+    cdef Frame* child = frame + 1
+    stack.game.play(&frame.node, code, &child.node)
+    child.is_sifted = False
+    child.moves = frame.moves + frame.move_count
+    return child

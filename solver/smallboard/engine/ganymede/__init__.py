@@ -1,0 +1,1 @@
+"""Ganymede for the search: its rules, guarantees and replies."""

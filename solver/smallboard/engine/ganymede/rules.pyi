@@ -1,0 +1,3 @@
+from smallboard.engine.core.game import Game
+
+class Ganymede(Game): ...

@@ -1,0 +1,439 @@
+"""Ganymede for the search. docs/internals/method.md argues why each shortcut is sound."""
+
+cimport cython
+from libc.stdint cimport int8_t, int16_t, uint32_t
+from libc.stdlib cimport calloc, free
+from libc.string cimport memset
+
+from smallboard.engine.bits cimport (
+    Word,
+    count,
+    hashed,
+    lowest,
+    only_lowest,
+    u64,
+    u128,
+    without_lowest,
+)
+from smallboard.engine.ganymede.disks cimport largest_group, path, room_left_by, seen_from
+from smallboard.engine.core.game cimport (
+    BEYOND,
+    MAX_CELLS,
+    NO_CELL,
+    NO_TARGET,
+    PASS,
+    SURE,
+    Frame,
+    Game,
+    Move,
+    Node,
+    add_move,
+    cells_of,
+    move_best_forward,
+    move_code,
+)
+from smallboard.engine.ganymede.guarantee cimport IF_ABLE, MOST_OUTPOSTS, REQUIRED, Guarantee
+from smallboard.engine.networks.network cimport BATCH, POINT, Measure
+from smallboard.engine.ganymede.replies cimport MOST_REPLIES, Replies, ReplyList, read_needed
+
+
+cdef extern from *:
+    """
+    #define KERNEL_SOURCE "ganymede/features.h"
+    #include "kernels/each_target.h"
+    static const Measure survey_kernels[] = EACH_TARGET(survey);
+    static const Measure measure_kernels[] = EACH_TARGET(measure);
+    """
+    const Measure survey_kernels[]
+    const Measure measure_kernels[]
+
+cdef enum:
+    # The features of a survey.
+    THEIR_GROUP, THEIR_ROOM, SAFE_GROUP, SAFE_CELLS, COVERED_ONCE
+
+cdef enum:
+    SURVEY_BITS = 14
+    CHUNK = 32  # moves that are surveyed before any is tried for a guarantee
+    LEVELS = 256  # of territory, below the most, that are told apart in choosing many moves
+    UNMEASURED = -(1 << 20)  # added to the ranks of the moves that the network has not seen
+
+# A first impression of a set of disks. Sibling nodes meet the same sets, so these are cached. They
+# only order moves, so a hash will do to tell them apart.
+cdef struct Survey:
+    uint32_t check
+    int16_t territory
+    int8_t hope  # no guarantee can be more than this
+
+
+@cython.final
+cdef class Ganymede(Game):
+    """The lesson of a success is the set of the replies that it has added to the mover's list.
+
+    The lesson of a failure is 1 if the other side's guarantee alone decided it.
+    """
+
+    cdef Guarantee guarantee
+    cdef Replies replies
+    cdef Survey* surveys
+    # The replies that have just dropped moves, for a certificate.
+    cdef const ReplyList* reply_list
+    cdef u64 replies_used
+
+    def __cinit__(self):
+        self.surveys = <Survey*>calloc(1 << SURVEY_BITS, sizeof(Survey))
+        if not self.surveys:
+            raise MemoryError
+
+    def __init__(self, game, size, weights):
+        super().__init__(game, size, weights, ("ganymede",))
+        self.guarantee = Guarantee(game, size, self)
+        self.replies = Replies(self.guarantee)
+        # A disk and a pair of empty cells; or a placement alone; or a pass.
+        self.max_moves = size.area + 1 + max([
+            (size.area - empty) * empty * (empty - 1) // 2 for empty in range(size.area)
+        ])
+
+    def __dealloc__(self):
+        free(self.surveys)
+
+    cdef void list_moves(self, Frame* frame) noexcept nogil:
+        self.list_unanswered(frame, 0)
+
+    cdef int list_open_moves(self, Frame* frame, int target) noexcept nogil:
+        cdef int best = -BEYOND
+        self.reply_list = self.replies.of(frame.node.other)
+        cdef u64 used = self.list_unanswered(
+            frame,
+            self.replies.answering(self.reply_list, &frame.node, 1 - target)
+            if self.reply_list else 0,
+        )
+        while used:
+            best = max(best, -self.reply_list.margins[lowest(used)])
+            used = without_lowest(used)
+        return best
+
+    cdef u64 list_unanswered(self, Frame* frame, u64 replies) noexcept nogil:
+        """Leave out the moves that some of `reply_list` answer, and say which of those did."""
+        frame.move_count = self.replies_used = 0
+        if frame.node.passes == 2:
+            return 0
+        if self.wide:
+            _list_moves(self, frame, frame.node.mover, frame.node.other, replies)
+        else:
+            _list_moves(self, frame, <u64>frame.node.mover, <u64>frame.node.other, replies)
+        return self.replies_used
+
+    cdef void play(self, const Node* node, uint32_t code, Node* child) noexcept nogil:
+        Game.play(self, node, code, child)
+        if code == PASS:
+            child.passes = node.passes + 1
+
+    cdef int spell(self, const Node* node, uint32_t code, uint32_t* spellings) noexcept nogil:
+        cdef int place = code & 255, start = code >> 8 & 255, end = code >> 16, found = 0
+        if start == NO_CELL:
+            return Game.spell(self, node, code, spellings)
+        for _ in range(2):
+            if not path(&self.guarantee.rays, start, end) & (
+                node.mover | node.other | self.bit[place]
+            ):
+                spellings[found] = move_code(place, start, end)
+                found += 1
+            place, end = end, place
+        return found
+
+    cdef void assess(self, Frame* frame, int target) noexcept nogil:
+        cdef Node* node = &frame.node
+        frame.lesson[0] = frame.lesson[1] = self.guarantee.last_plan = 0
+        frame.lower, frame.upper = -self.grid.cells, self.grid.cells
+        if node.passes:
+            frame.lower = self.lead(node)  # by passing too
+        if node.passes == 2:
+            frame.upper = frame.lower
+        if not frame.lower < target <= frame.upper:
+            return
+        if not frame.is_sifted:
+            frame.upper = max(
+                frame.lower, -self.guarantee.margin(node.other, node.mover, 1 - target)
+            )
+        if frame.upper < target:
+            frame.lesson[0] = not node.passes
+            return
+        frame.lower = max(frame.lower, self.guarantee.margin(node.mover, node.other, target))
+        frame.transposes = True
+        self.key_of(node, &frame.key)
+
+    cdef void rank_moves(self, Frame* frame, int target, int care) noexcept nogil:
+        cdef bint found
+        if self.wide:
+            found = _rank_roughly(self, frame, frame.node.mover, target)
+        else:
+            found = _rank_roughly(self, frame, <u64>frame.node.mover, target)
+        if not found:
+            self.rank_more(frame, target, care)
+
+    cdef bint measure(self, const Node* parent) noexcept nogil:
+        self.batch.setting = self.guarantee.slide
+        measure_kernels[self.path](&self.grid, &self.batch)
+        return False
+
+    cdef void learn(self, Frame* frame, const Frame* child, uint32_t code, bint won) noexcept nogil:
+        self.replies_used = 0
+        if won and child.lesson[0] and code >> 16 != NO_CELL:
+            frame.lesson[1] = self.replies.add(
+                frame.node.mover, code, -child.upper, self.guarantee.last_plan
+            )
+        if won or not child.lesson[1]:
+            return
+        self.reply_list = self.replies.of(frame.node.other)
+        cdef u64 replies = <u64>child.lesson[1] & self.replies.answering(
+            self.reply_list, &frame.node, child.lower
+        )
+        while replies:
+            if self.wide:
+                _drop_answered(self, frame, frame.node.mover, lowest(replies))
+            else:
+                _drop_answered(self, frame, <u64>frame.node.mover, lowest(replies))
+            replies = without_lowest(replies)
+
+    cdef int prepare_to_certify(self) except -1:
+        return self.guarantee.keep_plans()
+
+    cdef int write_plan(self, uint32_t* items) noexcept nogil:
+        return self.guarantee.write_plan(self.guarantee.last_plan, items)
+
+    cdef bint next_reply(self, u128* stones, int* margin) noexcept nogil:
+        if not self.replies_used:
+            return False
+        cdef int place = lowest(self.replies_used)
+        self.replies_used = without_lowest(self.replies_used)
+        stones[0] = self.reply_list.disks ^ cells_of(self, self.reply_list.codes[place])
+        margin[0] = self.reply_list.margins[place]
+        self.guarantee.last_plan = self.reply_list.plans[place]
+        return True
+
+    cdef int lead(self, const Node* node) noexcept nogil:
+        """The mover's margin if the game ended now."""
+        if self.wide:
+            return largest_group(&self.grid, node.mover) - largest_group(&self.grid, node.other)
+        return (
+            largest_group(&self.grid, <u64>node.mover) - largest_group(&self.grid, <u64>node.other)
+        )
+
+    cdef void rank_more(self, Frame* frame, int target, int how_many) noexcept nogil:
+        cdef int first = 0
+        how_many = min(how_many, frame.move_count)
+        if how_many <= BATCH:
+            move_best_forward(frame, how_many)
+        elif how_many < frame.move_count:
+            _move_most_territory_forward(frame, how_many)
+        while first < how_many:
+            self.rate(frame, first, min(how_many - first, BATCH), target, False)
+            first += BATCH
+
+    cdef int rank_of_pass(self, const Node* node, int target, int rating) noexcept nogil:
+        """The game may end here."""
+        cdef int lead = self.lead(node)
+        if target != NO_TARGET:
+            return rating if lead >= target else 2 * UNMEASURED
+        return lead * POINT if node.passes else min(lead * POINT, rating)
+
+
+cdef inline void _list_moves(
+    Ganymede game, Frame* frame, Word mover, Word other, u64 replies
+) noexcept nogil:
+    """A move is left out if one of the `replies` needs none of the mover's disks after it."""
+    cdef Word open_cells = room_left_by(&game.grid, other) & ~mover, starts = mover, ends
+    cdef Word alone = open_cells if not mover or game.guarantee.slide != REQUIRED else 0
+    cdef Word needed[MOST_REPLIES]
+    cdef u64 freed_by[MAX_CELLS]  # the replies that only the disk on this cell prevents
+    cdef u64 unhindered = 0
+    cdef int start, reply
+    while starts:
+        freed_by[lowest(starts)], starts = 0, without_lowest(starts)
+    while replies:
+        reply, replies = lowest(replies), without_lowest(replies)
+        read_needed(game.reply_list, reply, &needed[reply])
+        if not needed[reply] & mover:
+            unhindered |= <u64>1 << reply
+        elif not without_lowest(needed[reply] & mover):
+            freed_by[lowest(needed[reply] & mover)] |= <u64>1 << reply
+
+    starts = mover if open_cells else 0
+    while starts:
+        start, starts = lowest(starts), without_lowest(starts)
+        ends = seen_from(&game.guarantee.rays, start, mover | other) & open_cells
+        if game.guarantee.slide == IF_ABLE and ends:
+            alone &= _blocking_all(game, start, ends)
+        _list_slides(game, frame, start, ends, open_cells, needed, unhindered | freed_by[start])
+    alone = _unanswered(game, alone, 0, needed, unhindered)
+    while alone:
+        add_move(frame, move_code(lowest(alone), NO_CELL, NO_CELL))
+        alone = without_lowest(alone)
+    if unhindered and not frame.node.passes:
+        game.replies_used |= only_lowest(unhindered & game.replies_used or unhindered)
+    else:
+        add_move(frame, PASS)
+
+
+cdef inline void _list_slides(
+    Ganymede game, Frame* frame, int start, Word ends, Word unpaired,
+    const Word* needed, u64 replies,
+) noexcept nogil:
+    """A disk can leave two open cells filled if it sees either, so each pair is listed once."""
+    cdef Move* move = frame.moves + frame.move_count
+    cdef Word places
+    cdef uint32_t slide
+    while ends:
+        slide, unpaired = move_code(0, start, lowest(ends)), unpaired ^ only_lowest(ends)
+        places = _unanswered(game, unpaired, only_lowest(ends), needed, replies)
+        ends = without_lowest(ends)
+        while places:
+            move.code = slide | lowest(places)
+            move += 1
+            places = without_lowest(places)
+    frame.move_count = move - frame.moves
+
+
+cdef inline Word _unanswered(
+    Ganymede game, Word places, Word end, const Word* needed, u64 replies
+) noexcept nogil:
+    """The places that, with a disk on `end` too, prevent all the replies."""
+    cdef Word cells
+    cdef u64 used = 0
+    while replies and places:
+        cells = needed[lowest(replies)]
+        cells = places if cells & end else cells & places
+        used |= only_lowest(replies) if cells != places else 0
+        places, replies = cells, without_lowest(replies)
+    game.replies_used |= used
+    return places
+
+
+cdef inline Word _blocking_all(Ganymede game, int start, Word ends) noexcept nogil:
+    """The cells on which a placement stops every slide from `start` to `ends`."""
+    cdef Word blocking = ~<Word>0
+    while ends and blocking:
+        blocking &= <Word>path(&game.guarantee.rays, start, lowest(ends))
+        ends = without_lowest(ends)
+    return blocking
+
+
+cdef inline void _drop_answered(Ganymede game, Frame* frame, Word mover, int reply) noexcept nogil:
+    cdef Word needed, after
+    cdef int i, kept = 0
+    read_needed(game.reply_list, reply, &needed)
+    for i in range(frame.move_count):
+        after = mover ^ <Word>cells_of(game, frame.moves[i].code)
+        frame.moves[kept] = frame.moves[i]
+        kept += (after & needed != 0) | (after == mover) & (frame.node.passes != 0)
+    game.replies_used |= <u64>(kept < frame.move_count) << reply
+    frame.move_count = kept
+
+
+cdef void _move_most_territory_forward(Frame* frame, int how_many) noexcept nogil:
+    """Put the best ranked moves first, in no order. Counting is faster than sorting."""
+    cdef int tally[LEVELS]
+    cdef int i, level, first = 0, last_level = 0, ties = how_many, most = 2 * UNMEASURED
+    memset(tally, 0, sizeof(tally))
+    for i in range(frame.move_count):
+        if frame.moves[i].rank < UNMEASURED // 2:
+            most = max(most, frame.moves[i].rank)
+    for i in range(frame.move_count):
+        tally[_level_of(frame.moves[i], most)] += 1
+    while tally[last_level] < ties:
+        ties -= tally[last_level]
+        last_level += 1
+    for i in range(frame.move_count):
+        level = _level_of(frame.moves[i], most)
+        if level < last_level or level == last_level and ties:
+            ties -= level == last_level
+            frame.moves[first], frame.moves[i] = frame.moves[i], frame.moves[first]
+            first += 1
+
+
+cdef inline int _level_of(Move move, int most) noexcept nogil:
+    """The moves that a network has rated are on level 0."""
+    return min(max(most + 1 - move.rank, 0), LEVELS - 1)
+
+
+cdef inline Survey* _survey_of(Ganymede game, Word disks) noexcept nogil:
+    return &game.surveys[hashed(disks) >> (64 - SURVEY_BITS)]
+
+
+cdef inline uint32_t _check_of(Word disks) noexcept nogil:
+    return <uint32_t>(hashed(disks) >> 16) | 1
+
+
+cdef inline bint _rank_roughly(Ganymede game, Frame* frame, Word mover, int target) noexcept nogil:
+    """Rank every move by its survey, or return true on finding one with a winning guarantee."""
+    cdef Word afters[CHUNK]
+    cdef u64 unseen, hopeful
+    cdef int first = 0, i, size
+    cdef Survey survey
+    # Short loops without branches let the waits for the cache overlap.
+    while first < frame.move_count:
+        size, unseen, hopeful = min(frame.move_count - first, <int>CHUNK), 0, 0
+        for i in range(size):
+            afters[i] = mover ^ <Word>cells_of(game, frame.moves[first + i].code)
+            unseen |= <u64>(_survey_of(game, afters[i]).check != _check_of(afters[i])) << i
+        while unseen:
+            unseen = _survey_some(game, afters, unseen)
+        for i in range(size):
+            survey = _survey_of(game, afters[i])[0]
+            frame.moves[first + i].rank = UNMEASURED + survey.territory
+            hopeful |= <u64>(survey.hope >= target) << i
+        while hopeful:
+            i, hopeful = lowest(hopeful), without_lowest(hopeful)
+            if _wins_at_once(game, frame, first + i, afters[i], target):
+                return True
+        first += size
+    return False
+
+
+cdef inline u64 _survey_some(Ganymede game, const Word* sets, u64 wanted) noexcept nogil:
+    """Survey a batch of the sets at these places, and return the places that are left."""
+    cdef int size = min(count(wanted), <int>BATCH), lane
+    cdef Word disks
+    for lane in range(size):
+        game.batch.own[lane], wanted = sets[lowest(wanted)], without_lowest(wanted)
+    game.batch.size = size
+    survey_kernels[game.path](&game.grid, &game.batch)
+    for lane in range(size):
+        disks = <Word>game.batch.own[lane]
+        _survey_of(game, disks)[0] = _summary(game, lane, _check_of(disks))
+    return wanted
+
+
+cdef inline int _feature(Ganymede game, int feature, int lane) noexcept nogil:
+    return <int>game.batch.features[feature][lane]
+
+
+cdef inline int _territory(Ganymede game, int lane) noexcept nogil:
+    """The weights are those that best keep the small network's favourite among the leaders."""
+    return (
+        8 * _feature(game, SAFE_GROUP, lane) - 4 * _feature(game, SAFE_CELLS, lane)
+        - 3 * _feature(game, THEIR_GROUP, lane) - 18 * _feature(game, THEIR_ROOM, lane)
+        - 7 * _feature(game, COVERED_ONCE, lane)
+    )
+
+
+cdef inline Survey _summary(Ganymede game, int lane, uint32_t check) noexcept nogil:
+    cdef int their_group = _feature(game, THEIR_GROUP, lane)
+    cdef int safe_group = _feature(game, SAFE_GROUP, lane)
+    cdef int hope = safe_group - their_group
+    if game.guarantee.slide == REQUIRED:
+        hope += their_group + MOST_OUTPOSTS >= _feature(game, THEIR_ROOM, lane)
+        hope -= safe_group == _feature(game, SAFE_CELLS, lane) > count(game.batch.own[lane])
+    return Survey(check, _territory(game, lane), hope)
+
+
+cdef inline bint _wins_at_once(
+    Ganymede game, Frame* frame, int i, Word after, int target
+) noexcept nogil:
+    if frame.moves[i].code == PASS:
+        return False
+    if game.guarantee.margin(after, frame.node.other, target) < target:
+        return False
+    for j in range(frame.move_count):
+        frame.moves[j].rank = SURE if j == i else UNMEASURED
+    return True

@@ -1,0 +1,1 @@
+"""The trained networks that judge positions, with their kernel and their weights."""

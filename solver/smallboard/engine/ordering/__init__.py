@@ -1,0 +1,1 @@
+"""Decides which move to try first. Nothing here proves anything."""

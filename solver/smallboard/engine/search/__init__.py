@@ -1,0 +1,1 @@
+"""The exact search and its transposition table. It knows no game."""

@@ -1,3 +1,0 @@
-from smallboard.engine.game import Game
-
-class Wong(Game): ...

@@ -1,0 +1,1 @@
+"""Wong's Game for the search: its rules, gifts and regions."""

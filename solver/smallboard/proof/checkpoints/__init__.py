@@ -1,0 +1,1 @@
+"""Keeps a proof on disk while it runs, so that it can be resumed."""

@@ -1,0 +1,165 @@
+"""Cuts a checkpoint down to the part that would cost most to find again."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from smallboard import engine
+from smallboard.engine.search.alphabeta import Search
+from smallboard.engine.search.journal import entry_bytes
+from smallboard.engine.search.transposition import TranspositionTable
+from smallboard.errors import CheckpointError, InputError, OptionError
+from smallboard.games import game_named
+from smallboard.games.position import Position
+from smallboard.proof.certificates.record import recorded
+from smallboard.proof.checkpoints.rows import Page
+from smallboard.proof.checkpoints.store import Store, file_of
+from smallboard.proof.graph import Changes, Graph, Node, Test, Vertex
+from smallboard.saving import Kind, OutputFile, writing
+from smallboard.saving.outputs import check_distinct, check_journals
+from smallboard.saving.paths import journals_beside, record_beside
+
+_ENTRIES_PER_PIECE = 256
+# Rough sizes in the file. Its true size is what is held to the limit.
+_BYTES_OF_A_VERTEX = 60
+_BYTES_OF_AN_ATTEMPT = 240
+
+
+class Compaction(NamedTuple):
+    """How much was kept, of how much."""
+
+    vertices: tuple[int, int]
+    attempts: tuple[int, int]
+    entries: tuple[int, int]
+    size: int
+    facts: int
+    """Those of the checker's record, which are all kept."""
+
+
+class _Piece(NamedTuple):
+    is_top: bool
+    """Whether it is an open test, or a result that one rests on."""
+    work: int
+    size: int
+    attempt: Test | None = None
+    vertex: Node | None = None
+    page: Page | None = None
+
+
+def compact(source: Path, output: Path, most_bytes: int, force: bool = False) -> Compaction:
+    """Keep the open top of the proof first, and then the costliest results.
+
+    The checker's record goes with it, whole, as it is all that a checked solve resumes from.
+    """
+    if not source.is_file():
+        raise OptionError(f"there is no checkpoint {source}")
+    small = OutputFile(output, Kind.CHECKPOINT, force)
+    record, copy = record_beside(source), OutputFile(record_beside(output), Kind.RECORD, force)
+    inputs, journals = [source, record, *journals_beside(source)], journals_beside(output)
+    small.check(inputs)
+    check_distinct([copy.path, *journals], inputs)
+    check_journals(journals)
+    with closing(Store(source, None)) as store:
+        if (rules := store.rules) is None:
+            raise store.refusal("is empty")
+        graph, pages = store.read()
+    if small.may_lose_work:
+        _check_nothing_is_lost(small, rules, graph, pages, most_bytes)
+    try:
+        start = _start_of(rules)
+        pieces = sorted(_pieces(start, graph, pages), key=lambda piece: piece[:2], reverse=True)
+    except (InputError, ValueError) as error:
+        raise store.refusal("is damaged") from error
+    facts = sum(1 for _ in recorded(record, start))
+    fact_bytes = record.read_bytes() if facts else b""
+    if facts:
+        copy.check()
+        if copy.may_lose_work and not fact_bytes.startswith(copy.path.read_bytes()):
+            raise copy.refusal(f"has facts that {record} lacks")
+
+    room = most_bytes
+    while True:
+        contents, kept_pages = _within(room, pieces, graph)
+        if len(file := file_of(rules, contents, kept_pages)) <= most_bytes:
+            break
+        if room == 0:
+            raise OptionError(f"even an empty checkpoint takes {len(file) >> 10}K: allow more")
+        room = room * most_bytes // len(file) * 49 // 50
+    with writing(small) as draft:
+        draft.write(file)
+        if facts:  # first, so that no crash leaves the checkpoint without it
+            with writing(copy) as record_draft:
+                record_draft.write(fact_bytes)
+
+    def entries(pages: list[Page]) -> int:
+        return _entry_bytes(pages) // entry_bytes(start.size.area)
+
+    return Compaction(
+        vertices=(len(contents.vertices), len(graph.vertices)),
+        attempts=(len(contents.attempts), len(graph.attempts)),
+        entries=(entries(kept_pages), entries(pages)),
+        size=len(file),
+        facts=facts,
+    )
+
+
+def _check_nothing_is_lost(
+    output: OutputFile, rules: str, source: Graph, pages: list[Page], most_bytes: int
+) -> None:
+    """An earlier compaction of the same source may be replaced, until a solve has added to it."""
+    if output.path.stat().st_size > most_bytes:
+        raise output.refusal("is a larger checkpoint")
+    try:
+        with closing(Store(output.path, None)) as store:
+            old, old_pages = store.read()
+    except CheckpointError as error:
+        raise output.refusal("is a checkpoint that cannot be read") from error
+    if store.rules not in (None, rules):
+        raise output.refusal(f"is a checkpoint for {store.rules!r}")
+    if _entry_bytes(old_pages) > _entry_bytes(pages):
+        raise output.refusal("is a larger checkpoint")
+    for node, vertex in old.vertices.items():
+        known = source.vertices.get(node, Vertex())
+        if vertex.lower > known.lower or vertex.upper < known.upper:
+            raise output.refusal("is a checkpoint with results that this one lacks")
+
+
+def _entry_bytes(pages: list[Page]) -> int:
+    return sum(len(page.entries) for page in pages)
+
+
+def _start_of(rules: str) -> Position:
+    name, size, *settings = rules.split()
+    pairs = (setting.split("=") for setting in settings)
+    options = {option: int(value) if value.isdigit() else value for option, value in pairs}
+    return game_named(name, **options).position(size)
+
+
+def _pieces(start: Position, graph: Graph, pages: list[Page]) -> Iterator[_Piece]:
+    search = Search(engine.game_for(start), TranspositionTable(0))
+    top = {child for node, _ in graph.attempts for _, child, _ in search.children(node, 0)}
+    for test, attempt in graph.attempts.items():
+        yield _Piece(True, attempt.work, _BYTES_OF_AN_ATTEMPT, attempt=test)
+    for node, vertex in graph.vertices.items():
+        yield _Piece(node in top, vertex.work, _BYTES_OF_A_VERTEX, vertex=node)
+    step = _ENTRIES_PER_PIECE * entry_bytes(start.size.area)
+    for page in reversed(pages):
+        for first in range(0, len(page.entries), step):
+            part = page._replace(entries=page.entries[first : first + step])
+            yield _Piece(False, 1 << page.cost, len(part.entries), page=part)
+
+
+def _within(room: int, pieces: list[_Piece], graph: Graph) -> tuple[Changes, list[Page]]:
+    contents = Changes({}, {})
+    entries: dict[tuple[int, str | None], list[bytes]] = {}
+    for piece in pieces:
+        if (room := room - piece.size) < 0:
+            break
+        if piece.attempt:
+            contents.attempts[piece.attempt] = graph.attempts[piece.attempt]
+        elif piece.vertex:
+            contents.vertices[piece.vertex] = graph.vertices[piece.vertex]
+        elif piece.page:
+            entries.setdefault((piece.page.cost, piece.page.engine), []).append(piece.page.entries)
+    return contents, [Page(cost, b"".join(parts), by) for (cost, by), parts in entries.items()]

@@ -1,0 +1,1 @@
+"""The files that hold tables, in every format that a release has written."""

@@ -1,0 +1,1 @@
+"""The compiled code behind complete tables. It shares nothing with the engine."""

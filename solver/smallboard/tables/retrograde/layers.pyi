@@ -1,0 +1,19 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from smallboard.tables.retrograde.slots import Slots
+
+class Layers:
+    def __init__(
+        self,
+        slots: Slots,
+        states: NDArray[np.uint8],
+        margins: NDArray[np.int8],
+        notes: NDArray[np.int8],
+        only_reachable: bool = False,
+    ) -> None: ...
+    def gather(self, layer: int, first: int, last: int) -> None: ...
+    def reach(self, layer: int, first: int, last: int) -> None: ...
+    def choose(self, layer: int, first: int, last: int) -> None: ...
+    def settle(self, layer: int, first: int, last: int) -> None: ...
+    def tidy(self) -> None: ...
