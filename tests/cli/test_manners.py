@@ -63,7 +63,7 @@ def test_help_has_examples_that_parse(run, command):
 
 
 @pytest.mark.parametrize(
-    "page", ["checkpoints", "cli", "cluster", "input", "play", "service", "tables", "web"]
+    "page", ["checkpoints", "cli", "clusters", "input", "play", "service", "tables", "board"]
 )
 def test_the_commands_in_the_docs_parse(page):
     blocks = SHELL_BLOCK.findall(next(ROOT.glob(f"docs/*/{page}.md")).read_text("utf-8"))

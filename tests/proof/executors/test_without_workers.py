@@ -7,7 +7,6 @@ from concurrent.futures import Future
 from pathlib import Path
 
 import pytest
-from cluster_simulation import record, simulate
 
 import smallboard
 from smallboard import ClusterError, Ganymede, OptionError, Wong
@@ -22,6 +21,7 @@ from smallboard.proof.executors.dask.executor import DaskExecutor
 from smallboard.proof.executors.dask.messages import Receipt
 from smallboard.proof.job import Job, Report
 from support import searching_solver
+from support.simulation import record, simulate
 
 
 @pytest.mark.parametrize("listens", [False, True], ids=["closed", "silent"])
