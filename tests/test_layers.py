@@ -8,7 +8,7 @@ import smallboard
 ROOT = Path(__file__).parents[1]
 # From the bottom up. Each part may import only those before it.
 LAYERS = [
-    "check", "errors", "extras", "cgroups",
+    "check", "version", "errors", "extras", "machine",
     "options", "saving", "games", "answer", "engine",
     "tables", "proof", "solving", "solver", "building", "sampling", "bench",
     "files", "play", "openspiel", "service", "cli",

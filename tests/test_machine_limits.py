@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from smallboard import OptionError, cgroups, options
+from smallboard import OptionError, machine, options
 
 GIB = 1 << 30
 
@@ -18,8 +18,8 @@ def limit(monkeypatch):
     """Sets limits on a machine of 64 cores and 256 GiB that has none."""
 
     def set_limits(cores=None, memory=None, rlimits=()):
-        monkeypatch.setattr(cgroups, "core_limit", lambda: cores)
-        monkeypatch.setattr(cgroups, "memory_limit", lambda: memory)
+        monkeypatch.setattr(machine, "_cgroup_core_limit", lambda: cores)
+        monkeypatch.setattr(machine, "_cgroup_memory_limit", lambda: memory)
         soft = dict(rlimits).get
         monkeypatch.setattr(resource, "getrlimit", lambda k: (soft(k, resource.RLIM_INFINITY), -1))
 
@@ -77,7 +77,7 @@ CGROUPS = {
 
 
 def cgroup_limits():
-    return cgroups.core_limit.__wrapped__(), cgroups.memory_limit.__wrapped__()
+    return machine._cgroup_core_limit.__wrapped__(), machine._cgroup_memory_limit.__wrapped__()
 
 
 @pytest.mark.parametrize("case", CGROUPS)
@@ -90,12 +90,12 @@ def test_the_limits_of_cgroups(case, tmp_path, monkeypatch):
     mount = mount.replace("MOUNT", rf"{tmp_path}/any\040where")
     (tmp_path / "mountinfo").write_text(f"2 1 8:1 / / rw - ext4 /dev/a rw\n3 2 0:9 {mount}\n")
     (tmp_path / "cgroup").write_text(f"9:name=systemd:/b\n{group}\n")
-    monkeypatch.setattr(cgroups, "_PROCESS", tmp_path)
+    monkeypatch.setattr(machine, "_PROCESS", tmp_path)
     assert cgroup_limits() == tuple(limits)
 
 
 def test_a_system_without_cgroups_has_no_limits(tmp_path, monkeypatch):
-    monkeypatch.setattr(cgroups, "_PROCESS", tmp_path / "missing")
+    monkeypatch.setattr(machine, "_PROCESS", tmp_path / "missing")
     assert cgroup_limits() == (None, None)
 
 

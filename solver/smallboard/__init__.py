@@ -27,8 +27,7 @@ from smallboard.tables.batch import Batch
 from smallboard.tables.coverage import TableKind
 from smallboard.tables.entry import Bounds
 from smallboard.tables.table import Table, TableInfo
-
-__version__ = "0.2.0"
+from smallboard.version import __version__ as __version__
 
 __all__ = [
     "Analysis",

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from smallboard.games.move import Move
-from smallboard.games.position import Position
+from smallboard.games.position import Position, diagram_of
 
 
 class Outcome(StrEnum):
@@ -91,7 +91,7 @@ class Answer(Value):
     def _repr_svg_(self) -> str:
         from smallboard.games.picture import picture  # here, as most programs draw nothing
 
-        return picture(self.position, self, self.best_move if self.is_secured else None)
+        return picture(diagram_of(self.position), self, self.best_move if self.is_secured else None)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,23 +103,24 @@ class Analysis(Answer):
     def _repr_svg_(self) -> str:
         from smallboard.games.picture import picture
 
-        shown = self._for_people()
+        shown = for_people(self)
         best_move = shown.best_move if self.is_secured else None
-        return picture(shown.position, shown, best_move, shown.moves)
+        return picture(diagram_of(self.position), shown, best_move, shown.moves)
 
-    def _for_people(self) -> "Analysis":
-        """Until the outcome is proven, moves go by their estimates, as bounds that settle nothing
-        say more of where the search has been than of the moves.
-        """
-        if self.outcome is not Outcome.UNKNOWN or not self.moves:
-            return self
 
-        def merit(value: MoveValue) -> tuple[float, bool]:
-            guess = value.lower if value.estimate is None else value.estimate
-            return self.position.to_move.sign * guess, value.move == self.best_move
+def for_people(analysis: Analysis) -> Analysis:
+    """Until the outcome is proven, moves go by their estimates, as bounds that settle nothing say
+    more of where the search has been than of the moves.
+    """
+    if analysis.outcome is not Outcome.UNKNOWN or not analysis.moves:
+        return analysis
 
-        moves = sorted(self.moves, key=merit, reverse=True)
-        return replace(self, moves=moves, best_move=moves[0].move)
+    def merit(value: MoveValue) -> tuple[float, bool]:
+        guess = value.lower if value.estimate is None else value.estimate
+        return analysis.position.to_move.sign * guess, value.move == analysis.best_move
+
+    moves = sorted(analysis.moves, key=merit, reverse=True)
+    return replace(analysis, moves=moves, best_move=moves[0].move)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,24 +1,17 @@
-"""Checks the options of a search, and finds their defaults on this machine."""
+"""Checks the options of a search."""
 
 import math
-import os
 import re
-import resource
 from numbers import Integral, Real
 
-from smallboard import cgroups
 from smallboard.errors import OptionError, quoted
+from smallboard.machine import machine_memory, usable_cores
 
 MOST_THREADS = 1024
 LEAST_MEMORY = 1 << 10
 MOST_NODES = 1 << 62  # a higher limit is no different
 
 _AMOUNT = re.compile(r"([0-9]{1,15}(?:\.[0-9]{1,15})?) ?(?:([KMGT])(?:I?B)?|B)?", re.IGNORECASE)
-# The address space that a search takes beside its tables.
-_PROGRAM_BYTES = 192 << 20  # Python, NumPy, the installed tables and the coordinator
-_ARENA_BYTES = 64 << 20  # the C library reserves this for each thread that allocates
-_CACHE_BYTES = 64 << 20  # the most that a thread's cache of regions can map
-_USUAL_STACK_BYTES = 8 << 20
 
 
 def check_komi(komi: float) -> None:
@@ -54,7 +47,7 @@ def check_top(top: int | None) -> None:
 def thread_count(threads: int | None) -> int:
     """`threads`, checked; by default the cores that this process may use."""
     if threads is None:
-        return _usable_cores()
+        return usable_cores()
     if type(threads) is not int or not 1 <= threads <= MOST_THREADS:
         raise OptionError(
             f"threads must be a whole number from 1 to {MOST_THREADS}, not {quoted(threads)}"
@@ -89,36 +82,6 @@ def byte_count(size: int | str, name: str) -> int:
 
 def memory_text(count: int) -> str:
     return f"{count / (1 << 30):.1f}G" if count >= 1 << 30 else f"{count / (1 << 20):.1f}M"
-
-
-def machine_memory() -> int:
-    """In bytes, within the limits of this process's cgroups, `ulimit -v` and `ulimit -d`."""
-    physical = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-    return min(filter(None, (physical, cgroups.memory_limit(), _address_space())))
-
-
-def _usable_cores() -> int:
-    """Within the affinity mask, any CPU quota, and the threads that fit under `ulimit -v`."""
-    has_mask = hasattr(os, "sched_getaffinity")
-    cores = len(os.sched_getaffinity(0)) if has_mask else os.cpu_count() or 1
-    if quota := cgroups.core_limit():
-        cores = min(cores, math.ceil(quota))
-    if space := _address_space():
-        stack = _soft_limit(resource.RLIMIT_STACK) or _USUAL_STACK_BYTES
-        # The transposition table maps a quarter, and the gifts or the facts may take another.
-        spare = space // 2 - _PROGRAM_BYTES
-        cores = min(cores, max(spare // (stack + _ARENA_BYTES + _CACHE_BYTES), 1))
-    return cores
-
-
-def _address_space() -> int | None:
-    limits = map(_soft_limit, (resource.RLIMIT_AS, resource.RLIMIT_DATA))
-    return min(filter(None, limits), default=None)
-
-
-def _soft_limit(kind: int) -> int | None:
-    limit, _ = resource.getrlimit(kind)
-    return None if limit == resource.RLIM_INFINITY else limit
 
 
 def _is_number(value: object) -> bool:

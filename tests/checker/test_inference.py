@@ -364,7 +364,7 @@ def test_a_reply_answers_just_the_moves_after_which_it_is_legal(probe):
         answers = {}
         for child in children(position):
             slides = (move for move in child.moves() if move.slide_from)
-            answers[child] = {child.game._after(child, move).stones(prover) for move in slides}
+            answers[child] = {child.game.after(child, move).stones(prover) for move in slides}
         if not (candidates := sorted(map(sorted, set().union(*answers.values())))):
             continue
         disks = frozenset(rng.choice(candidates))

@@ -178,7 +178,7 @@ def test_wong_gifts(positions):
     """The loser of a test may be given the whole gift, and the bound still holds."""
     given = 0
     for position in positions:
-        if position.game.name != "wong" or position.game._is_placing(position):
+        if position.game.name != "wong" or position.game.is_placing(position):
             continue
         true = margin(position)
         for target in (true - 2, true, true + 1, true + 3):
@@ -229,7 +229,7 @@ def test_wong_regions(size):
 def test_a_loser_with_a_drop_left_gets_no_gift():
     """The gift would use up that drop, so an extra stone could hurt."""
     start = Wong(drops=2).position("3x3")
-    for position in filter(start.game._is_placing, descendants(start)):
+    for position in filter(start.game.is_placing, descendants(start)):
         for target in (margin(position), margin(position) + 1, margin(position) + 3):
             search = new_search(position)
             reached = search.test(search.game.node(position), target, NO_LIMIT) >= target

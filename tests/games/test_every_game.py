@@ -8,7 +8,7 @@ import pytest
 from smallboard.cli.commands.solve import solve
 from smallboard.games import GAMES
 from smallboard.games.grid import Cell, Size
-from smallboard.games.position import Position
+from smallboard.games.position import unchecked_position
 from support import assert_sound, children, images, minimax, random_game, searching_solver
 
 pytestmark = pytest.mark.parametrize("name", GAMES)
@@ -22,7 +22,7 @@ def played_positions(name, sizes):
 def swapped(position):
     """Unchecked, as a game may refuse a position in which White began."""
     game, size, side = position.game, position.size, position.to_move.opponent
-    return Position._unchecked(game, size, position.white, position.black, side, position.passes)
+    return unchecked_position(game, size, position.white, position.black, side, position.passes)
 
 
 def transposed(position):

@@ -65,7 +65,7 @@ def test_numpy_integers_do_not_reach_the_board():
 
 
 @pytest.mark.parametrize("game", [Wong, Ganymede])
-@pytest.mark.parametrize("rule", ["_score", "_counted", "_moves", "_after", "_is_over", "options"])
+@pytest.mark.parametrize("rule", ["score", "counted", "moves", "after", "is_over", "options"])
 def test_a_subclass_that_changes_a_rule_is_refused(game, rule):
     changed = type("Changed", (game,), {rule: lambda *_: 0})
     for kind in (changed, type("Grandchild", (changed,), {})):
@@ -91,8 +91,8 @@ def test_a_game_with_its_own_name_is_played_by_its_own_rules_and_not_solved():
     class Misere(Wong):
         name = "misere"
 
-        def _score(self, position):
-            return -super()._score(position)
+        def score(self, position):
+            return -super().score(position)
 
     end = Misere().position("xxx/xxx/xoo x")
     assert end.final_score == -5

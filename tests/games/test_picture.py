@@ -4,10 +4,11 @@ from xml.etree import ElementTree
 
 from smallboard import Ganymede, MoveValue, Outcome, Solver, Value, Wong
 from smallboard.games.picture import picture
+from smallboard.games.position import diagram_of
 
 
-def drawn(*arguments):
-    return ElementTree.fromstring(picture(*arguments))
+def drawn(position, *arguments):
+    return ElementTree.fromstring(picture(diagram_of(position), *arguments))
 
 
 def texts(svg, **style):

@@ -146,10 +146,10 @@ def test_a_move_whose_cost_outruns_its_estimate_is_left(work, chosen):
 def test_the_share_proven_rises_with_each_reply():
     proof = Proof("a", "b")
     proof.end("a", *range(5))
-    shares = [share_proven(proof.root, "wong")]
+    shares = [share_proven(proof.root, decay=0.5)]
     for reply in range(5):
         proof.end(reply, succeeds=True)
-        shares.append(share_proven(proof.root, "wong"))
+        shares.append(share_proven(proof.root, decay=0.5))
     assert shares == sorted(set(shares))
     assert (shares[0], shares[-1]) == (pytest.approx(0), 1)
 

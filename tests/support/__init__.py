@@ -73,7 +73,7 @@ def margin(position):
 
 
 def children(position):
-    return [position.game._after(position, move) for move in position.moves()]
+    return [position.game.after(position, move) for move in position.moves()]
 
 
 def descendants(position):

@@ -9,6 +9,7 @@ from smallboard.building.listing import build_listing
 from smallboard.building.retrograde import build_complete
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.formats import archive
+from smallboard.tables.table import layout_of
 from support import images
 
 
@@ -43,7 +44,7 @@ def as_text(built, tmp_path):
 
     def build(game, size, plies, strategy=None, version=1):
         table, lines = built(game, size, plies, strategy), []
-        layout, start = table._layout, game.position(size)
+        layout, start = layout_of(table), game.position(size)
         for key in layout.plies():
             position = start.game.position(min(map(str, images(key.position(start)))))
             bounds, *moves = layout.held(position)

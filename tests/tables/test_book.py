@@ -14,6 +14,7 @@ from smallboard.building.workspace import Workspace
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.formats import compact
 from smallboard.tables.formats.orientation import class_of
+from smallboard.tables.table import layout_of
 from support import play_out, random_game, search_for, searching_solver, stored
 
 BOARDS = [(Wong(), "4x4"), (Ganymede(), "4x3"), (Ganymede(slide="optional"), "3x3")]
@@ -48,7 +49,7 @@ def least(position):
 
 def check_holds_just(table, positions, complete):
     """Beside them, it holds only the position after the move of each."""
-    solver, layout = Solver(tables=[table], memory="1M"), table._layout
+    solver, layout = Solver(tables=[table], memory="1M"), layout_of(table)
     afters = {play_out(each, layout.held(each).line[:1]) for each in map(least, positions)}
     assert {class_of(each) for each in positions | afters} == {
         class_of(position) for position, _ in layout.rows()
@@ -83,7 +84,7 @@ def test_a_solver_stays_within_a_strategy_whatever_other_tables_say(game, size, 
 def test_entries_beyond_the_plies_are_right_too(game, size, strategy, built, monkeypatch):
     monkeypatch.setattr("smallboard.building.costliest._LEAST_COST", 0)
     table, complete = built(game, size, 1, strategy, 200), built(game, size)
-    rows = list(table._layout.rows())
+    rows = list(layout_of(table).rows())
     assert max(len(position.black | position.white) for position, _ in rows) > 3
     assert len(rows) <= built(game, size, 1, strategy).info.positions + 2 * 200
     for position, (bounds, _, line) in rows:
@@ -136,7 +137,7 @@ def test_a_table_of_several_blocks(built, searcher, tmp_path, monkeypatch):
     coverage = Coverage(whole.info.game, whole.info.size, 2)
     build_listing(coverage, tmp_path / "table.npz", searcher)
     table = Table.open(tmp_path / "table.npz")
-    assert table._layout.archive.block_count > 5
+    assert layout_of(table).archive.block_count > 5
     check_holds_just(table, walk(table, lambda position: position.moves()), built(Wong(), "4x4"))
 
 

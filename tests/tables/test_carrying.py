@@ -10,6 +10,7 @@ from smallboard.building.listing import build_listing
 from smallboard.tables.carrying import after_a_pass, carried_to
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.entry import Entry, TableKey
+from smallboard.tables.table import layout_of
 from smallboard.tables.table_set import TableSet
 from support import SLIDES, children, descendants, play_out, random_game, searching_solver
 
@@ -86,7 +87,7 @@ def test_bounds_carry_to_the_same_board_after_a_pass(game, slack, built):
 
 def test_a_book_answers_after_a_pass_for_a_board_that_it_holds_without_one(built):
     table = built(Ganymede(), "5x4", 0, None, 1500)
-    position, _ = [row for row in table._layout.rows() if row[1].line][-1]
+    position, _ = [row for row in layout_of(table).rows() if row[1].line][-1]
     position = replace(position, passes=1)
     assert table.lookup(position) is None
     answer = Solver(tables=[table], memory="1M").solve(position, time_limit=0, line=False)

@@ -31,7 +31,7 @@ class KilledError(Exception):
 def reachable(start):
     seen, waiting = {start}, [start]
     for position in waiting:
-        children = {position.game._after(position, move) for move in position.moves()} - seen
+        children = {position.game.after(position, move) for move in position.moves()} - seen
         seen |= children
         waiting += children
     return seen
@@ -71,7 +71,7 @@ def test_holds_just_what_it_should_with_the_scores_and_best_moves(game, size, bu
 
 
 def game_after(position, move):
-    return position.game._after(position, move)
+    return position.game.after(position, move)
 
 
 def test_agrees_with_outside_solvers(built):

@@ -16,6 +16,7 @@ from smallboard.building.verify import verify
 from smallboard.tables import table as tables
 from smallboard.tables.entry import TableKey
 from smallboard.tables.formats import archive
+from smallboard.tables.table import layout_of
 from support import play_out, random_game, vector_rows
 
 KEPT = Path(__file__).parent / "kept"
@@ -61,8 +62,8 @@ def test_tables_written_by_the_first_release_still_open(name, position, score, s
 def test_a_kept_table_of_format_2_opens_with_its_lines(searcher):
     table = Table.open(KEPT / "proof-format-2.npz")
     start = table.info.game.position("3x3")
-    assert (table._layout.archive.version, table.lookup(start)) == (2, (2, 9))
-    assert play_out(start, table._layout.entry(TableKey.of(start)).line).final_score >= 2
+    assert (layout_of(table).archive.version, table.lookup(start)) == (2, (2, 9))
+    assert play_out(start, layout_of(table).entry(TableKey.of(start)).line).final_score >= 2
     assert Solver(tables=[table], memory="1M").solve(start).score == 3
     verify(table, searcher, sample=None)
 
@@ -70,7 +71,7 @@ def test_a_kept_table_of_format_2_opens_with_its_lines(searcher):
 def test_a_kept_table_of_format_3_opens_with_its_lines(searcher):
     table = Table.open(KEPT / "book-format-3.npz")
     start = Ganymede().position("4x4").play("b2")
-    assert (table._layout.archive.version, table.info.moves) == (3, ("b2",))
+    assert (layout_of(table).archive.version, table.info.moves) == (3, ("b2",))
     answer = Solver(tables=[table], memory="1M").solve(start, time_limit=0)
     assert play_out(start, answer.line).final_score == answer.score == 2
     verify(table, searcher, sample=None)

@@ -15,6 +15,7 @@ from smallboard import Ganymede, Opponent, Side, Solver, Source, Table, Wong
 from smallboard.building.verifier import Verifier
 from smallboard.building.verify import verify
 from smallboard.cli import main
+from smallboard.tables.table import layout_of
 from support import play_out, vector_rows
 from support.proven_play import answers_in_game, ask_a_new_solver, published_margin
 
@@ -96,12 +97,12 @@ def test_a_small_published_table_is_sound(table, searcher):
 
 @tables_where(lambda info: info.size.area > 25)
 def test_a_large_published_table_agrees_with_the_rules_from_its_start_to_its_edge(table, searcher):
-    verifier, position = Verifier(table, searcher), table._layout.archive.start
+    verifier, position = Verifier(table, searcher), layout_of(table).archive.start
     while (bounds := table.lookup(position)) and not position.is_over:
         entry = verifier.check_entry(position, bounds)
         verifier.check_children(position, entry)
         position = position.play((entry.line or position.moves())[0])
-    assert position != table._layout.archive.start
+    assert position != layout_of(table).archive.start
 
 
 def test_the_checker_accepted_each_published_book_and_strategy_but_those_that_the_page_excepts():
@@ -110,7 +111,7 @@ def test_the_checker_accepted_each_published_book_and_strategy_but_those_that_th
     unchecked = []
     for table in (each for each in Table.installed() if each.info.kind != "complete"):
         if checker := words.get(table.info.checksum):
-            start, said = table._layout.archive.start, json.loads(checker["said"])
+            start, said = layout_of(table).archive.start, json.loads(checker["said"])
             assert (said["position"], said["lower"], said["upper"]) == (
                 str(start),
                 *table.lookup(start),

@@ -8,6 +8,7 @@ import pytest
 from smallboard import Ganymede, Side, Table, TableError, Wong
 from smallboard.cli import main
 from smallboard.tables.statistics import Statistics, statistics
+from smallboard.tables.table import layout_of
 from support import SLIDES, children, images, margin, minimax
 
 
@@ -55,7 +56,7 @@ def test_the_boards_above_have_zugzwangs_of_both_kinds(built):
 @pytest.mark.parametrize(("game", "plies"), [(Wong(), None), (Wong(), 2), (Ganymede(), 3)])
 def test_all_of_any_other_table_is_reachable(game, plies, built):
     table, start = built(game, "3x3", plies), game.position("3x3")
-    held = [each for each, _ in table._layout.rows()] if plies else classes_within(start)
+    held = [each for each, _ in layout_of(table).rows()] if plies else classes_within(start)
     assert statistics(table) == counted(held)
     assert {min(images(each), key=str) for each in held} <= classes_within(start, (plies or 99) + 1)
     assert statistics(table).reachable == table.info.positions

@@ -9,6 +9,7 @@ from smallboard.proof.frontier import Frontier
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.entry import Bounds, TableKey
 from smallboard.tables.formats import compact
+from smallboard.tables.table import layout_of
 from support import play_out, searching_solver
 
 BOARDS = [(Wong(), "4x4"), (Wong(), "3x3"), (Ganymede(), "4x3")]
@@ -48,7 +49,7 @@ def test_the_winner_of_the_test_can_secure_its_bound_whatever_the_replies(
                 # The solver may know of another move as good, which the table does not follow.
                 named = position.play(solver.solve(position, time_limit=0).best_move)
                 assert bounds[0] <= complete.lookup(named).score <= bounds[1]
-                moves = table._layout.held(position).line
+                moves = layout_of(table).held(position).line
                 assert moves
             following |= {position.play(move) for move in moves}
         layer = following
@@ -58,7 +59,7 @@ def test_the_winner_of_the_test_can_secure_its_bound_whatever_the_replies(
 def test_only_the_last_ply_needs_a_search_to_be_checked(above, proof, searcher):
     table = proof(Ganymede().position("4x4"), 3 + above, plies=3 - above)
     report = verify(table, searcher, sample=None)
-    assert report.edges <= list(table._layout.plies().values()).count(3 - above) < report.entries
+    assert report.edges <= list(layout_of(table).plies().values()).count(3 - above) < report.entries
 
 
 @pytest.mark.parametrize("above", [0, 1])
@@ -67,7 +68,7 @@ def test_moves_beyond_the_plies_secure_the_bound_too(game, above, proof, built, 
     monkeypatch.setattr("smallboard.building.costliest._LEAST_COST", 0)
     start, complete = game.position("4x4"), built(game, "4x4")
     table = proof(start, complete.lookup(start).score + above, 0, 100, check=True)
-    rows = list(table._layout.rows())
+    rows = list(layout_of(table).rows())
     assert sum(bool(entry.line) for _, entry in rows) > 30
     for position, ((lower, upper), _, line) in rows:
         assert lower <= complete.lookup(play_out(position, line)).score <= upper
@@ -135,7 +136,7 @@ def test_a_strategy_that_a_mirror_proves_needs_next_to_no_search(tmp_path):
 def test_play_keeps_to_a_strategy_where_a_book_has_another_move_as_good(built, tmp_path):
     start, path = Wong().position("4x4"), tmp_path / "t.npz"
     book = built(Wong(), "4x4", 1)
-    line = book._layout.held(start).line
+    line = layout_of(book).held(start).line
     move = next(m for m in start.moves() if m != line[0] and book.lookup(start.play(m)) == (0, 0))
     row = TableKey.of(start), Bounds(0, 16), move
     compact.write(path, Coverage(start.game, start.size, 0, Side.BLACK), "", [row], {})

@@ -12,6 +12,7 @@ from smallboard.games.notation import read_move
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.entry import Bounds, TableKey
 from smallboard.tables.formats import compact
+from smallboard.tables.table import layout_of
 
 
 def editing(name, fields):
@@ -57,7 +58,7 @@ def test_a_sample_is_seeded_and_spans_the_blocks(built, searcher, monkeypatch):
 
 def test_catches_every_wrong_margin_planted_in_a_complete_table(built, searcher, rewritten):
     table = built(Ganymede(), "3x2")
-    block = table._layout.archive.block(0)
+    block = layout_of(table).archive.block(0)
     slots = [slot for slot in range(len(block) // 2) if block[slot] & 3]
     assert len(slots) > 20
     for slot in slots:

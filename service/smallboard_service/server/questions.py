@@ -149,5 +149,5 @@ class BestMoveQuestion(Question[pb.BestMoveResponse]):
         )
 
     def reply(self, answer: Answer) -> pb.BestMoveResponse:
-        move = None if answer.best_move is None else self._opponent._choose_from(answer)
+        move = None if answer.best_move is None else self._opponent.choose_from(answer)
         return encoding.best_move_message(answer, move)

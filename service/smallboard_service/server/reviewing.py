@@ -65,14 +65,14 @@ class Reviews:
 
         def search(stop: threading.Event) -> Answer:
             nonlocal nodes
-            answer = reviewer._ask(ply, max(end - time.monotonic(), 0), stop)
+            answer = reviewer.ask(ply, max(end - time.monotonic(), 0), stop)
             nodes += answer.nodes
             return answer
 
         answer = None
         if seconds > 0 and reviewer.needs_search:
             answer = await self._slots.run(search, end, attrgetter("timed_out"))
-        answer = answer or await self._workers.run(partial(reviewer._ask, ply, 0))
+        answer = answer or await self._workers.run(partial(reviewer.ask, ply, 0))
         reviewer.unsearched = ply
         charge(answer.source, nodes, seconds > 0 and answer.timed_out)
 
@@ -80,6 +80,6 @@ class Reviews:
 def _glance(reviewer: Reviewer, plies: list[int]) -> None:
     """Take a few of these positions off the list, and judge them with no search."""
     end = time.monotonic() + _GLANCING_SECONDS
-    reviewer._ask(plies.pop(), 0)
+    reviewer.ask(plies.pop(), 0)
     while plies and time.monotonic() < end:
-        reviewer._ask(plies.pop(), 0)
+        reviewer.ask(plies.pop(), 0)

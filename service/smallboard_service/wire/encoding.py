@@ -73,7 +73,7 @@ def moves_message(record: Record) -> pb.ListMovesResponse:
     position = record.positions[-1]
 
     def points(side: Side) -> list[str]:
-        cells = position.game._counted(position, side) if position.is_over else ()
+        cells = position.game.counted(position, side) if position.is_over else ()
         return sorted(map(str, cells))
 
     return pb.ListMovesResponse(

@@ -61,7 +61,7 @@ class Contents:
         return after
 
     def after(self, key: TableKey, move: Move) -> TableKey:
-        return class_of(self._start.game._after(key.position(self._start), move))
+        return class_of(self._start.game.after(key.position(self._start), move))
 
     def rows(self) -> Iterator[Row]:
         """A position with a move keeps the bound that its move secures."""

@@ -8,7 +8,7 @@ from smallboard.engine import is_plainly_too_big
 from smallboard.errors import OptionError
 from smallboard.games.grid import symmetries
 from smallboard.games.position import Position
-from smallboard.options import machine_memory
+from smallboard.machine import machine_memory
 from smallboard.tables.coverage import Coverage
 
 _BYTES_PER_POSITION = 4096
@@ -19,7 +19,7 @@ def check_memory(coverage: Coverage) -> None:
     paths, count = 1 / images, 1.0 + coverage.costliest
     for position, following in pairwise(_typical_game(coverage)):
         if position.to_move is not coverage.strategy:
-            paths *= len({position.game._after(position, move) for move in position.moves()})
+            paths *= len({position.game.after(position, move) for move in position.moves()})
         paths = min(paths, _boards_like(following) / images)
         count += paths
     if count * _BYTES_PER_POSITION > machine_memory():

@@ -23,6 +23,7 @@ from smallboard.solving.session import Session
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.formats import compact
 from smallboard.tables.formats.archive import Archive
+from smallboard.tables.table import layout_for
 
 
 class Built(NamedTuple):
@@ -88,7 +89,7 @@ def _check_request(
     for side in [coverage.strategy] if at_least is None else Side:
         check_memory(replace(coverage, strategy=side))
     for table in solver.tables:
-        if table._layout_for(coverage.start) is None:
+        if layout_for(table, coverage.start) is None:
             raise OptionError(f"{table.path} is for other rules or another size: leave it out")
     if at_least is None and time_limit is None and not solver.tables:
         check_time(coverage)

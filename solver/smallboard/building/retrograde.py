@@ -9,7 +9,8 @@ import numpy as np
 from smallboard.building.replacing import checked_output
 from smallboard.building.workspace import Arrays, folder_for, workspace_for
 from smallboard.errors import OptionError
-from smallboard.options import machine_memory, memory_bytes, memory_text, thread_count
+from smallboard.machine import machine_memory
+from smallboard.options import memory_bytes, memory_text, thread_count
 from smallboard.saving import OnProgress
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.formats import archive, complete

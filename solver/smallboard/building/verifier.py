@@ -11,7 +11,7 @@ from smallboard.games.position import Position
 from smallboard.solver import Solver
 from smallboard.tables.entry import Bounds, Entry, TableKey, for_side
 from smallboard.tables.formats.listing import Listing
-from smallboard.tables.table import Table
+from smallboard.tables.table import Table, layout_of
 
 _MOST_POSITIONS_IN_MINIMAX = 1000
 
@@ -19,8 +19,8 @@ _MOST_POSITIONS_IN_MINIMAX = 1000
 class Verifier:
     def __init__(self, table: Table, solver: Solver) -> None:
         self._table = table
-        self._layout = table._layout
-        self._coverage = table._layout.coverage
+        self._layout = layout_of(table)
+        self._coverage = self._layout.coverage
         self._solver = solver
         self._any_margin = Bounds(-self._coverage.size.area, self._coverage.size.area)
 
@@ -78,7 +78,7 @@ class Verifier:
             self._check_agrees(position, bounds, Bounds(score, score), "minimax gives")
 
     def _margin_after(self, position: Position, move: Move) -> Bounds:
-        child = position.game._after(position, move)
+        child = position.game.after(position, move)
         bounds = self._table.lookup(child)
         if bounds is None and self._coverage.plies is None:
             raise self._fault(child, "it lacks this position")
@@ -92,7 +92,7 @@ class Verifier:
 
 
 def _final(position: Position) -> Bounds:
-    score = position.game._score(position)
+    score = position.game.score(position)
     return Bounds(score, score)
 
 
@@ -121,7 +121,7 @@ def _minimax(position: Position, scores: dict[Position, int]) -> int:
         if len(scores) >= _MOST_POSITIONS_IN_MINIMAX:
             raise _TooManyError
         best = max if position.to_move is Side.BLACK else min
-        children = (position.game._after(position, move) for move in position.moves())
+        children = (position.game.after(position, move) for move in position.moves())
         values = [_minimax(child, scores) for child in children]
-        scores[position] = best(values) if values else position.game._score(position)
+        scores[position] = best(values) if values else position.game.score(position)
     return scores[position]

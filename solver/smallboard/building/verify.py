@@ -19,7 +19,8 @@ from smallboard.proof.deadline import Deadline
 from smallboard.saving import OnProgress
 from smallboard.tables.batch import notation_of
 from smallboard.tables.entry import Bounds
-from smallboard.tables.table import Table
+from smallboard.tables.formats.layout import Layout
+from smallboard.tables.table import Table, layout_of
 
 if TYPE_CHECKING:
     from smallboard.solver import Solver
@@ -61,19 +62,20 @@ def verify(
     With `check`, it checks all, and the checker must accept the start and every entry of a book or
     a strategy. Raises TableError at the first fault.
     """
-    table._check_blocks()
+    layout = layout_of(table)
+    layout.check_blocks()
     sample = None if check else sample
     rng = random.Random(seed)
     verifier = Verifier(table, solver)
-    report = Verification(blocks=table._layout.archive.block_count)
+    report = Verification(blocks=layout.archive.block_count)
     count = min(table.info.positions, sample or table.info.positions)
     endings = min(count, -(-count // ENTRIES_PER_ENDING), MOST_ENDINGS)
     chosen_for_endings = set(rng.sample(range(count), endings))
     edges, others, origins = [], [], []
-    start, is_listing = table._layout.archive.start, table.info.plies is not None
+    start, is_listing = layout.archive.start, table.info.plies is not None
 
     verifier.check_start()
-    for position, bounds in _sampled(table, count, rng):
+    for position, bounds in _sampled(layout, count, rng):
         on_progress("entries", report.entries, count)
         entry = verifier.check_entry(position, bounds)
         if not verifier.check_children(position, entry):
@@ -90,7 +92,7 @@ def verify(
     searched = edges + others
     if sample is not None:
         searched = rng.sample(edges, min(len(edges), -(-sample // ENTRIES_PER_SEARCH)))
-    claims = Claims(table._layout)
+    claims = Claims(layout)
     for position, entry in searched:
         claims.add(position, entry)
     with solver._session(start, None, Deadline(), check=check) as session:
@@ -106,8 +108,8 @@ def verify(
     return report
 
 
-def _sampled(table: Table, count: int, rng: random.Random) -> Iterator[tuple[Position, Bounds]]:
-    layout, total = table._layout, table.info.positions
+def _sampled(layout: Layout, count: int, rng: random.Random) -> Iterator[tuple[Position, Bounds]]:
+    total = layout.archive.positions
     chosen = range(total) if count == total else sorted(rng.sample(range(total), count))
     first = 0
     for number, block in enumerate(layout.blocks()):
@@ -115,12 +117,11 @@ def _sampled(table: Table, count: int, rng: random.Random) -> Iterator[tuple[Pos
         if here := chosen[bisect_left(chosen, first) : bisect_left(chosen, last)]:
             batch = layout.batch(number, block, np.array(here) - first)
             bounds = map(Bounds, batch.lower.tolist(), batch.upper.tolist())
-            yield from zip(_positions(table, notation_of(batch)), bounds, strict=True)
+            yield from zip(_positions(layout, notation_of(batch)), bounds, strict=True)
         first = last
 
 
-def _positions(table: Table, texts: Iterable[str]) -> Iterator[Position]:
-    layout = table._layout
+def _positions(layout: Layout, texts: Iterable[str]) -> Iterator[Position]:
     for text in texts:
         try:
             yield layout.coverage.game.position(text)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-import smallboard
+from smallboard.version import __version__
 
 # Everything that decides what a job or its report means. Compiled files differ between machines,
 # so setup.py installs their sources. The networks' weights only order moves.
@@ -29,7 +29,7 @@ _HEADER = re.compile(r'"([\w/]+\.h)"')
 @cache
 def engine_name() -> str:
     """The version, and a hash of the sources."""
-    return f"smallboard {smallboard.__version__} {source_hash(Path(__file__).parents[1])}"
+    return f"smallboard {__version__} {source_hash(Path(__file__).parents[1])}"
 
 
 def source_hash(package: Path) -> str:

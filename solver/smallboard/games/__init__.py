@@ -2,10 +2,12 @@
 
 from smallboard.errors import OptionError, quoted
 from smallboard.games.ganymede import Ganymede
-from smallboard.games.position import Game
+from smallboard.games.position import GAMES, Game
 from smallboard.games.wong import Wong
 
-GAMES: dict[str, type[Game]] = {game.name: game for game in (Wong, Ganymede)}
+__all__ = ["GAMES", "OPTION_NAMES", "game_named"]
+
+GAMES.update({game.name: game for game in (Wong, Ganymede)})
 OPTION_NAMES = tuple(dict.fromkeys(name for game in GAMES.values() for name in game().options))
 
 

@@ -1,13 +1,20 @@
 """The rules of Ganymede, written to be checked by eye."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from smallboard.errors import OptionError, PositionError, quoted
 from smallboard.games.grid import ALL_DIRECTIONS, ORTHOGONAL, Cell, Side, Size, neighbours, rays
 from smallboard.games.move import PASS, Move
-from smallboard.games.position import Game, Position
+from smallboard.games.position import Game, Position, next_turn
+from smallboard.games.proof_shape import ProofShape
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 SLIDE_RULES = ("required", "if-able", "optional")
 
@@ -22,7 +29,16 @@ class Ganymede(Game):
 
     name: ClassVar[str] = "ganymede"
     title: ClassVar[str] = "Ganymede"
-    _has_slides: ClassVar[bool] = True
+    summary: ClassVar[str] = (
+        "Place a disk, then slide another of yours like a queen, as in c3,a1-a4; your first disk "
+        "is only placed. Neither may land orthogonally next to an enemy disk. Two passes end the "
+        "game, and the largest orthogonal group wins."
+    )
+    has_slides: ClassVar[bool] = True
+    # The decay is fitted to the 6x6 start, and the rest to solves of up to 7x6.
+    proof_shape: ClassVar[ProofShape] = ProofShape(
+        decay=1.5, power=0.40, large_tree=4e10, large_power=0.55, doubt=0.07
+    )
 
     slide: str = "required"
 
@@ -32,20 +48,29 @@ class Ganymede(Game):
                 f"slide must be required, if-able or optional, not {quoted(self.slide)}"
             )
 
-    def _check(self, position: Position) -> None:
+    def check(self, position: Position) -> None:
         for cell in sorted(position.black):
             if touching := position.white & neighbours(position.size, cell, ORTHOGONAL):
                 raise PositionError(
                     f"opposite colours may not touch orthogonally, as {cell} and {min(touching)} do"
                 )
 
-    def _is_over(self, position: Position) -> bool:
+    def suspect_rows(
+        self, boards: NDArray[np.int8], sides: NDArray[np.int8], passes: NDArray[np.int8]
+    ) -> NDArray[np.bool_]:
+        import numpy as np
+
+        above = boards[:, 1:] * boards[:, :-1] < 0
+        beside = boards[:, :, 1:] * boards[:, :, :-1] < 0
+        return np.asarray(above.any(axis=(1, 2)) | beside.any(axis=(1, 2)))
+
+    def is_over(self, position: Position) -> bool:
         return position.passes == 2
 
-    def _counted(self, position: Position, side: Side) -> frozenset[Cell]:
+    def counted(self, position: Position, side: Side) -> frozenset[Cell]:
         return _largest_group(position.size, position.stones(side))
 
-    def _moves(self, position: Position) -> list[Move]:
+    def moves(self, position: Position) -> list[Move]:
         open_cells = _open_cells(position)
         moves = []
         for place in sorted(open_cells):
@@ -55,7 +80,7 @@ class Ganymede(Game):
             moves += [Move(place, start, end) for start, end in slides]
         return [*moves, PASS]
 
-    def _objection(self, position: Position, move: Move) -> str | None:
+    def objection(self, position: Position, move: Move) -> str | None:
         place, start, end = move
         if place is None:
             return None
@@ -71,12 +96,12 @@ class Ganymede(Game):
             return "a slide must follow the placement, and this one leaves none"
         return f"a slide must follow the placement, as in {Move(place, *slides[0])}"
 
-    def _after(self, position: Position, move: Move) -> Position:
+    def after(self, position: Position, move: Move) -> Position:
         own = position.stones(position.to_move)
         if move.place is None:
-            return position._next_turn(own, position.passes + 1)
+            return next_turn(position, own, position.passes + 1)
         arrivals = {move.place, move.slide_to or move.place}
-        return position._next_turn(own - {move.slide_from} | arrivals)
+        return next_turn(position, own - {move.slide_from} | arrivals)
 
     def _may_skip_slide(self, position: Position, slides: list[tuple[Cell, Cell]]) -> bool:
         if not position.stones(position.to_move) or self.slide == "optional":

@@ -12,7 +12,7 @@ from typing import NamedTuple, Protocol
 
 from smallboard.games.grid import COLUMN_LETTERS, Cell, Side, Size, cells
 from smallboard.games.move import Move
-from smallboard.games.position import Position
+from smallboard.games.notation import Diagram, write_position
 
 _CELL = 46
 _MARGIN = 22
@@ -54,31 +54,34 @@ class _Best(NamedTuple):
 
 
 def picture(
-    position: Position,
+    diagram: Diagram,
     value: Scored | None = None,
     best_move: Move | None = None,
     moves: Sequence[ScoredMove] = (),
 ) -> str:
     """An SVG document. With `moves`, each cell shows the best score from placing there."""
-    placements = _placements(position.to_move, moves)
-    width = max(_CELL * position.size.width + 2 * _MARGIN, _LEAST_WIDTH)
-    rules = position.game._heading(position.size)
-    above = _wrapped([rules, _turn(position)], width)
+    size, black, white, (mover, passes, is_over), rules = diagram
+    if mover is None or rules is None:
+        raise ValueError("a picture needs the side to move and the rules")
+    turn = f"{mover.title()} to move" + ", after a pass" * passes
+    placements = _placements(mover, moves)
+    width = max(_CELL * size.width + 2 * _MARGIN, _LEAST_WIDTH)
+    above = _wrapped([rules, "The game is over" if is_over else turn], width)
     below = _wrapped(_facts(value, best_move, moves), width)
     notes = _wrapped(_notes(placements.values()) if value else [], width)
 
-    left, top = (width - _CELL * position.size.width) // 2, _LINE * len(above) + 10
-    bottom = top + _CELL * position.size.height + _MARGIN
+    left, top = (width - _CELL * size.width) // 2, _LINE * len(above) + 10
+    bottom = top + _CELL * size.height + _MARGIN
     height = bottom + _LINE * len(below + notes) + 8
-    board = [*_grid(position.size), *_stones(position)]
+    board = [*_grid(size), *_stones(diagram)]
     for cell, best in sorted(placements.items()):
         is_best = value is not None and best.lower == best.upper == value.lower == value.upper
-        board += _label(*_centre(position.size, cell), best, is_best)
+        board += _label(*_centre(size, cell), best, is_best)
     if best_move and not moves:
-        board += _move(position, best_move)
+        board += _move(size, mover, best_move)
 
     parts = [
-        _element("title", escape(f"{rules}: {position}")),
+        _element("title", escape(f"{rules}: {write_position(size, black, white, mover, passes)}")),
         _element("rect", width=width, height=height, fill="#fff"),
         *_lines(above, width, 0, font_size=12),
         _element("g", "\n".join(["", *board, ""]), transform=f"translate({left} {top})"),
@@ -112,12 +115,6 @@ def _placements(mover: Side, moves: Sequence[ScoredMove]) -> dict[Cell, _Best]:
         guess = None if None in guesses else best(g for g in guesses if g is not None)
         found[cell] = _Best(best(v.lower for v in values), best(v.upper for v in values), guess)
     return found
-
-
-def _turn(position: Position) -> str:
-    if position.is_over:
-        return "The game is over"
-    return f"{position.to_move.title()} to move" + ", after a pass" * position.passes
 
 
 def _facts(
@@ -156,10 +153,10 @@ def _grid(size: Size) -> Iterator[str]:
             yield _text(x - _CELL // 2 - 10, y + 4, str(cell.row + 1), 11, fill=_GREY)
 
 
-def _stones(position: Position) -> Iterator[str]:
-    for side in Side:
-        for cell in sorted(position.stones(side)):
-            yield _disk(position.size, cell, 18, fill=_STONES[side], stroke="#1c1c1c")
+def _stones(diagram: Diagram) -> Iterator[str]:
+    for side, stones in ((Side.BLACK, diagram.black), (Side.WHITE, diagram.white)):
+        for cell in sorted(stones):
+            yield _disk(diagram.size, cell, 18, fill=_STONES[side], stroke="#1c1c1c")
 
 
 def _label(x: int, y: int, value: Scored, is_best: bool) -> Iterator[str]:
@@ -175,10 +172,10 @@ def _label(x: int, y: int, value: Scored, is_best: bool) -> Iterator[str]:
         yield _text(x, y - 1, _guess(value.estimate), 10, fill=_GREY, font_style="italic")
 
 
-def _move(position: Position, move: Move) -> Iterator[str]:
+def _move(size: Size, mover: Side, move: Move) -> Iterator[str]:
     """A small ringed stone where it places, and an arrow along its slide."""
     if move.slide_from and move.slide_to:
-        start, end = (_centre(position.size, cell) for cell in (move.slide_from, move.slide_to))
+        start, end = (_centre(size, cell) for cell in (move.slide_from, move.slide_to))
         angle = math.degrees(math.atan2(end[1] - start[1], end[0] - start[0]))
         yield _element(
             "path",
@@ -187,8 +184,7 @@ def _move(position: Position, move: Move) -> Iterator[str]:
             fill=_MOVE,
         )
     if move.place:
-        fill = _STONES[position.to_move]
-        yield _disk(position.size, move.place, 10, fill=fill, stroke=_MOVE, stroke_width=3)
+        yield _disk(size, move.place, 10, fill=_STONES[mover], stroke=_MOVE, stroke_width=3)
 
 
 def _signed(score: int) -> str:

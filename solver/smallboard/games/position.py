@@ -9,11 +9,11 @@ from functools import cache
 from inspect import getattr_static
 from typing import TYPE_CHECKING, ClassVar
 
-from smallboard import games
 from smallboard.errors import MoveError, PositionError, quoted
 from smallboard.games import notation, parts
 from smallboard.games.grid import MAX_SIDE, Cell, Side, Size, cell_at, cells
 from smallboard.games.move import Move
+from smallboard.games.proof_shape import ProofShape
 
 if TYPE_CHECKING:
     import numpy as np
@@ -28,12 +28,16 @@ class MissingSideError(PositionError):
 class Game(ABC):
     """A game with its rule options, which are the fields of the subclass.
 
-    Callers use `position`; the methods with an underscore are the rules, which `Position` applies.
+    Callers need only `position`, `name`, `title` and `options`. The rest are the rules, which
+    `Position` applies, and what the solver needs to know of a game.
     """
 
     name: ClassVar[str]
     title: ClassVar[str]
-    _has_slides: ClassVar[bool] = False
+    summary: ClassVar[str] = ""
+    """The rules in a few sentences, in which an option's name in braces stands for its value."""
+    has_slides: ClassVar[bool] = False
+    proof_shape: ClassVar[ProofShape] = ProofShape()
 
     @property
     def options(self) -> dict[str, int | str | None]:
@@ -57,8 +61,8 @@ class Game(ABC):
             diagram = notation.read_position(text)
         else:
             diagram = notation.Diagram(*parts.stones_in_array(text), notation.Turn())
-        game = self._for_size(diagram.size)
-        if diagram.rules is not None and diagram.rules != (rules := game._heading(diagram.size)):
+        game = self.for_size(diagram.size)
+        if diagram.rules is not None and diagram.rules != (rules := game.heading(diagram.size)):
             raise PositionError(
                 f"the board is headed {quoted(diagram.rules)}, but the rules in force are "
                 f"{quoted(rules)}: give the same game and options"
@@ -72,7 +76,7 @@ class Game(ABC):
         mend = "add x or o after the rows" if isinstance(text, str) else "give to_move"
         raise MissingSideError(f"the side to move is missing, and it could be either: {mend}")
 
-    def _heading(self, size: Size) -> str:
+    def heading(self, size: Size) -> str:
         """The rules in words, as above a drawn board."""
         options = "".join(f", {name} {value}" for name, value in self.options.items())
         return f"{self.title} {size}{options}"
@@ -83,9 +87,9 @@ class Game(ABC):
         allowed, refusals = [], []
         for side in [turn.side] if turn.side else Side:
             for passes in (0, 2) if turn.is_over and not turn.passes else (turn.passes,):
-                position = Position._unchecked(self, size, black, white, side, passes)
+                position = unchecked_position(self, size, black, white, side, passes)
                 try:
-                    self._check(position)
+                    self.check(position)
                 except PositionError as refusal:
                     refusals.append(refusal)
                 else:
@@ -99,36 +103,48 @@ class Game(ABC):
             return allowed[0]
         return None
 
-    def _for_size(self, size: Size) -> Game:
+    def for_size(self, size: Size) -> Game:
         """This game with every option settled for a board of `size`."""
         return self
 
-    def _counted(self, position: Position, side: Side) -> frozenset[Cell]:
+    def counted(self, position: Position, side: Side) -> frozenset[Cell]:
         """The cells that would each give `side` a point, were the game to end now."""
         return position.stones(side)
 
-    def _score(self, position: Position) -> int:
+    def score(self, position: Position) -> int:
         """Black's points minus White's, were the game to end now."""
-        return len(self._counted(position, Side.BLACK)) - len(self._counted(position, Side.WHITE))
+        return len(self.counted(position, Side.BLACK)) - len(self.counted(position, Side.WHITE))
+
+    def suspect_rows(
+        self, boards: NDArray[np.int8], sides: NDArray[np.int8], passes: NDArray[np.int8]
+    ) -> NDArray[np.bool_]:
+        """Of many positions, those that `check` must see, as it may refuse them."""
+        import numpy as np
+
+        return np.ones(len(sides), bool)
 
     @abstractmethod
-    def _check(self, position: Position) -> None:
+    def check(self, position: Position) -> None:
         """Raise PositionError if the rules refuse the position."""
 
     @abstractmethod
-    def _is_over(self, position: Position) -> bool: ...
+    def is_over(self, position: Position) -> bool: ...
 
     @abstractmethod
-    def _moves(self, position: Position) -> list[Move]:
+    def moves(self, position: Position) -> list[Move]:
         """The legal moves of an unfinished game."""
 
     @abstractmethod
-    def _objection(self, position: Position, move: Move) -> str | None:
+    def objection(self, position: Position, move: Move) -> str | None:
         """Why `move`, whose cells are on the board, is illegal; None if it is legal."""
 
     @abstractmethod
-    def _after(self, position: Position, move: Move) -> Position:
+    def after(self, position: Position, move: Move) -> Position:
         """The position that a legal move leads to."""
+
+
+GAMES: dict[str, type[Game]] = {}
+"""By name, the games that the solver has an engine for. The package's `__init__` lists them."""
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -157,22 +173,8 @@ class Position:
         if both := black & white:
             raise PositionError(f"{min(both)} holds both a black and a white stone")
         side, passes = parts.checked_side(self.to_move), parts.checked_passes(self.passes)
-        self._fill(self.game._for_size(size), size, black, white, side, passes)
-        self.game._check(self)
-
-    @staticmethod
-    def _unchecked(
-        game: Game,
-        size: Size,
-        black: frozenset[Cell],
-        white: frozenset[Cell],
-        to_move: Side,
-        passes: int,
-    ) -> Position:
-        """For parts that are known to be sound, as after a legal move."""
-        position = object.__new__(Position)
-        position._fill(game, size, black, white, to_move, passes)
-        return position
+        self._fill(self.game.for_size(size), size, black, white, side, passes)
+        self.game.check(self)
 
     def _fill(self, *values: object) -> None:
         for name, value in zip(_FIELDS, values, strict=False):
@@ -188,11 +190,11 @@ class Position:
         """The board as a picture, which notebooks show."""
         from smallboard.games.picture import picture  # here, as few programs draw
 
-        return picture(self)
+        return picture(diagram_of(self))
 
     @property
     def is_over(self) -> bool:
-        return self.game._is_over(self)
+        return self.game.is_over(self)
 
     @property
     def is_empty(self) -> bool:
@@ -202,7 +204,7 @@ class Position:
     @property
     def final_score(self) -> int | None:
         """Black's points minus White's; None until the game is over."""
-        return self.game._score(self) if self.is_over else None
+        return self.game.score(self) if self.is_over else None
 
     @property
     def board(self) -> NDArray[np.int8]:
@@ -224,7 +226,7 @@ class Position:
 
     def moves(self) -> list[Move]:
         """The legal moves; none once the game is over."""
-        return [] if self.is_over else self.game._moves(self)
+        return [] if self.is_over else self.game.moves(self)
 
     def play(self, move: Move | str) -> Position:
         """The position after `move`. Raises MoveError, saying why, if it is illegal."""
@@ -233,7 +235,7 @@ class Position:
         named = parts.cells_named(move)
         if objection := self._objection(move, named):
             raise MoveError(f"{move} is illegal: {objection}")
-        return self.game._after(self, Move(*map(cell_at(self.size).get, named)))
+        return self.game.after(self, Move(*map(cell_at(self.size).get, named)))
 
     def _objection(self, move: Move, named: tuple[Cell, ...]) -> str | None:
         if self.is_over:
@@ -243,15 +245,38 @@ class Position:
                 skips_i = cell.column == self.size.width == MAX_SIDE
                 hint = f", and {notation.NINTH_COLUMN}" if skips_i else ""
                 return f"{cell} is off the {self.size} board{hint}"
-        return self.game._objection(self, move)
-
-    def _next_turn(self, own: frozenset[Cell], passes: int = 0) -> Position:
-        """The other side's turn, after a move that leaves the mover with the stones `own`."""
-        black, white = (own, self.white) if self.to_move is Side.BLACK else (self.black, own)
-        return self._unchecked(self.game, self.size, black, white, self.to_move.opponent, passes)
+        return self.game.objection(self, move)
 
 
 _FIELDS = tuple(field.name for field in fields(Position))
+
+
+def unchecked_position(
+    game: Game,
+    size: Size,
+    black: frozenset[Cell],
+    white: frozenset[Cell],
+    to_move: Side,
+    passes: int,
+) -> Position:
+    """For parts that are known to be sound, as after a legal move."""
+    position = object.__new__(Position)
+    position._fill(game, size, black, white, to_move, passes)
+    return position
+
+
+def next_turn(position: Position, own: frozenset[Cell], passes: int = 0) -> Position:
+    """The other side's turn, after a move that leaves the mover with the stones `own`."""
+    mover = position.to_move
+    black, white = (own, position.white) if mover is Side.BLACK else (position.black, own)
+    return unchecked_position(position.game, position.size, black, white, mover.opponent, passes)
+
+
+def diagram_of(position: Position) -> notation.Diagram:
+    """All that a picture of the position shows."""
+    turn = notation.Turn(position.to_move, position.passes, position.is_over)
+    rules = position.game.heading(position.size)
+    return notation.Diagram(position.size, position.black, position.white, turn, rules)
 
 
 def check_position(position: object) -> None:
@@ -260,16 +285,16 @@ def check_position(position: object) -> None:
         raise PositionError(
             f"expected a position, such as Wong().position('5x5'), not {quoted(position)}"
         )
-    if position.game.name not in games.GAMES:
+    if position.game.name not in GAMES:
         raise PositionError(f"the solver has no engine for the game {quoted(position.game.name)}")
 
 
 @cache
 def _refuse_other_rules(kind: type[Game]) -> None:
     """The engine, the tables and the service know a game by its name, and never run its methods."""
-    if original := games.GAMES.get(kind.name):
-        rules = [name for name in dir(original) if name.startswith("_") or name == "options"]
-        _refuse_overrides(kind, original, rules)
+    if original := GAMES.get(kind.name):
+        no_rules = {"name", "title", "position", *(field.name for field in fields(original))}
+        _refuse_overrides(kind, original, set(dir(original)) - no_rules)
 
 
 def _refuse_overrides(kind: type, original: type, names: Iterable[str]) -> None:

@@ -48,7 +48,7 @@ def replay(start: Position, moves: str | Iterable[Move | str], source: str = "")
     """An error gives the move's number, and names the list as `source`."""
     if not (isinstance(moves, str) and moves):
         return _played(start, moves, source, [])
-    entries, setup = read_record(moves, slides=start.game._has_slides)
+    entries, setup = read_record(moves, slides=start.game.has_slides)
     _check_setup(start, setup)
     plies: list[int] = []
     try:
@@ -132,5 +132,5 @@ def _check_setup(start: Position, setup: Mapping[str, str]) -> None:
         if value != game.options.get(name):
             raise MoveError(
                 f"{name} is {quoted(value)} in the record, but the rules in force are "
-                f"{game._heading(start.size)}"
+                f"{game.heading(start.size)}"
             )

@@ -1,13 +1,20 @@
 """The rules of Wong's Game, written to be checked by eye."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from smallboard.errors import OptionError, PositionError, quoted
 from smallboard.games.grid import ALL_DIRECTIONS, Cell, Side, Size, neighbours
 from smallboard.games.move import PASS, Move
-from smallboard.games.position import Game, Position
+from smallboard.games.position import Game, Position, next_turn
+from smallboard.games.proof_shape import ProofShape
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 
 @dataclass(frozen=True)
@@ -19,6 +26,14 @@ class Wong(Game):
 
     name: ClassVar[str] = "wong"
     title: ClassVar[str] = "Wong's Game"
+    summary: ClassVar[str] = (
+        "The first stones go anywhere, {drops} each. After that a new stone needs two of its "
+        "colour among its eight neighbours. The side with more stones wins."
+    )
+    # The decay is fitted to the 6x6 start, and the rest to solves of up to 7x7.
+    proof_shape: ClassVar[ProofShape] = ProofShape(
+        decay=0.5, power=0.55, large_tree=5e7, large_power=0.82, doubt=0.08
+    )
 
     drops: int | None = None
 
@@ -26,7 +41,7 @@ class Wong(Game):
         if self.drops is not None and (type(self.drops) is not int or self.drops < 1):
             raise OptionError(f"drops must be a whole number from 1, not {quoted(self.drops)}")
 
-    def _for_size(self, size: Size) -> Game:
+    def for_size(self, size: Size) -> Game:
         if self.drops is None:
             drops = min(size) - 1
             # A subclass that keeps the name has these rules, and so may use their tables.
@@ -37,25 +52,34 @@ class Wong(Game):
             )
         return self
 
-    def _check(self, position: Position) -> None:
+    def check(self, position: Position) -> None:
         if position.passes:
             raise PositionError("a position of Wong's Game takes no 'pass' suffix: remove it")
         black, white = len(position.black), len(position.white)
         lead = 0 if position.to_move is Side.BLACK else 1
-        if self._is_placing(position) and black - white != lead:
+        if self.is_placing(position) and black - white != lead:
             raise PositionError(
                 f"placement cannot lead to {black} black and {white} white stones with "
                 f"{position.to_move.title()} to move: the sides alternate, Black first, "
                 f"until each has {self.drops}"
             )
 
-    def _is_over(self, position: Position) -> bool:
+    def suspect_rows(
+        self, boards: NDArray[np.int8], sides: NDArray[np.int8], passes: NDArray[np.int8]
+    ) -> NDArray[np.bool_]:
+        import numpy as np
+
+        lead, stones = np.einsum("ijk->i", boards), np.einsum("ijk,ijk->i", boards, boards)
+        is_placing = (stones - np.abs(lead)) // 2 < self.drops
+        return np.asarray((passes > 0) | is_placing & (lead != (sides < 0)))
+
+    def is_over(self, position: Position) -> bool:
         return not any(cell for side in Side for cell in self._playable(position, side))
 
-    def _moves(self, position: Position) -> list[Move]:
+    def moves(self, position: Position) -> list[Move]:
         return [Move(cell) for cell in self._playable(position, position.to_move)] or [PASS]
 
-    def _objection(self, position: Position, move: Move) -> str | None:
+    def objection(self, position: Position, move: Move) -> str | None:
         if move.place is None:
             cell = next(self._playable(position, position.to_move), None)
             return f"a player who can move must, and {cell} is legal" if cell else None
@@ -63,20 +87,20 @@ class Wong(Game):
             return "stones do not slide in Wong's Game"
         if move.place in position.black | position.white:
             return f"{move.place} is taken"
-        if not (self._is_placing(position) or _can_grow(position, position.to_move, move.place)):
+        if not (self.is_placing(position) or _can_grow(position, position.to_move, move.place)):
             return f"a new stone needs two {position.to_move} stones among its eight neighbours"
         return None
 
-    def _after(self, position: Position, move: Move) -> Position:
+    def after(self, position: Position, move: Move) -> Position:
         own = position.stones(position.to_move)
-        return position._next_turn(own if move.place is None else own | {move.place})
+        return next_turn(position, own if move.place is None else own | {move.place})
 
-    def _is_placing(self, position: Position) -> bool:
+    def is_placing(self, position: Position) -> bool:
         assert self.drops is not None, "a position's game has its options settled"
         return min(len(position.black), len(position.white)) < self.drops
 
     def _playable(self, position: Position, side: Side) -> Iterator[Cell]:
-        is_placing = self._is_placing(position)
+        is_placing = self.is_placing(position)
         for cell in position.empty_cells():
             if is_placing or _can_grow(position, side, cell):
                 yield cell

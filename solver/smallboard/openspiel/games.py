@@ -101,7 +101,7 @@ class SpielGame(pyspiel.Game):
         if isinstance(position, str):
             position = empty.game.position(position)
         check_position(position)
-        given, own = (each.game._heading(each.size) for each in (position, empty))
+        given, own = (each.game.heading(each.size) for each in (position, empty))
         if given != own:
             raise PositionError(f"the position is of {given}, and this game is {own}")
         return position
@@ -156,7 +156,8 @@ class SpielState(pyspiel.State):
 
     def returns(self) -> list[float]:
         score = None if self._turn.legal else self.position.final_score
-        black = 0.0 if score is None else self.get_game()._return_for_black(score)
+        game: SpielGame = self.get_game()
+        black = 0.0 if score is None else game._return_for_black(score)
         return [black, 0.0 - black]
 
     def _legal_actions(self, player: int) -> list[int]:
@@ -193,5 +194,5 @@ class _Observer:
         return str(state.position)
 
 
-for _game in (_WongGame, _GanymedeGame):
-    pyspiel.register_game(_game._game_type(), _game)
+for game in (_WongGame, _GanymedeGame):
+    pyspiel.register_game(game._game_type(), game)

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Self
 
 from smallboard.games.grid import MAX_SIDE, Cell, Side
-from smallboard.games.position import Position
+from smallboard.games.position import Position, unchecked_position
 from smallboard.games.wong import Wong
 from smallboard.openspiel.actions import Actions
 
@@ -48,7 +48,7 @@ class PlainTurn(Turn):
 
     def after(self, action: int) -> Turn:
         position = self._position
-        return PlainTurn(position.game._after(position, self.actions.moves[action]), self.actions)
+        return PlainTurn(position.game.after(position, self.actions.moves[action]), self.actions)
 
 
 class WongTurn(Turn):
@@ -85,7 +85,7 @@ class WongTurn(Turn):
         own, other = self._cells(self._own), self._cells(self._other)
         black, white = (other, own) if self.player else (own, other)
         side = _SIDES[self.player]
-        return Position._unchecked(self._game, self.actions.size, black, white, side, 0)
+        return unchecked_position(self._game, self.actions.size, black, white, side, 0)
 
     def after(self, action: int) -> Turn:
         stone = 1 << action if action < len(self.actions.cells) else 0

@@ -66,9 +66,9 @@ class Opponent:
         solver, limits, komi = self._solver, self._limits, self._komi
         if self._slack is None:
             return _best_move(solver.solve(position, komi=komi, line=False, **limits))
-        return self._choose_from(solver.analyze(position, komi=komi, **limits))
+        return self.choose_from(solver.analyze(position, komi=komi, **limits))
 
-    def _choose_from(self, answer: Answer) -> Move:
+    def choose_from(self, answer: Answer) -> Move:
         """As `choose`, for a caller that has made the search. Slack needs an `Analysis`."""
         if self._strength < STRONGEST:
             return self._choose_at_a_glance(answer.position)

@@ -118,14 +118,14 @@ class Reviewer:
 
     def search_next(self, time_limit: float | None, stop: threading.Event | None = None) -> Answer:
         """Goes backwards, so that each search finds the proof of the move played in the table."""
-        answer = self._ask(self.unsearched - 1, time_limit, stop)
+        answer = self.ask(self.unsearched - 1, time_limit, stop)
         self.unsearched -= 1
         return answer
 
     def review(self) -> Review:
         """The positions that are still to be searched are judged at a glance."""
         answers = [
-            self._answers.get(ply) or self._ask(ply, 0) for ply in range(len(self._positions))
+            self._answers.get(ply) or self.ask(ply, 0) for ply in range(len(self._positions))
         ]
         turns = list(map(_Turn, self._moves, self._forced, answers))
         values = _reconciled(turns, answers[-1], self._komi)
@@ -140,7 +140,8 @@ class Reviewer:
             biggest_mistake=max(filter(_likely_cost, moves), key=_likely_cost, default=None),
         )
 
-    def _ask(self, ply: int, seconds: float | None, stop: threading.Event | None = None) -> Answer:
+    def ask(self, ply: int, seconds: float | None, stop: threading.Event | None = None) -> Answer:
+        """Search one position, and keep the answer in place of any earlier one."""
         self._answers[ply] = self._solver.solve(
             self._positions[ply],
             time_limit=seconds,

@@ -3,15 +3,10 @@
 from smallboard.proof.goal import Goal
 from smallboard.proof.selection import are_replies_favoured, is_root_favoured, needs_all
 
-# The move of rank r costs about (r + 1) ** -decay times as much to refute as the first. These are
-# fitted to the 6x6 starts.
-_DECAYS = {"wong": 0.5, "ganymede": 1.5}
-_UNFITTED_DECAY = 1.0
 
-
-def share_proven(root: Goal, game: str) -> float:
-    """From 0 to 1. It falls when a move that looked good is refuted."""
-    decay, shares = _DECAYS.get(game, _UNFITTED_DECAY), dict[Goal, float]()
+def share_proven(root: Goal, decay: float) -> float:
+    """From 0 to 1. It falls when a move that looked good is refuted. See `ProofShape`."""
+    shares: dict[Goal, float] = {}
 
     def share(goal: Goal | None, is_favoured: bool) -> float:
         if goal is None or not goal.branches:

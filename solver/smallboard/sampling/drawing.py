@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from smallboard import engine
 from smallboard.errors import OptionError
-from smallboard.options import machine_memory, memory_text
+from smallboard.machine import machine_memory
+from smallboard.options import memory_text
 from smallboard.sampling.games import SeededGames
 from smallboard.sampling.recipe import Recipe
 from smallboard.saving import OnProgress

@@ -1,15 +1,13 @@
 """Checks a caller's arrays of positions, a whole array at a time."""
 
-from collections.abc import Callable
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from smallboard.errors import PositionError, quoted
 from smallboard.games.grid import Cell, Side, Size
 from smallboard.games.notation.sizes import supported
-from smallboard.games.position import Game, Position, check_position
-from smallboard.tables.batch import Batch, stone_counts
+from smallboard.games.position import Game, Position, check_position, unchecked_position
+from smallboard.tables.batch import Batch
 
 
 def checked_batch(
@@ -34,9 +32,10 @@ def checked_batch(
     area = np.full(count, start.size.area)
     columns = (cells, signs, -area, area, passes)
     batch = Batch(*(np.array(column, np.int8, order="C") for column in columns))
-    for row in np.flatnonzero(_REFUSED[game.name](start.game, batch)).tolist():
+    is_suspect = start.game.suspect_rows(batch.boards, batch.sides, batch.passes)
+    for row in np.flatnonzero(is_suspect).tolist():
         try:
-            start.game._check(position_at(start, batch, row))
+            start.game.check(position_at(start, batch, row))
         except PositionError as error:
             raise PositionError(f"row {row}: {error}") from None
     return start, batch
@@ -51,9 +50,7 @@ def position_at(start: Position, batch: Batch, row: int) -> Position:
         for side in Side
     )
     to_move = Side.BLACK if batch.sides[row] > 0 else Side.WHITE
-    return Position._unchecked(
-        start.game, start.size, black, white, to_move, int(batch.passes[row])
-    )
+    return unchecked_position(start.game, start.size, black, white, to_move, int(batch.passes[row]))
 
 
 def _numbers(name: str, values: ArrayLike) -> NDArray[np.number]:
@@ -83,23 +80,3 @@ def _check_values(array: NDArray[np.number], allowed: tuple[int, ...], rule: str
     if is_bad.any():
         place = np.unravel_index(is_bad.argmax(), array.shape)
         raise PositionError(f"row {place[0]}: {rule}, not {array[place]}")
-
-
-def _refused_in_wong(game: Game, batch: Batch) -> NDArray[np.bool_]:
-    lead = np.einsum("ijk->i", batch.boards)
-    is_placing = (stone_counts(batch) - np.abs(lead)) // 2 < game.options["drops"]
-    return np.asarray((batch.passes > 0) | is_placing & (lead != (batch.sides < 0)))
-
-
-def _refused_in_ganymede(_: Game, batch: Batch) -> NDArray[np.bool_]:
-    boards = batch.boards
-    above = boards[:, 1:] * boards[:, :-1] < 0
-    beside = boards[:, :, 1:] * boards[:, :, :-1] < 0
-    return np.asarray(above.any(axis=(1, 2)) | beside.any(axis=(1, 2)))
-
-
-# These only find the rows. The game's own rules then say what is wrong.
-_REFUSED: dict[str, Callable[[Game, Batch], NDArray[np.bool_]]] = {
-    "wong": _refused_in_wong,
-    "ganymede": _refused_in_ganymede,
-}

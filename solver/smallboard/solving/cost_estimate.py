@@ -15,6 +15,7 @@ from smallboard.engine.search.alphabeta import Search
 from smallboard.engine.search.transposition import TranspositionTable
 from smallboard.errors import OptionError, quoted
 from smallboard.games.position import Position
+from smallboard.games.proof_shape import ProofShape
 from smallboard.proof.branch import branches_of
 from smallboard.proof.deadline import Deadline, TimeUp
 from smallboard.proof.executors.threads import SearchThreads
@@ -23,25 +24,7 @@ from smallboard.solving.tree_size import Claim, tree_work
 
 _GUESSING_WORK = 100_000
 _DEVIATIONS_FOR_90_PERCENT = 1.645
-
-
-class _Sharing(NamedTuple):
-    """Beyond `_UNSHARED_WORK`, a solve grows only as this power of its tree: branches meet."""
-
-    power: float
-    large_tree: float
-    large_power: float
-    """For the growth beyond `large_tree`: the branches of a large proof meet less."""
-    doubt: float
-
-
-# Fitted to solves of up to Wong 7x7 and Ganymede 7x6; docs/guide/clusters.md says how well.
-_UNSHARED_WORK = 1_000_000
-_SHARING = {
-    "wong": _Sharing(0.55, 5e7, 0.82, 0.08),
-    "ganymede": _Sharing(0.40, 4e10, 0.55, 0.07),
-}
-_UNFITTED = _Sharing(0.75, math.inf, 0.75, 0.25)
+_UNSHARED_WORK = 1_000_000  # in a smaller tree, branches seldom meet
 _DOUBT_OF_ANY_SOLVE = math.log(2.5)  # luck in the order of moves, and a wrong guess of the score
 
 
@@ -94,7 +77,7 @@ def estimate_cost(
     if not (taken := _run(jobs, threads, new_search, deadline)):
         raise OptionError(f"no sample was finished in {deadline.elapsed:.1f} s: allow more time")
 
-    work, doubt = _solve_work([sample.tree_work for sample in taken], position.game.name)
+    work, doubt = _solve_work([sample.tree_work for sample in taken], position.game.proof_shape)
     scale = work / sum(sample.work for sample in taken)
     return CostEstimate(
         position=position,
@@ -155,7 +138,7 @@ def _run(
     return sorted(taken)
 
 
-def _solve_work(trees: list[float], game: str) -> tuple[float, float]:
+def _solve_work(trees: list[float], shape: ProofShape) -> tuple[float, float]:
     """The likely work of the solve, and the standard deviation of its logarithm."""
     import statistics  # here, as it would slow the start of every command
 
@@ -163,7 +146,7 @@ def _solve_work(trees: list[float], game: str) -> tuple[float, float]:
     noise = statistics.stdev(trees) / tree / math.sqrt(len(trees)) if len(trees) > 1 else 1.0
     if tree <= _UNSHARED_WORK:
         return tree, math.hypot(noise, _DOUBT_OF_ANY_SOLVE)
-    power, large_tree, large_power, doubt = _SHARING.get(game, _UNFITTED)
+    _, power, large_tree, large_power, doubt = shape
     growth = tree / _UNSHARED_WORK
     work = _UNSHARED_WORK * growth**power
     if tree > large_tree:

@@ -42,12 +42,12 @@ class Driver:
         self._root = root
         self._node = root.node
         self._branches = root.branches
-        self._game = root.position.game.name
+        self._decay = root.position.game.proof_shape.decay
         self._ordered_for: int | None = None
 
     def share_proven(self) -> float:
         """Of the test in hand."""
-        return share_proven(self.in_hand[0], self._game) if self.in_hand else 0.0
+        return share_proven(self.in_hand[0], self._decay) if self.in_hand else 0.0
 
     def recall(self) -> None:
         """Start from what is known without searching, which may be the whole answer."""

@@ -87,7 +87,7 @@ class Findings:
         if branches:
             lower, upper = self._root.bounds
             return self._value(lower, upper, max(guess_of(branches), lower))
-        margin = position.to_move.sign * position.game._score(position)
+        margin = position.to_move.sign * position.game.score(position)
         return self._value(margin, margin, margin)
 
     def _value(self, lower: int, upper: int, guess: float) -> _Value:

@@ -16,7 +16,7 @@ from smallboard.tables.entry import Bounds, Entry, TableKey, bits_of, for_side
 def after_a_pass(position: Position, before_it: Entry) -> Entry:
     """From the entry of the same board with no pass on record. The mover may now end the game."""
     side = position.to_move
-    lead, held = side.sign * position.game._score(position), for_side(side, before_it.bounds)
+    lead, held = side.sign * position.game.score(position), for_side(side, before_it.bounds)
     if lead < held.lower:
         return before_it
     bounds = for_side(side, Bounds(lead, max(lead, held.upper)))
@@ -47,7 +47,7 @@ def _possible_parents(position: Position) -> Iterator[tuple[TableKey, tuple[Move
         return
     origins: list[tuple[int, tuple[Move, ...]]]
     origins = [(moved ^ 1 << bit, (Move(cell[bit]),)) for bit in bits_of(moved)]
-    if position.game._has_slides:
+    if position.game.has_slides:
         empty = list(bits_of((1 << position.size.area) - 1 ^ waiting ^ moved))
         origins += [
             (
@@ -58,7 +58,7 @@ def _possible_parents(position: Position) -> Iterator[tuple[TableKey, tuple[Move
             for start in empty
         ]
     for stones, moves in origins:
-        for passes_before in range(2 if position.game._has_slides else 1):
+        for passes_before in range(2 if position.game.has_slides else 1):
             yield TableKey(stones, waiting, passes_before, last), moves
 
 

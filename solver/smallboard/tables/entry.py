@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from smallboard.games.grid import Cell, Side, cells
 from smallboard.games.move import Move
-from smallboard.games.position import Position
+from smallboard.games.position import Position, unchecked_position
 
 
 class Bounds(NamedTuple):
@@ -58,7 +58,7 @@ class TableKey(NamedTuple):
         by_bit = cells(start.size)
         mover, other = (frozenset(by_bit[bit] for bit in bits_of(each)) for each in self[:2])
         black, white = (mover, other) if self.side is Side.BLACK else (other, mover)
-        return Position._unchecked(start.game, start.size, black, white, self.side, self.passes)
+        return unchecked_position(start.game, start.size, black, white, self.side, self.passes)
 
 
 def bits_of(stones: int) -> Iterator[int]:

@@ -16,7 +16,7 @@ from smallboard.tables.formats.complete import Complete
 from smallboard.tables.formats.listing import Listing
 from smallboard.tables.formats.orientation import class_of
 from smallboard.tables.row_files import Columns, check_rows_format, write_rows
-from smallboard.tables.table import Table
+from smallboard.tables.table import Table, layout_of
 
 _ROWS_PER_BATCH = 1 << 16
 
@@ -37,7 +37,7 @@ def export(
 
 
 def _chunks(table: Table, unfold: bool, on_progress: OnProgress) -> Iterator[Columns]:
-    info, layout, done = table.info, table._layout, 0
+    info, layout, done = table.info, layout_of(table), 0
     plies = layout.plies() if isinstance(layout, Listing) else {}
     for batch in table.batches(_ROWS_PER_BATCH // 8 if unfold else _ROWS_PER_BATCH):
         on_progress("positions", done, info.positions)
@@ -73,7 +73,7 @@ def _keeping(table: Table, position: Position, score: Bounds) -> Iterator[Move]:
     """The moves that the table shows to keep a position's score."""
     side = position.to_move
     for move in position.moves():
-        after = table.lookup(position.game._after(position, move))
+        after = table.lookup(position.game.after(position, move))
         if after and for_side(side, after).lower == for_side(side, score).lower:
             yield move
 

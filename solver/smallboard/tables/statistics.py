@@ -12,7 +12,7 @@ from smallboard.tables.formats.complete import Complete
 from smallboard.tables.retrograde import census
 from smallboard.tables.retrograde.layers import Layers
 from smallboard.tables.retrograde.sweeps import Sweeper, forward_steps
-from smallboard.tables.table import Table
+from smallboard.tables.table import Table, layout_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,9 +35,10 @@ def statistics(
     table: Table, *, threads: int | None = None, on_progress: OnProgress = lambda *_: None
 ) -> Statistics:
     threads = thread_count(threads)
-    table._check_blocks()
-    if isinstance(table._layout, Complete):
-        return _of_complete(table._layout, threads, on_progress)
+    layout = layout_of(table)
+    layout.check_blocks()
+    if isinstance(layout, Complete):
+        return _of_complete(layout, threads, on_progress)
     return _of_listing(table)
 
 
@@ -56,7 +57,7 @@ def _of_listing(table: Table) -> Statistics:
 
 
 def _of_complete(layout: Complete, threads: int, on_progress: OnProgress) -> Statistics:
-    slots, cells = layout._slots, layout.coverage.size.area
+    slots, cells = layout.slots, layout.coverage.size.area
     states, margins = layout.arrays()
     # Only Ganymede has a pass by choice, and only its tables hold what play cannot reach.
     holds_all = slots.rules.holds_all

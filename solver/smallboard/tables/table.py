@@ -61,7 +61,7 @@ class Table:
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self._path = Path(path).absolute()
-        self._layout = _layout_of(Archive(self._path))
+        self._layout = _read(Archive(self._path))
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> Table:
@@ -73,7 +73,7 @@ class Table:
         given = Path(path)
         table = cls(given if os.path.lexists(given) else _installed_paths().get(str(given), given))
         if table._layout.archive.unpacked_bytes <= _MOST_BYTES_TO_CHECK_AT_ONCE:
-            table._check_blocks()
+            table._layout.check_blocks()
         return table
 
     @staticmethod
@@ -116,20 +116,16 @@ class Table:
         return regrouped(self._layout.batches(), size)
 
     def _layout_for(self, position: Position) -> Layout | Transposed | None:
-        """The table as this position's board sees it; None if it is for other rules."""
         coverage = self._layout.coverage
-        if position.game != coverage.game or sorted(position.size) != sorted(coverage.size):
+        if position.game != coverage.game:
             return None
-        return self._layout if position.size == coverage.size else self._transposed
+        if position.size == coverage.size:
+            return self._layout
+        return self._transposed if position.size[::-1] == coverage.size else None
 
     @cached_property
     def _transposed(self) -> Transposed:
         return Transposed(self._layout)
-
-    def _check_blocks(self) -> None:
-        archive = self._layout.archive
-        if sum(map(self._layout.count, self._layout.blocks())) != archive.positions:
-            raise archive.refusal("is damaged: it does not hold as many positions as it says")
 
 
 class _Installed(Table):
@@ -140,7 +136,7 @@ class _Installed(Table):
 
     @cached_property
     def _layout(self) -> Layout:  # type: ignore[override]
-        return _layout_of(Archive(self._path, is_installed=True))
+        return _read(Archive(self._path, is_installed=True))
 
     @cached_property
     def _board(self) -> list[str]:
@@ -153,7 +149,17 @@ class _Installed(Table):
         return super()._layout_for(position)
 
 
-def _layout_of(archive: Archive) -> Layout:
+def layout_of(table: Table) -> Layout:
+    """The reader of the table's file, for the rest of smallboard."""
+    return table._layout
+
+
+def layout_for(table: Table, position: Position) -> Layout | Transposed | None:
+    """The table as this position's board sees it; None if it is for other rules."""
+    return table._layout_for(position)
+
+
+def _read(archive: Archive) -> Layout:
     if archive.coverage.plies is None:
         return Complete(archive)
     return Compact(archive) if archive.version == VERSION else Text(archive)

@@ -9,14 +9,14 @@ from smallboard.tables.carrying import after_a_pass, carried_to
 from smallboard.tables.entry import Bounds, Entry, TableKey, for_side
 from smallboard.tables.formats.layout import Layout
 from smallboard.tables.formats.transposed import Transposed
-from smallboard.tables.table import Table
+from smallboard.tables.table import Table, layout_for
 
 
 class TableSet:
     """Those of some tables that are for one position's rules and size, read as one."""
 
     def __init__(self, tables: Iterable[Table], position: Position) -> None:
-        self._layouts = [layout for table in tables if (layout := table._layout_for(position))]
+        self._layouts = [layout for table in tables if (layout := layout_for(table, position))]
         self._position = position
         self.has_answered = False
         """Whether a table has given any bounds, and so may be behind a contradiction."""

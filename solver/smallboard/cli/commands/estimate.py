@@ -14,7 +14,7 @@ from smallboard.cli.options import (
     threads_option,
 )
 from smallboard.cli.searching import stop_on_interrupt
-from smallboard.cli.text.answer import rules_text, signed
+from smallboard.cli.text.answer import signed
 from smallboard.cli.text.records import position_record
 from smallboard.solving.cost_estimate import CostEstimate
 
@@ -82,7 +82,7 @@ def _text(cost: CostEstimate, outcome_only: bool) -> str:
     hours, factor = cost.core_hours, cost.uncertainty
     goal = "outcome" if outcome_only else "score"
     return (
-        f"{rules_text(cost.position.game, cost.position.size)}. "
+        f"{cost.position.game.heading(cost.position.size)}. "
         f"The cost of proving the {goal}: an estimate, not a measurement.\n\n"
         f"About {duration(hours)} on this machine, and {_rounded(cost.nodes):,.12g} nodes.\n"
         f"Likely range: {duration(hours / factor)} to {duration(hours * factor)}.\n"

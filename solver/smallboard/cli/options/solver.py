@@ -14,7 +14,7 @@ import click
 
 from smallboard import OptionError, Position, Solver, Table
 from smallboard.cli.options.stacking import Callback, stacked
-from smallboard.cli.text.answer import rules_text
+from smallboard.tables.table import layout_for
 
 if TYPE_CHECKING:
     from smallboard_service import Client
@@ -56,10 +56,10 @@ def chosen_tables(table_files: Sequence[Path], no_tables: bool) -> list[Table]:
 def warn_of_unused_tables(solver: Solver | Client, position: Position) -> None:
     """A --table for other rules would otherwise be passed over in silence."""
     for table in solver.tables if isinstance(solver, Solver) else ():
-        if not table._layout_for(position) and table not in Table.installed():
+        if not layout_for(table, position) and table not in Table.installed():
             click.echo(
                 f"Warning: {table.info.name} is not used, as it is for "
-                f"{rules_text(table.info.game, table.info.size)}.",
+                f"{table.info.game.heading(table.info.size)}.",
                 err=True,
             )
 

@@ -6,7 +6,7 @@ from itertools import groupby
 import click
 
 from smallboard import Analysis, Cell, MoveValue, Outcome, Side
-from smallboard.answer import outcome_of
+from smallboard.answer import for_people, outcome_of
 from smallboard.cli.text.answer import GUESS, answer_text, bounds, guessed, signed, wrapped
 from smallboard.cli.text.board import draw_board
 
@@ -26,7 +26,7 @@ _OUTCOMES = {
 
 
 def analysis_text(analysis: Analysis, komi: float, *, every_move: bool) -> str:
-    analysis = analysis._for_people()
+    analysis = for_people(analysis)
     labels = _cell_labels(analysis, komi)
     board = draw_board(analysis.position, labels)
     if labels:

@@ -5,7 +5,7 @@ from functools import reduce
 
 import click
 
-from smallboard import Answer, Game, Outcome, Position, Size, Source
+from smallboard import Answer, Outcome, Position, Source
 from smallboard.answer import Value
 from smallboard.cli.text.board import draw_board
 from smallboard.games.notation import MARKS
@@ -61,10 +61,6 @@ def verdict(value: Value, komi: float) -> str:
     return f"{value.outcome.title()} wins by {at_least}{margin:g}{after_komi}."
 
 
-def rules_text(game: Game, size: Size) -> str:
-    return game._heading(size)
-
-
 def signed(score: int) -> str:
     return f"{score:+}" if score else "0"
 
@@ -107,7 +103,7 @@ def _heading(position: Position) -> str:
         turn = "The game is over"
     elif position.passes:
         turn += ", after a pass"
-    return f"{rules_text(position.game, position.size)}. {turn}."
+    return f"{position.game.heading(position.size)}. {turn}."
 
 
 def _score(value: Value) -> str:

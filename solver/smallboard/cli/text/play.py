@@ -4,7 +4,7 @@ import click
 
 from smallboard import Answer, Cell, Outcome, Position, Side
 from smallboard.answer import outcome_of
-from smallboard.cli.text.answer import rules_text, shortfall, signed, wrapped
+from smallboard.cli.text.answer import shortfall, signed, wrapped
 from smallboard.cli.text.board import draw_board
 from smallboard.games.notation import MARKS
 from smallboard.play.opponent import STRONGEST
@@ -21,18 +21,11 @@ HELP = """\
   quit       stop, and print the moves so far"""
 
 _LEGAL = "+"
-_AIMS = {
-    "wong": "The first stones go anywhere, {drops} each. After that a new stone needs two of "
-    "its colour among its eight neighbours. The side with more stones wins.",
-    "ganymede": "Place a disk, then slide another of yours like a queen, as in c3,a1-a4; your "
-    "first disk is only placed. Neither may land orthogonally next to an enemy disk. Two passes "
-    "end the game, and the largest orthogonal group wins.",
-}
 
 
 def welcome(start: Position, side: Side, strength: int, slack: int | None, komi: float) -> str:
-    rules = rules_text(start.game, start.size) + (f", komi {komi:g}" if komi else "")
-    aim = _AIMS.get(start.game.name, "").format(**start.game.options)
+    rules = start.game.heading(start.size) + (f", komi {komi:g}" if komi else "")
+    aim = start.game.summary.format(**start.game.options)
     against = f"strength {strength} of {STRONGEST}"
     if slack:
         against += f", with a slack of {slack}"
@@ -50,7 +43,7 @@ def welcome(start: Position, side: Side, strength: int, slack: int | None, komi:
 
 def turn_text(position: Position) -> str:
     labels = dict.fromkeys(_legal_cells(position), click.style(_LEGAL, fg="green"))
-    lead = position.game._score(position)
+    lead = position.game.score(position)
     standing = f"{'Black' if lead > 0 else 'White'} leads by {abs(lead)}" if lead else "Level"
     warning = " A pass now ends the game." if position.passes else ""
     return (

@@ -3,7 +3,7 @@
 import click
 
 from smallboard import Outcome, Review, ReviewedMove, Value
-from smallboard.cli.text.answer import GUESS, guessed, rules_text, signed, verdict, wrapped
+from smallboard.cli.text.answer import GUESS, guessed, signed, verdict, wrapped
 from smallboard.cli.text.board import draw_board
 from smallboard.cli.text.links import link_text
 
@@ -19,7 +19,7 @@ def review_text(review: Review, komi: float) -> str:
         findings.append(wrapped("", _biggest_mistake(review.biggest_mistake, review.moves)))
     return "\n\n".join(
         [
-            f"{rules_text(end.game, end.size)}. {state}",
+            f"{end.game.heading(end.size)}. {state}",
             draw_board(end),
             _table(review),
             "\n".join(findings),

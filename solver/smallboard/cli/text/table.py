@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from smallboard import Bounds, Size, Table
-from smallboard.cli.text.answer import rules_text, signed, wrapped
+from smallboard.cli.text.answer import signed, wrapped
 from smallboard.cli.text.records import position_record
+from smallboard.tables.table import layout_of
 
 if TYPE_CHECKING:
     from smallboard.building.verify import Verification
@@ -125,7 +126,7 @@ def report_text(table: Table, report: Verification, seed: int) -> str:
 
 def claim_record(table: Table, checker: Testimony | None) -> dict[str, object]:
     """What a table that has passed its checks says of its start, and what the checker said."""
-    start = table._layout.archive.start
+    start = layout_of(table).archive.start
     held = table.lookup(start)
     assert held is not None, "the checks found it"
     return {
@@ -168,7 +169,7 @@ def _facts_text(facts: dict[str, str]) -> str:
 
 
 def _rules(table: Table) -> str:
-    return rules_text(table.info.game, table.info.size)
+    return table.info.game.heading(table.info.size)
 
 
 def _holds(table: Table) -> str:
@@ -187,5 +188,5 @@ def _origin(table: Table) -> str:
 
 
 def _start(table: Table) -> str:
-    held = table.lookup(table._layout.archive.start)
+    held = table.lookup(layout_of(table).archive.start)
     return "unknown" if held is None else held_text(held, table.info.size)

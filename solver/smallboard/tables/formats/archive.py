@@ -14,12 +14,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import smallboard
 from smallboard.errors import InputError, TableError
 from smallboard.games import game_named
 from smallboard.games.grid import Side
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.formats.snapshot import Snapshot
+from smallboard.version import __version__
 
 FORMAT = "smallboard table"
 FORMAT_VERSIONS = (1, 2, 3)
@@ -189,7 +189,7 @@ def write(
         header = {
             "format": FORMAT,
             "version": version,
-            "made_by": f"smallboard {smallboard.__version__}",
+            "made_by": f"smallboard {__version__}",
             "command": command,
             "checksum": _checksum(content),
             "content": content,

@@ -36,11 +36,11 @@ class Complete(Layout):
         )
 
     def bounds(self, key: TableKey) -> Bounds | None:
-        number, index = divmod(self._slots.slot(key.mover, key.other), BLOCK_SLOTS)
+        number, index = divmod(self.slots.slot(key.mover, key.other), BLOCK_SLOTS)
         states, margins = self._halves_of(number)
         if not states[index] >> (2 * key.passes + (key.side is Side.WHITE)) & 1:
             return None
-        rules = self._slots.rules
+        rules = self.slots.rules
         margin = rules.margin_with_passes(key.mover, key.other, key.passes, margins[index])
         return Bounds(key.side.sign * margin, key.side.sign * margin)
 
@@ -53,7 +53,7 @@ class Complete(Layout):
 
         movers, others = _stones_of(batch)
         slots, passes = np.empty(len(movers), np.int64), batch.passes.astype(np.uint8)
-        bulk.locate(self._slots, movers, others, slots)
+        bulk.locate(self.slots, movers, others, slots)
         numbers, indexes = np.divmod(slots, BLOCK_SLOTS)
         states, margins = np.empty_like(passes), np.empty_like(batch.lower)
         by_block = np.argsort(numbers)
@@ -61,7 +61,7 @@ class Complete(Layout):
         for number, rows in zip(needed.tolist(), np.split(by_block, firsts)[1:], strict=True):
             halves = map(np.asarray, self._halves_of(number))
             states[rows], margins[rows] = (half[indexes[rows]] for half in halves)
-        bulk.unpack(self._slots, slots, passes, margins, movers, others)
+        bulk.unpack(self.slots, slots, passes, margins, movers, others)
         is_held = states >> (2 * passes + (batch.sides < 0)) & 1 == 1
         np.maximum(batch.lower, batch.sides * margins, out=batch.lower, where=is_held)
         np.minimum(batch.upper, batch.sides * margins, out=batch.upper, where=is_held)
@@ -78,7 +78,7 @@ class Complete(Layout):
         passes, sides = (bits // 2).astype(np.uint8), (1 - bits % 2 * 2).astype(np.int8)
         margins = block_margins[indexes]
         movers, others = np.empty((2, len(indexes)), np.uint32)
-        bulk.unpack(self._slots, number * BLOCK_SLOTS + indexes, passes, margins, movers, others)
+        bulk.unpack(self.slots, number * BLOCK_SLOTS + indexes, passes, margins, movers, others)
         boards = (self._drawn(movers) - self._drawn(others)) * sides[:, None, None]
         return Batch(boards, sides, sides * margins, sides * margins, passes.view(np.int8))
 
@@ -88,15 +88,15 @@ class Complete(Layout):
 
         movers, others = _stones_of(batch)
         passes = batch.passes.astype(np.uint8)
-        return bulk.best_moves(self._slots, self._all_margins, movers, others, passes)
+        return bulk.best_moves(self.slots, self._all_margins, movers, others, passes)
 
     def arrays(self) -> tuple[NDArray[np.uint8], NDArray[np.int8]]:
         """New arrays of every slot's states and margin."""
         import numpy as np
 
         states, margins = (
-            np.empty(self._slots.total, np.uint8),
-            np.empty(self._slots.total, np.int8),
+            np.empty(self.slots.total, np.uint8),
+            np.empty(self.slots.total, np.int8),
         )
         for number, block in enumerate(self.archive.blocks()):
             here = slice(number * BLOCK_SLOTS, (number + 1) * BLOCK_SLOTS)
@@ -104,7 +104,7 @@ class Complete(Layout):
         return states, margins
 
     @cached_property
-    def _slots(self) -> Slots:
+    def slots(self) -> Slots:
         misfit = self.archive.refusal("is damaged: its blocks do not fit its rules")
         try:
             rules = rules_for(self.coverage.game, self.coverage.size)
@@ -123,7 +123,7 @@ class Complete(Layout):
         return memoryview(margins).cast("b")
 
     def _halves(self, number: int, block: bytes) -> tuple[memoryview, memoryview]:
-        length = min(BLOCK_SLOTS, self._slots.total - number * BLOCK_SLOTS)
+        length = min(BLOCK_SLOTS, self.slots.total - number * BLOCK_SLOTS)
         if len(block) != 2 * length or block[:length].translate(None, bytes(range(64))):
             raise self.archive.refusal(f"is damaged: block {number} does not fit its rules")
         return memoryview(block)[:length], memoryview(block)[length:].cast("b")

@@ -48,6 +48,11 @@ class Layout(ABC):
         """Those that hold positions. By the end, every block has been checked."""
         return self.archive.blocks()
 
+    def check_blocks(self) -> None:
+        """Raises TableError if one is damaged."""
+        if sum(map(self.count, self.blocks())) != self.archive.positions:
+            raise self.archive.refusal("is damaged: it does not hold as many positions as it says")
+
     def batches(self) -> Iterator[Batch]:
         for number, block in enumerate(self.blocks()):
             yield self.batch(number, block, slice(None))

@@ -53,7 +53,7 @@ class Listing(Layout):
                     moves = position.moves()
                     if position.to_move is coverage.strategy and line and line[0] in moves:
                         moves = [line[0]]
-                    following |= {class_of(start.game._after(position, m)) for m in moves}
+                    following |= {class_of(start.game.after(position, m)) for m in moves}
             layer, ply = following - found.keys(), ply + 1
         return found
 

@@ -1,7 +1,9 @@
-"""The limits that Linux's control groups, of either version, set on this process."""
+"""The cores and the memory that this process may use."""
 
+import math
 import os
 import re
+import resource
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
@@ -9,10 +11,46 @@ from pathlib import Path, PurePath
 
 _PROCESS = Path("/proc/self")
 _MOUNT = re.compile(r"^(?:\S+ ){3}(\S+) (\S+) .* - (cgroup2?) \S* (\S+)$", re.MULTILINE)
+# The address space that a search takes beside its tables.
+_PROGRAM_BYTES = 192 << 20  # Python, NumPy, the installed tables and the coordinator
+_ARENA_BYTES = 64 << 20  # the C library reserves this for each thread that allocates
+_CACHE_BYTES = 64 << 20  # the most that a thread's cache of regions can map
+_USUAL_STACK_BYTES = 8 << 20
+
+
+def machine_memory() -> int:
+    """In bytes, within the limits of this process's cgroups, `ulimit -v` and `ulimit -d`."""
+    physical = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    return min(filter(None, (physical, _cgroup_memory_limit(), _address_space())))
+
+
+def usable_cores() -> int:
+    """Within the affinity mask, any CPU quota, and the threads that fit under `ulimit -v`."""
+    has_mask = hasattr(os, "sched_getaffinity")
+    cores = len(os.sched_getaffinity(0)) if has_mask else os.cpu_count() or 1
+    if quota := _cgroup_core_limit():
+        cores = min(cores, math.ceil(quota))
+    if space := _address_space():
+        stack = _soft_limit(resource.RLIMIT_STACK) or _USUAL_STACK_BYTES
+        # The transposition table maps a quarter, and the gifts or the facts may take another.
+        spare = space // 2 - _PROGRAM_BYTES
+        cores = min(cores, max(spare // (stack + _ARENA_BYTES + _CACHE_BYTES), 1))
+    return cores
+
+
+def _address_space() -> int | None:
+    limits = map(_soft_limit, (resource.RLIMIT_AS, resource.RLIMIT_DATA))
+    return min(filter(None, limits), default=None)
+
+
+def _soft_limit(kind: int) -> int | None:
+    limit, _ = resource.getrlimit(kind)
+    return None if limit == resource.RLIM_INFINITY else limit
 
 
 @cache
-def core_limit() -> float | None:
+def _cgroup_core_limit() -> float | None:
+    """That of Linux's control groups, of either version."""
     quotas = []
     for folder in _folders("cpu"):
         for names in (["cpu.max"], ["cpu.cfs_quota_us", "cpu.cfs_period_us"]):
@@ -23,8 +61,8 @@ def core_limit() -> float | None:
 
 
 @cache
-def memory_limit() -> int | None:
-    """In bytes. Version 1 writes no limit as a huge one."""
+def _cgroup_memory_limit() -> int | None:
+    """That of the control groups, in bytes. Version 1 writes no limit as a huge one."""
     limits = []
     for folder in _folders("memory"):
         limits += [_read(folder / name).strip() for name in ("memory.max", "memory.limit_in_bytes")]
