@@ -6,6 +6,7 @@ import random
 from dataclasses import replace
 
 import pytest
+from smallboard.engine.wong.gifts import last_gift
 
 from smallboard import Ganymede, Side, Table, Wong, engine
 from smallboard.engine.search.alphabeta import Search
@@ -42,7 +43,7 @@ def assert_tests_are_true(search, position):
 
 
 def assert_gift_is_free(search, position, bound, target):
-    bits = search.lesson(bound >= target)
+    bits = last_gift(search, bound >= target)
     gift = {cell for n, cell in enumerate(cells(position.size)) if bits >> n & 1}
     loser = position.to_move.opponent if bound >= target else position.to_move
     assert gift <= set(position.empty_cells())
@@ -234,7 +235,7 @@ def test_a_loser_with_a_drop_left_gets_no_gift():
             search = new_search(position)
             reached = search.test(search.game.node(position), target, NO_LIMIT) >= target
             loser = position.to_move.opponent if reached else position.to_move
-            assert len(position.stones(loser)) == 2 or not search.lesson(reached), position
+            assert len(position.stones(loser)) == 2 or not last_gift(search, reached), position
 
 
 @pytest.mark.parametrize("size", ["4x2", "3x2", "5x2", "3x3"])

@@ -1,16 +1,16 @@
 """benchmarks/solve/variants.py is too slow to run here, but its changes must keep up."""
 
-import runpy
 from pathlib import Path
+
+from support.variants import FAULTS, TECHNIQUES
 
 ROOT = Path(__file__).parents[2]
 
 
 def test_every_planted_fault_and_technique_has_one_place_in_the_engine():
-    variants = runpy.run_path(str(ROOT / "benchmarks/solve/variants.py"))
     places = {
         name: (ROOT / "solver/smallboard/engine" / file).read_text("utf-8").count(old)
-        for name, (file, old, _) in (variants["FAULTS"] | variants["TECHNIQUES"]).items()
+        for name, (file, old, _) in (FAULTS | TECHNIQUES).items()
     }
     assert places
     assert {name: count for name, count in places.items() if count != 1} == {}

@@ -15,7 +15,6 @@ _SOURCES = (
     "engine/**/*.pyx",
     "engine/**/*.pxd",
     "engine/**/*.h",
-    "engine/search/alphabeta.pxd",  # which no other source here names
     "games/*.py",
     "proof/branch.py",
     "proof/job.py",

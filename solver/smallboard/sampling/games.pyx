@@ -3,12 +3,12 @@
 cimport cython
 from libc.stdint cimport int8_t, int16_t, uint32_t
 
-from smallboard.solving.boards cimport write_board
 from smallboard.engine.bits cimport u64
-from smallboard.engine.core.game cimport NO_TARGET, PASS, Frame, Game, Node, triple_of
-from smallboard.engine.networks.network cimport POINT
-from smallboard.engine.search.transposition cimport Key
+from smallboard.engine.core.frame cimport NO_TARGET, PASS, Frame, Key, Node
+from smallboard.engine.core.game cimport Game, triple_of
 from smallboard.engine.core.stack cimport Stack
+from smallboard.engine.parameters cimport POINT
+from smallboard.solving.boards cimport write_board
 
 
 cdef enum:

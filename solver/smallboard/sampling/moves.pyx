@@ -2,9 +2,9 @@
 
 from libc.stdint cimport int8_t, int64_t, uint32_t
 
-from smallboard.solving.boards cimport index_of, read_board, write_board
-from smallboard.engine.core.game cimport Frame, Node
+from smallboard.engine.core.frame cimport Frame, Node
 from smallboard.engine.core.stack cimport Stack
+from smallboard.solving.boards cimport index_of, read_board, write_board
 
 
 def count_moves(

@@ -2,7 +2,8 @@
 
 from libc.stdint cimport int8_t
 
-from smallboard.engine.core.game cimport NO_CELL, Game, Node
+from smallboard.engine.core.frame cimport NO_CELL, Node
+from smallboard.engine.core.game cimport Game
 
 
 cdef inline int index_of(Game game, int cell) noexcept nogil:

@@ -4,33 +4,27 @@ cimport cython
 from libc.math cimport lround
 from libc.stdint cimport int8_t, int64_t, uint32_t
 
-from smallboard.solving.boards cimport read_board
+from smallboard.engine.atomics cimport add
 from smallboard.engine.bits cimport u64
-from smallboard.engine.core.game cimport (
-    BEYOND,
+from smallboard.engine.core.frame cimport (
+    INFINITE_MARGIN,
     MAX_PLIES,
     NO_TARGET,
     Frame,
-    Game,
     Node,
-    cells_of,
     move_best_forward,
     move_best_to,
     move_code,
-    node_from,
-    triple_of,
 )
+from smallboard.engine.core.game cimport Game, cells_of, node_from, triple_of
+from smallboard.engine.core.stack cimport descend, is_stopped, list_moves, visit
 from smallboard.engine.ordering.lookahead cimport guess
-from smallboard.engine.networks.network cimport POINT
-from smallboard.engine.ordering.picker cimport CARE
+from smallboard.engine.parameters cimport POINT, SMALL_WIDTH
 from smallboard.engine.search.alphabeta cimport Search
-from smallboard.engine.core.stack cimport RELAXED, descend, is_stopped, list_moves, visit
+from smallboard.solving.boards cimport read_board
 
 from smallboard.games.move import Move
 
-
-cdef extern from * nogil:
-    int64_t fetch_add "__atomic_fetch_add"(int64_t* counter, int64_t amount, int order)
 
 cdef enum:
     # Taking the GIL back from a busy thread can take 5 ms, so this much work is done holding it.
@@ -73,7 +67,7 @@ cdef class QuickSearch:
         Bounds that leave (alpha, beta) need not meet. They get one move, which secures `lower`.
         """
         cdef Question question = Question(
-            node_from(self.game, triple), alpha, beta, -BEYOND, BEYOND, False, 0
+            node_from(self.game, triple), alpha, beta, -INFINITE_MARGIN, INFINITE_MARGIN, False, 0
         )
         cdef Line line
         cdef u64 began = self.search.work
@@ -106,7 +100,7 @@ cdef class QuickSearch:
         with nogil:
             while first < rows and not is_stopped(self.search):
                 share = min(1 + (rows - first) // LEAST_SHARES_LEFT, <int64_t>MOST_ROWS_OF_A_SHARE)
-                first = fetch_add(&next_row[0], share, RELAXED)
+                first = add(&next_row[0], share) - share
                 for row in range(first, min(first + share, rows)):
                     if lower[row] < upper[row]:
                         node = read_board(self.game, &boards[row, 0, 0], sides[row], passes[row])
@@ -186,7 +180,9 @@ cdef class QuickSearch:
         """With no `work`, by what is known at once."""
         cdef int least = min(side * lower[0], side * upper[0])
         cdef int most = max(side * lower[0], side * upper[0])
-        cdef Question question = Question(node[0], -BEYOND, BEYOND, least, most, not work, 0)
+        cdef Question question = Question(
+            node[0], -INFINITE_MARGIN, INFINITE_MARGIN, least, most, not work, 0
+        )
         self.search.work_limit = self.search.work + work
         self.narrow(&question)
         lower[0] = question.lower if side > 0 else -question.upper
@@ -206,7 +202,7 @@ cdef class QuickSearch:
                 return True
             target = min(max(<int>lround(question.guess), least), most)
             frame = self.start(&question.node)
-            self.search.halted = NULL
+            self.search.halted = False
             bound = self.search.prove(frame, target)
             # The frame also has what was known without searching.
             question.lower = max(question.lower, frame.lower)
@@ -235,7 +231,7 @@ cdef class QuickSearch:
             if -child.lower >= margin:
                 frame.moves[kept] = frame.moves[i]
                 kept += 1
-        frame.move_count, self.search.halted = kept, NULL
+        frame.move_count, self.search.halted = kept, False
         for i in range(kept):
             move_best_to(frame, i)
             code[0] = frame.moves[i].code
@@ -252,8 +248,8 @@ cdef class QuickSearch:
     cdef inline void list_ranked_moves(self, Frame* frame, int target) noexcept nogil:
         list_moves(self.search, frame)
         if frame.move_count > 1:
-            self.game.rank_moves(frame, target, CARE)
-            move_best_forward(frame, CARE)
+            self.game.rank_moves(frame, target, SMALL_WIDTH)
+            move_best_forward(frame, SMALL_WIDTH)
 
     cdef uint32_t spelled(self, const Node* node, uint32_t code) noexcept nogil:
         """Of the legal moves that a listed one stands for, the first in the order of notation."""

@@ -2,9 +2,9 @@ cimport cython
 from libc.stdint cimport int8_t, uint8_t, uint32_t
 
 from smallboard.engine.bits cimport u64, u128
-from smallboard.engine.wong.gift_table cimport GiftTable
 from smallboard.engine.certify.stream cimport Stream
-from smallboard.engine.search.transposition cimport Key
+from smallboard.engine.core.frame cimport Key
+from smallboard.engine.core.store cimport SharedTable
 
 
 cdef extern from "<pthread.h>" nogil:
@@ -31,28 +31,27 @@ cdef struct Fact:
 
 # The solver's side of one of the checker's slots.
 cdef struct Slot:
-    uint32_t holds  # by the index, gifts, open nodes and pins; in a free slot, the next free one
+    uint32_t holds  # by the index, families, open nodes and pins; in a free slot, the next free one
     # If the index holds it: a bound on the value under `key`, as a transposition table has it.
     int8_t bound
     uint8_t is_lower
     u64 key[3]
 
-cdef struct Entry:
+cdef struct IndexEntry:
     uint32_t slot
     uint32_t mark  # bits of the key's hash, above the logarithm of the work saved; 0 if empty
 
 
 @cython.final
-cdef class FactTable:
+cdef class FactTable(SharedTable):
     cdef pthread_mutex_t mutex
     cdef Stream stream
-    cdef GiftTable gifts
     cdef size_t set_bytes
     cdef bint has_record
     cdef Slot* slots
     cdef uint32_t slot_count, slots_allocated, first_free
     cdef object mapping
-    cdef Entry* index
+    cdef IndexEntry* index
     cdef u64 buckets, most_buckets, entries
     cdef dict pins
 

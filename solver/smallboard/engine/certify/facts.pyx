@@ -12,18 +12,14 @@ from libc.stdint cimport uint16_t
 from libc.stdlib cimport calloc, free, realloc
 from libc.string cimport memcmp, memcpy
 
+from smallboard.engine.atomics cimport fetch_soon, load, save
 from smallboard.engine.bits cimport __builtin_clzll, mixed
-from smallboard.engine.core.game cimport BEYOND, Game
+from smallboard.engine.core.game cimport Game
+from smallboard.engine.core.store cimport FamilyTable
 from smallboard.engine.search.transposition cimport ask_for_huge_pages
 
 import mmap
 
-
-cdef extern from * nogil:
-    void __builtin_prefetch(const void*)
-    u64 load "__atomic_load_n"(u64* place, int order)
-    void save "__atomic_store_n"(u64* place, u64 value, int order)
-    int RELAXED "__ATOMIC_RELAXED"
 
 cdef uint32_t NO_SLOT = 0xFFFFFFFF
 
@@ -33,12 +29,12 @@ cdef enum:
     MOST_BUCKETS = 1 << 27  # slots are numbered in 32 bits
     ENTRIES_PER_BUCKET = 4  # with more on average, the index grows if it may
     WORK_MASK = 63
-    INDEX_SHARE = 4  # in a game with gifts, the index has one part in this many of the memory
+    INDEX_SHARE = 4  # in a game with families, the index has one part in this many of the memory
     LONGEST_STEP = 64  # bytes, less its items
 
 
 @cython.final
-cdef class FactTable:
+cdef class FactTable(SharedTable):
     """`memory` covers the checker's slots too. The first `resumed` slots come from its record.
 
     `pins` maps (canonical node, whether its mover is the prover) to (margin, slot), for the results
@@ -63,21 +59,23 @@ cdef class FactTable:
             self.slots[slot].holds = 1
 
         cdef size_t slot_bytes = sizeof(Slot) + 2 * self.set_bytes + 3
-        cdef size_t index_memory = memory // (INDEX_SHARE if game.stones_for_a_gift < BEYOND else 1)
-        self.gifts = GiftTable(memory - index_memory)
-        self.gifts.release, self.gifts.holder = _release, <void*>self
-        self.gifts.slot_bytes = slot_bytes
+        cdef size_t index_memory = memory // (INDEX_SHARE if game.family_table else 1)
+        self.memory = memory
+        self.families = (game.family_table or FamilyTable)(memory - index_memory)
+        self.families.release, self.families.holder = _release, <void*>self
+        self.families.slot_bytes = slot_bytes
 
-        cdef size_t bucket_bytes = WAYS * (sizeof(Entry) + slot_bytes)
+        cdef size_t bucket_bytes = WAYS * (sizeof(IndexEntry) + slot_bytes)
         self.most_buckets = min(index_memory // bucket_bytes + 1, <u64>MOST_BUCKETS)
         # It doubles, so it starts at a size that leads to the largest.
         self.buckets = self.most_buckets
         while self.buckets > FIRST_BUCKETS:
             self.buckets //= 2
-        self.mapping = mmap.mmap(-1, self.most_buckets * WAYS * sizeof(Entry), mmap.MAP_PRIVATE)
+        index_bytes = self.most_buckets * WAYS * sizeof(IndexEntry)
+        self.mapping = mmap.mmap(-1, index_bytes, mmap.MAP_PRIVATE)
         cdef Py_buffer view
         PyObject_GetBuffer(self.mapping, &view, PyBUF_WRITABLE)
-        self.index = <Entry*>view.buf
+        self.index = <IndexEntry*>view.buf
         ask_for_huge_pages(view.buf, view.len)
         PyBuffer_Release(&view)
 
@@ -85,8 +83,8 @@ cdef class FactTable:
         free(self.slots)
 
     cdef void prefetch(self, const Key* key) noexcept nogil:
-        cdef u64 buckets = load(&self.buckets, RELAXED)
-        __builtin_prefetch(self.index + WAYS * _bucket(_hash(key.words), buckets))
+        cdef u64 buckets = load(&self.buckets)
+        fetch_soon(self.index + WAYS * _bucket(_hash(key.words), buckets))
 
     cdef uint32_t derive(
         self, Rule rule, const Fact* fact, const uint32_t* items, int size
@@ -125,7 +123,7 @@ cdef class FactTable:
     cdef Slot* find(self, const Key* key, int target) noexcept nogil:
         """The slot of a bound that tells whether the value under `key` reaches `target`, if any."""
         cdef u64 hashed = _hash(key.words)
-        cdef Entry* bucket = self.index + WAYS * _bucket(hashed, self.buckets)
+        cdef IndexEntry* bucket = self.index + WAYS * _bucket(hashed, self.buckets)
         cdef Slot* slot
         cdef int way
         for way in range(WAYS):
@@ -141,8 +139,8 @@ cdef class FactTable:
     ) noexcept nogil:
         """Index a slot, in place of a weaker bound, or else of the bucket's cheapest entry."""
         cdef u64 hashed = _hash(key.words)
-        cdef Entry* bucket = self.index + WAYS * _bucket(hashed, self.buckets)
-        cdef Entry* entry = bucket
+        cdef IndexEntry* bucket = self.index + WAYS * _bucket(hashed, self.buckets)
+        cdef IndexEntry* entry = bucket
         cdef uint32_t log_work = min(64 - __builtin_clzll(work | 1), WORK_MASK)
         cdef Slot* held
         cdef int way
@@ -189,11 +187,11 @@ cdef class FactTable:
 
     cdef void _grow(self) noexcept nogil:
         """Split bucket n into 2n and 2n + 1, from the last down."""
-        cdef Entry old[WAYS]
-        cdef Entry* entry
+        cdef IndexEntry old[WAYS]
+        cdef IndexEntry* entry
         cdef u64 bucket = self.buckets
         cdef int way
-        save(&self.buckets, 2 * bucket, RELAXED)
+        save(&self.buckets, 2 * bucket)
         while bucket:
             bucket -= 1
             for way in range(WAYS):
@@ -219,7 +217,9 @@ cdef inline u64 _bucket(u64 hashed, u64 buckets) noexcept nogil:
     return (hashed >> 32) * buckets >> 32
 
 
-cdef inline bint _is_under(FactTable table, Entry entry, const Key* key, u64 hashed) noexcept nogil:
+cdef inline bint _is_under(
+    FactTable table, IndexEntry entry, const Key* key, u64 hashed
+) noexcept nogil:
     return (
         entry.mark ^ <uint32_t>hashed <= WORK_MASK and entry.mark != 0
         and not memcmp(table.slots[entry.slot].key, key.words, 3 * sizeof(u64))

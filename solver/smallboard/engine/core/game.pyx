@@ -4,11 +4,23 @@ Python sees a node as the triple (mover's stones, other's stones, passes). An in
 scratch space and caches, so each thread has its own.
 """
 
+from libc.stdint cimport int32_t
+
+from smallboard.engine.core.frame cimport (
+    INFINITE_MARGIN,
+    NO_CELL,
+    NO_TARGET,
+    PASS,
+    SURE,
+    add_move,
+    cap_ranks,
+    move_best_forward,
+    pack_key,
+)
 from smallboard.engine.networks.network cimport (
     BATCH,
     FEATURES,
     MARGIN,
-    POINT,
     PROOF,
     TARGET_PORTABLE,
     TARGET_WIDE,
@@ -16,6 +28,7 @@ from smallboard.engine.networks.network cimport (
     Head,
     ease_of,
 )
+from smallboard.engine.parameters cimport POINT
 
 from smallboard.engine.networks.network import TARGETS, cpu_path
 from smallboard.games.grid import Side, cells
@@ -35,7 +48,6 @@ cdef class Game:
         if self.wide:
             self.path = TARGET_WIDE if self.path == TARGET_PORTABLE else TARGET_WIDE_AVX2
         self.max_moves = size.area
-        self.stones_for_a_gift = BEYOND
         self.symmetry = Symmetry(size)
         scale = "small" if size.area <= MOST_CELLS_OF_A_SMALL_BOARD else "large"
         self.network_names = [f"{phase}-{scale}" for phase in phases]
@@ -61,9 +73,7 @@ cdef class Game:
 
     def canonical(self, tuple triple):
         """The image of the node that stands for all of them."""
-        cdef Node node = node_from(self, triple)
-        self.symmetry.fold(&node.mover, &node.other)
-        return triple_of(&node)
+        return canonical_triple(self, node_from(self, triple))
 
     def moves(self, tuple triple, uint32_t code):
         """The legal moves that `code`, one of this node's, stands for."""
@@ -99,11 +109,11 @@ cdef class Game:
     cdef void assess(self, Frame* frame, int target) noexcept nogil:
         """Set the frame's bounds and, unless they decide `target`, what the tables need.
 
-        The bounds must meet in a finished game. The node may be swapped for one of equal margin.
+        The bounds must meet in a finished game.
         """
 
-    cdef void rank_moves(self, Frame* frame, int target, int care) noexcept nogil:
-        """Rank the listed moves cheaply. `care` is how many the small network should rate."""
+    cdef void rank_moves(self, Frame* frame, int target, int width) noexcept nogil:
+        """Rank the listed moves cheaply. The small network should rate `width` of them."""
 
     cdef bint measure(self, const Node* parent) noexcept nogil:
         """Fill in the batch's features, and say whether they are for the opening's networks."""
@@ -115,10 +125,14 @@ cdef class Game:
     cdef void allow_memory(self, u64 memory) noexcept:
         """Its caches may grow to this size, or to the most that it has ever been allowed."""
 
+    cdef Families families_in(self, ResultStore store):
+        """One search's use of the store's table of families, which is a `family_table`."""
+        return Families()
+
     cdef int list_open_moves(self, Frame* frame, int target) noexcept nogil:
         """List the moves but for some that are known to fall short, and give a bound on those."""
         self.list_moves(frame)
-        return -BEYOND
+        return -INFINITE_MARGIN
 
     cdef void play(self, const Node* node, uint32_t code, Node* child) noexcept nogil:
         child.mover = node.other
@@ -133,18 +147,12 @@ cdef class Game:
     cdef void learn(self, Frame* frame, const Frame* child, uint32_t code, bint won) noexcept nogil:
         """Hear whether a move reached the target. If not, drop moves proven to be no better."""
 
-    cdef void rank_more(self, Frame* frame, int target, int how_many) noexcept nogil:
+    cdef void rank_more(self, Frame* frame, int target, int width) noexcept nogil:
         """Let the small network rate this many of the best ranked moves, if it has not seen all."""
 
     cdef int rank_of_pass(self, const Node* node, int target, int rating) noexcept nogil:
         """The networks are not trained on passes."""
         return rating
-
-    cdef void take_gift(self, Frame* frame, u128 gift) noexcept nogil:
-        """Hear that the mover falls short even with all these cells, and drop the moves there.
-
-        In a game with gifts, a frame's lesson is its gift.
-        """
 
     cdef int prepare_to_certify(self) except -1:
         return 0
@@ -160,19 +168,23 @@ cdef class Game:
         """
         return False
 
-    cdef void rank_again(self, Frame* frame, int target, int how_many) noexcept nogil:
+    cdef u128 conceded(self, const Frame* frame, bint reached) noexcept nogil:
+        """The further cells that the loser of a decided node could have, with its bound true."""
+        return 0
+
+    cdef void rank_again(self, Frame* frame, int target, int width) noexcept nogil:
         """Let the large network rank the best ranked moves. The others stay behind them."""
         cdef int first = 0, i, worst = SURE
-        how_many = min(how_many, frame.move_count)
-        if how_many < frame.move_count:
-            move_best_forward(frame, how_many)
-        while first < how_many:
-            self.rate(frame, first, min(how_many - first, BATCH), target, True)
+        width = min(width, frame.move_count)
+        if width < frame.move_count:
+            move_best_forward(frame, width)
+        while first < width:
+            self.rate(frame, first, min(width - first, BATCH), target, True)
             first += BATCH
-        for i in range(how_many):
+        for i in range(width):
             if frame.moves[i].code != PASS:
                 worst = min(worst, frame.moves[i].rank)
-        cap_ranks(frame, how_many, worst - 1)
+        cap_ranks(frame, width, worst - 1)
 
     cdef void rate(
         self, Frame* frame, int first, int size, int target, bint closely
@@ -250,6 +262,11 @@ cdef Node node_from(Game game, tuple triple) except *:
 
 cdef tuple triple_of(const Node* node):
     return number_of(node.mover), number_of(node.other), node.passes
+
+
+cdef tuple canonical_triple(Game game, Node node):
+    game.symmetry.fold(&node.mover, &node.other)
+    return triple_of(&node)
 
 
 cdef u128 _bits(number) except? 0:

@@ -1,12 +1,9 @@
 from libc.stdint cimport uint32_t
 
+from smallboard.engine.atomics cimport load
 from smallboard.engine.bits cimport u64
-from smallboard.engine.core.game cimport MAX_PLIES, Frame, Game, Move
-
-
-cdef extern from * nogil:
-    bint is_raised "__atomic_load_n"(bint* flag, int order)
-    int RELAXED "__ATOMIC_RELAXED"
+from smallboard.engine.core.frame cimport MAX_PLIES, Frame, Move
+from smallboard.engine.core.game cimport Game
 
 
 cdef class Stack:
@@ -22,7 +19,7 @@ cdef class Stack:
 
 
 cdef inline bint is_stopped(Stack stack) noexcept nogil:
-    return is_raised(&stack.stop_flag, RELAXED)
+    return load(&stack.stop_flag)
 
 
 cdef inline void visit(Stack stack) noexcept nogil:
@@ -35,9 +32,15 @@ cdef inline void list_moves(Stack stack, Frame* frame) noexcept nogil:
     stack.work += frame.move_count // 8
 
 
-cdef inline void rank_again(Stack stack, Frame* frame, int target, int how_many) noexcept nogil:
-    stack.game.rank_again(frame, target, how_many)
-    stack.work += min(how_many, frame.move_count) // 4
+cdef inline int list_open_moves(Stack stack, Frame* frame, int target) noexcept nogil:
+    cdef int best = stack.game.list_open_moves(frame, target)
+    stack.work += frame.move_count // 8
+    return best
+
+
+cdef inline void rank_again(Stack stack, Frame* frame, int target, int width) noexcept nogil:
+    stack.game.rank_again(frame, target, width)
+    stack.work += min(width, frame.move_count) // 4
 
 
 cdef inline Frame* descend(Stack stack, Frame* frame, uint32_t code) noexcept nogil:

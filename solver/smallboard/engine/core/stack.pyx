@@ -1,13 +1,10 @@
-"""One thread's path down a game tree. All its memory is allocated here, before any search."""
+"""The search stack: one thread's path down a game tree. It is allocated before any search."""
 
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdlib cimport free, malloc
 
+from smallboard.engine.atomics cimport save
 from smallboard.engine.core.game cimport node_from, triple_of
-
-
-cdef extern from * nogil:
-    void set_flag "__atomic_store_n"(bint* flag, bint value, int order)
 
 
 cdef class Stack:
@@ -29,7 +26,7 @@ cdef class Stack:
 
     @stopped.setter
     def stopped(self, bint value):
-        set_flag(&self.stop_flag, value, RELAXED)
+        save(&self.stop_flag, value)
 
     def perft(self, tuple triple, int depth):
         return self.count_sequences(self.start(triple), depth) if depth else 1

@@ -10,7 +10,7 @@ from smallboard.engine.bits cimport (
     u64,
     u128,
 )
-from smallboard.engine.core.game cimport MAX_CELLS
+from smallboard.engine.core.frame cimport MAX_CELLS
 
 
 # From each cell to the edge: four directions in which cell numbers rise, then their opposites.

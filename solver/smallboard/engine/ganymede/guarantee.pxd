@@ -9,9 +9,6 @@ cdef enum Slide:
     IF_ABLE
     OPTIONAL
 
-cdef enum:
-    MOST_OUTPOSTS = 3  # that are worth watching
-
 # A margin that a set of disks is sure of, and the most that is still worth trying for.
 cdef struct Fill:
     u128 disks

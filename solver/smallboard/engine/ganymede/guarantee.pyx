@@ -2,24 +2,24 @@
 
 The player builds a group by moves that the enemy cannot hinder, and then passes for ever, leaving
 the enemy all the room there is. An outpost is a cell of that room outside its largest part: if the
-enemy leaves one, to fill that part, the player may take it. docs/internals/method.md has the argument.
+enemy leaves one, to fill that part, the player may take it.
+docs/internals/method.md has the argument.
 """
 
 cimport cython
 from libc.stdlib cimport calloc, free, realloc
 from libc.string cimport memset
 
-from smallboard.engine.bits cimport (
-    Word,
-    count,
-    hashed,
-    lowest,
-    only_lowest,
-    u64,
-    without_lowest,
+from smallboard.engine.bits cimport Word, count, hashed, lowest, only_lowest, u64, without_lowest
+from smallboard.engine.core.frame cimport MAX_CELLS, move_code
+from smallboard.engine.core.game cimport LONGEST_PLAN, Game
+from smallboard.engine.ganymede.disks cimport (
+    cells_of_largest_group,
+    largest_group,
+    room_left_by,
+    seen_from,
 )
-from smallboard.engine.ganymede.disks cimport cells_of_largest_group, largest_group, room_left_by, seen_from
-from smallboard.engine.core.game cimport LONGEST_PLAN, MAX_CELLS, Game, move_code
+from smallboard.engine.parameters cimport MOST_FILL_STEPS, MOST_OUTPOSTS
 
 from smallboard.games.ganymede import SLIDE_RULES
 from smallboard.games.grid import cells, rays
@@ -29,7 +29,6 @@ STEPS = RISING_STEPS + tuple([(-right, -up) for right, up in RISING_STEPS])
 
 cdef enum:
     FILL_BITS = 13
-    MOST_FILL_STEPS = 40  # giving up only weakens the bound
     MOST_LINKS = 1 << 20
     BRANCH = 1 << 24  # marks the item that begins one
 

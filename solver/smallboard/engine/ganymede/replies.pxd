@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport int8_t, uint32_t
 
 from smallboard.engine.bits cimport Word, u64, u128
-from smallboard.engine.core.game cimport Node
+from smallboard.engine.core.frame cimport Node
 from smallboard.engine.ganymede.guarantee cimport Guarantee
 
 

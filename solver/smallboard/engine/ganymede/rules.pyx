@@ -15,26 +15,27 @@ from smallboard.engine.bits cimport (
     u128,
     without_lowest,
 )
-from smallboard.engine.ganymede.disks cimport largest_group, path, room_left_by, seen_from
-from smallboard.engine.core.game cimport (
-    BEYOND,
+from smallboard.engine.core.frame cimport (
+    INFINITE_MARGIN,
     MAX_CELLS,
     NO_CELL,
     NO_TARGET,
     PASS,
     SURE,
     Frame,
-    Game,
     Move,
     Node,
     add_move,
-    cells_of,
+    is_open,
     move_best_forward,
     move_code,
 )
-from smallboard.engine.ganymede.guarantee cimport IF_ABLE, MOST_OUTPOSTS, REQUIRED, Guarantee
-from smallboard.engine.networks.network cimport BATCH, POINT, Measure
+from smallboard.engine.core.game cimport Game, cells_of
+from smallboard.engine.ganymede.disks cimport largest_group, path, room_left_by, seen_from
+from smallboard.engine.ganymede.guarantee cimport IF_ABLE, REQUIRED, Guarantee
 from smallboard.engine.ganymede.replies cimport MOST_REPLIES, Replies, ReplyList, read_needed
+from smallboard.engine.networks.network cimport BATCH, Measure
+from smallboard.engine.parameters cimport MOST_OUTPOSTS, POINT
 
 
 cdef extern from *:
@@ -64,14 +65,14 @@ cdef struct Survey:
     int16_t territory
     int8_t hope  # no guarantee can be more than this
 
+# What Ganymede keeps in a frame.
+cdef struct Notes:
+    u128 replies_added  # to the mover's list, by the move that reached the target
+    u128 lost_to_guarantee  # 1 if the other side's guarantee alone decided the node
+
 
 @cython.final
 cdef class Ganymede(Game):
-    """The lesson of a success is the set of the replies that it has added to the mover's list.
-
-    The lesson of a failure is 1 if the other side's guarantee alone decided it.
-    """
-
     cdef Guarantee guarantee
     cdef Replies replies
     cdef Survey* surveys
@@ -100,7 +101,7 @@ cdef class Ganymede(Game):
         self.list_unanswered(frame, 0)
 
     cdef int list_open_moves(self, Frame* frame, int target) noexcept nogil:
-        cdef int best = -BEYOND
+        cdef int best = -INFINITE_MARGIN
         self.reply_list = self.replies.of(frame.node.other)
         cdef u64 used = self.list_unanswered(
             frame,
@@ -143,33 +144,33 @@ cdef class Ganymede(Game):
 
     cdef void assess(self, Frame* frame, int target) noexcept nogil:
         cdef Node* node = &frame.node
-        frame.lesson[0] = frame.lesson[1] = self.guarantee.last_plan = 0
+        _notes_of(frame)[0], self.guarantee.last_plan = Notes(0, 0), 0
         frame.lower, frame.upper = -self.grid.cells, self.grid.cells
         if node.passes:
             frame.lower = self.lead(node)  # by passing too
         if node.passes == 2:
             frame.upper = frame.lower
-        if not frame.lower < target <= frame.upper:
+        if not is_open(frame, target):
             return
         if not frame.is_sifted:
             frame.upper = max(
                 frame.lower, -self.guarantee.margin(node.other, node.mover, 1 - target)
             )
         if frame.upper < target:
-            frame.lesson[0] = not node.passes
+            _notes_of(frame).lost_to_guarantee = not node.passes
             return
         frame.lower = max(frame.lower, self.guarantee.margin(node.mover, node.other, target))
-        frame.transposes = True
+        frame.has_key = frame.transposes = True
         self.key_of(node, &frame.key)
 
-    cdef void rank_moves(self, Frame* frame, int target, int care) noexcept nogil:
+    cdef void rank_moves(self, Frame* frame, int target, int width) noexcept nogil:
         cdef bint found
         if self.wide:
             found = _rank_roughly(self, frame, frame.node.mover, target)
         else:
             found = _rank_roughly(self, frame, <u64>frame.node.mover, target)
         if not found:
-            self.rank_more(frame, target, care)
+            self.rank_more(frame, target, width)
 
     cdef bint measure(self, const Node* parent) noexcept nogil:
         self.batch.setting = self.guarantee.slide
@@ -178,14 +179,14 @@ cdef class Ganymede(Game):
 
     cdef void learn(self, Frame* frame, const Frame* child, uint32_t code, bint won) noexcept nogil:
         self.replies_used = 0
-        if won and child.lesson[0] and code >> 16 != NO_CELL:
-            frame.lesson[1] = self.replies.add(
+        if won and _notes_of(child).lost_to_guarantee and code >> 16 != NO_CELL:
+            _notes_of(frame).replies_added = self.replies.add(
                 frame.node.mover, code, -child.upper, self.guarantee.last_plan
             )
-        if won or not child.lesson[1]:
+        if won or not _notes_of(child).replies_added:
             return
         self.reply_list = self.replies.of(frame.node.other)
-        cdef u64 replies = <u64>child.lesson[1] & self.replies.answering(
+        cdef u64 replies = <u64>_notes_of(child).replies_added & self.replies.answering(
             self.reply_list, &frame.node, child.lower
         )
         while replies:
@@ -219,15 +220,15 @@ cdef class Ganymede(Game):
             largest_group(&self.grid, <u64>node.mover) - largest_group(&self.grid, <u64>node.other)
         )
 
-    cdef void rank_more(self, Frame* frame, int target, int how_many) noexcept nogil:
+    cdef void rank_more(self, Frame* frame, int target, int width) noexcept nogil:
         cdef int first = 0
-        how_many = min(how_many, frame.move_count)
-        if how_many <= BATCH:
-            move_best_forward(frame, how_many)
-        elif how_many < frame.move_count:
-            _move_most_territory_forward(frame, how_many)
-        while first < how_many:
-            self.rate(frame, first, min(how_many - first, BATCH), target, False)
+        width = min(width, frame.move_count)
+        if width <= BATCH:
+            move_best_forward(frame, width)
+        elif width < frame.move_count:
+            _move_most_territory_forward(frame, width)
+        while first < width:
+            self.rate(frame, first, min(width - first, BATCH), target, False)
             first += BATCH
 
     cdef int rank_of_pass(self, const Node* node, int target, int rating) noexcept nogil:
@@ -236,6 +237,10 @@ cdef class Ganymede(Game):
         if target != NO_TARGET:
             return rating if lead >= target else 2 * UNMEASURED
         return lead * POINT if node.passes else min(lead * POINT, rating)
+
+
+cdef inline Notes* _notes_of(const Frame* frame) noexcept nogil:
+    return <Notes*>frame.notes
 
 
 cdef inline void _list_moves(
@@ -330,10 +335,10 @@ cdef inline void _drop_answered(Ganymede game, Frame* frame, Word mover, int rep
     frame.move_count = kept
 
 
-cdef void _move_most_territory_forward(Frame* frame, int how_many) noexcept nogil:
+cdef void _move_most_territory_forward(Frame* frame, int width) noexcept nogil:
     """Put the best ranked moves first, in no order. Counting is faster than sorting."""
     cdef int tally[LEVELS]
-    cdef int i, level, first = 0, last_level = 0, ties = how_many, most = 2 * UNMEASURED
+    cdef int i, level, first = 0, last_level = 0, ties = width, most = 2 * UNMEASURED
     memset(tally, 0, sizeof(tally))
     for i in range(frame.move_count):
         if frame.moves[i].rank < UNMEASURED // 2:

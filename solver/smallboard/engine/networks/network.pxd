@@ -2,6 +2,7 @@ cimport cython
 from libc.stdint cimport int16_t, int32_t, uint8_t, uint32_t
 
 from smallboard.engine.bits cimport Grid, u64, u128
+from smallboard.engine.parameters cimport POINT, RISK_AVERSION
 
 
 cdef extern from "kernels/types.h" nogil:
@@ -24,9 +25,6 @@ cdef extern from "kernels/types.h" nogil:
 
     ctypedef void (*Measure)(const Grid*, Batch*) noexcept nogil
 
-cdef enum:
-    POINT = 256  # a network's values, and so ranks and estimates, are in 256ths of a point or a bit
-
 # A head rates a position for the side that has just moved.
 cdef enum Head:
     MARGIN  # the final margin, less the lead
@@ -48,10 +46,6 @@ cdef class Networks:
     cdef Run kernels[2]
 
     cdef void run(self, bint is_large, Head head, int target, Batch* batch) noexcept nogil
-
-
-cdef enum:
-    RISK_AVERSION = 2  # how many bits of cost it is worth to double the chance of success
 
 
 cdef inline int ease_of(Prospect prospect) noexcept nogil:

@@ -1,4 +1,4 @@
-"""The depth-limited search that chooses a move where none can be proven. It proves nothing.
+"""The heuristic search: a depth-limited alpha-beta that plays where nothing can be proven.
 
 It has no access to the transposition table, so none of its guesses can become a bound.
 """
@@ -7,33 +7,36 @@ cimport cython
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
+from smallboard.engine.atomics cimport try_lock, unlock
 from smallboard.engine.bits cimport hashed, u64
-from smallboard.engine.core.game cimport BEYOND, NO_TARGET, Frame, Move, Node, move_best_forward
-from smallboard.engine.networks.network cimport POINT
+from smallboard.engine.core.frame cimport (
+    INFINITE_MARGIN,
+    INFINITE_RANK,
+    NO_TARGET,
+    Frame,
+    Move,
+    Node,
+    move_best_forward,
+)
 from smallboard.engine.core.stack cimport Stack, descend, is_stopped, list_moves, rank_again, visit
+from smallboard.engine.parameters cimport (
+    HEURISTIC_DOUBT,
+    HEURISTIC_FEW_MOVES,
+    HEURISTIC_LARGE_WIDTH,
+    HEURISTIC_LATE_MOVES,
+    HEURISTIC_SMALL_WIDTH,
+    HEURISTIC_WIDTH,
+    POINT,
+)
 
-
-cdef extern from * nogil:
-    bint test_and_set "__atomic_test_and_set"(char* flag, int order)
-    void clear "__atomic_clear"(char* flag, int order)
-    int ACQUIRE "__ATOMIC_ACQUIRE"
-    int RELEASE "__ATOMIC_RELEASE"
 
 cdef enum:
-    INFINITE = BEYOND * POINT
-    WIDTH = 12  # how many moves of a node are kept
-    CARE = 128  # how many moves the small network rates
-    CLOSE_CARE = 16  # and the large one
-    FEW_MOVES = 96  # with no more, it is as quick to let the large one rate them all
     NOTE_BITS = 16
-    # A move is searched one ply less for each LATE moves rated above it, and each DOUBT it trails.
-    LATE = 3
-    DOUBT = 3 * POINT // 2
 
 # Rating a node's moves costs far more than anything else here, so its best ones are kept.
 cdef struct Note:
     Node node
-    Move moves[WIDTH]  # best rated first
+    Move moves[HEURISTIC_WIDTH]  # best rated first
     int move_count
     int favourite  # the move that did best when last searched
     int depth, lower, upper  # what that search made of the node, in POINTs
@@ -45,7 +48,7 @@ cdef struct Slot:
 
 @cython.final
 cdef class HeuristicSearch:
-    """The notes of one question. Any number of threads may search with them, each on its `Stack`."""
+    """The notes of one question. Any number of threads may search with them, each on a `Stack`."""
 
     cdef Slot* slots
 
@@ -58,16 +61,17 @@ cdef class HeuristicSearch:
         free(self.slots)
 
     def margin(
-        self, Stack stack not None, tuple triple, int depth, double expected, double enough=BEYOND
+        self, Stack stack not None, tuple triple, int depth, double expected,
+        double enough=INFINITE_MARGIN,
     ):
         """The mover's likely margin, `depth` moves on; if it is `enough`, it may be even more.
 
         None if the stack was stopped.
         """
         cdef Frame* frame = stack.start(triple)
-        cdef int value, beta = <int>(min(enough, BEYOND) * POINT)
+        cdef int value, beta = <int>(min(enough, INFINITE_MARGIN) * POINT)
         with nogil:
-            value = self.search(stack, frame, depth, -INFINITE, beta, <int>(expected * POINT))
+            value = self.search(stack, frame, depth, -INFINITE_RANK, beta, <int>(expected * POINT))
         return None if is_stopped(stack) else value / <double>POINT
 
     cdef int search(
@@ -98,8 +102,8 @@ cdef class HeuristicSearch:
         value = max(lower, min(self.search_moves(stack, frame, &note, depth, alpha, beta), upper))
         if not is_stopped(stack):
             note.depth = depth
-            note.lower = value if value > alpha else -INFINITE
-            note.upper = value if value < beta else INFINITE
+            note.lower = value if value > alpha else -INFINITE_RANK
+            note.upper = value if value < beta else INFINITE_RANK
             self.keep(&note)
         return value
 
@@ -116,8 +120,8 @@ cdef class HeuristicSearch:
             if i == first:
                 continue
             floor = max(alpha, best)
-            shortened = depth - (i + LATE - 1) // LATE
-            shortened -= (note.moves[0].rank - note.moves[i].rank) // DOUBT
+            shortened = depth - (i + HEURISTIC_LATE_MOVES - 1) // HEURISTIC_LATE_MOVES
+            shortened -= (note.moves[0].rank - note.moves[i].rank) // HEURISTIC_DOUBT
             if shortened > 0:
                 value = self.search_move(stack, frame, note.moves[i], shortened, floor, floor + 1)
             elif shortened < 0:
@@ -139,10 +143,10 @@ cdef class HeuristicSearch:
 
     cdef bint recall(self, const Node* node, Note* note) noexcept nogil:
         cdef Slot* slot = self.slot_of(node)
-        if test_and_set(&slot.in_use, ACQUIRE):
+        if not try_lock(&slot.in_use):
             return False
         note[0] = slot.note
-        clear(&slot.in_use, RELEASE)
+        unlock(&slot.in_use)
         return (
             note.move_count > 0 and note.node.mover == node.mover
             and note.node.other == node.other and note.node.passes == node.passes
@@ -150,9 +154,9 @@ cdef class HeuristicSearch:
 
     cdef void keep(self, const Note* note) noexcept nogil:
         cdef Slot* slot = self.slot_of(&note.node)
-        if not test_and_set(&slot.in_use, ACQUIRE):
+        if try_lock(&slot.in_use):
             slot.note = note[0]
-            clear(&slot.in_use, RELEASE)
+            unlock(&slot.in_use)
 
     cdef inline Slot* slot_of(self, const Node* node) noexcept nogil:
         cdef u64 mixed = hashed(node.mover) ^ hashed(hashed(node.other) >> 16 ^ <u64>node.passes)
@@ -161,12 +165,12 @@ cdef class HeuristicSearch:
 
 cdef void _rate_moves(Stack stack, Frame* frame, Note* note) noexcept nogil:
     list_moves(stack, frame)
-    if frame.move_count <= FEW_MOVES:
-        rank_again(stack, frame, NO_TARGET, FEW_MOVES)
+    if frame.move_count <= HEURISTIC_FEW_MOVES:
+        rank_again(stack, frame, NO_TARGET, HEURISTIC_FEW_MOVES)
     else:
-        stack.game.rank_moves(frame, NO_TARGET, CARE)
-        rank_again(stack, frame, NO_TARGET, CLOSE_CARE)
-    note.node, note.move_count = frame.node, min(frame.move_count, WIDTH)
+        stack.game.rank_moves(frame, NO_TARGET, HEURISTIC_SMALL_WIDTH)
+        rank_again(stack, frame, NO_TARGET, HEURISTIC_LARGE_WIDTH)
+    note.node, note.move_count = frame.node, min(frame.move_count, HEURISTIC_WIDTH)
     note.favourite = note.depth = 0
     move_best_forward(frame, note.move_count)
     memcpy(note.moves, frame.moves, note.move_count * sizeof(Move))
@@ -174,4 +178,4 @@ cdef void _rate_moves(Stack stack, Frame* frame, Note* note) noexcept nogil:
 
 cdef inline int _points_above(int value) noexcept nogil:
     """`value` in whole points, rounded up."""
-    return (value + 2 * INFINITE + POINT - 1) // POINT - 2 * BEYOND
+    return (value + 2 * INFINITE_RANK + POINT - 1) // POINT - 2 * INFINITE_MARGIN

@@ -3,13 +3,15 @@
 cimport cython
 
 from smallboard.engine.bits cimport __builtin_clzll, hashed
+from smallboard.engine.parameters cimport (
+    HISTORY_BONUS,
+    HISTORY_BONUS_PER_DOUBLING,
+    LEAST_HISTORY_WORK,
+)
 
 
 cdef enum:
-    LEAST_WORK = 13  # a cheaper success has little to share
     COUNT = 15  # the bits of an entry that hold it
-    FIRST_BONUS = 500  # in the units of a rank
-    BONUS_PER_DOUBLING = 200
 
 
 @cython.final
@@ -26,11 +28,11 @@ cdef class History:
         cdef int repeats = self.entries[mark >> 16] ^ <uint16_t>mark
         if repeats > COUNT:
             return 0
-        return FIRST_BONUS + BONUS_PER_DOUBLING * (63 - __builtin_clzll(repeats + 1))
+        return HISTORY_BONUS + HISTORY_BONUS_PER_DOUBLING * (63 - __builtin_clzll(repeats + 1))
 
     cdef void note_success(self, u128 stones, u64 work) noexcept nogil:
         """Hear of the stones that a side had after a move that reached its target."""
-        if work < LEAST_WORK:
+        if work < LEAST_HISTORY_WORK:
             return
         cdef u64 mark = self.mark_of(stones)
         cdef int repeats = self.entries[mark >> 16] ^ <uint16_t>mark

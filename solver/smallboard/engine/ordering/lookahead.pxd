@@ -1,5 +1,5 @@
 from smallboard.engine.bits cimport u64
-from smallboard.engine.core.game cimport Frame
+from smallboard.engine.core.frame cimport Frame
 from smallboard.engine.core.stack cimport Stack
 
 

@@ -1,29 +1,33 @@
 cimport cython
 
 from smallboard.engine.bits cimport u64
-from smallboard.engine.core.game cimport Frame, Game
-from smallboard.engine.ordering.history cimport History
-from smallboard.engine.certify.log cimport Scribe
-from smallboard.engine.search.transposition cimport Format, TranspositionTable
+from smallboard.engine.core.frame cimport Frame, Move, move_best_to
+from smallboard.engine.core.game cimport Game
 from smallboard.engine.core.stack cimport Stack
-
-
-cdef enum:
-    CARE = 8  # how many moves the small network must rate
+from smallboard.engine.core.store cimport Families, ResultStore
+from smallboard.engine.ordering.history cimport History
 
 
 @cython.final
-cdef class Ordering:
+cdef class MovePicker:
     cdef Game game
-    cdef TranspositionTable table
-    cdef Format format
-    cdef Scribe scribe
+    cdef ResultStore store
+    cdef Families families
     cdef History history
 
-    cdef u64 expected_work(self) noexcept nogil
-    cdef int moves_to_look_up(self, u64 work) noexcept nogil
-    cdef void refine(self, Stack stack, Frame* frame, int target, u64 work) noexcept nogil
-    cdef void apply_history(self, Frame* frame) noexcept nogil
-    cdef void favour_known_replies(
-        self, Stack stack, Frame* frame, int target, int how_many
+    # The stages, in order.
+    cdef bint rank(self, Frame* frame, int target) noexcept nogil
+    cdef int look_up_width(self) noexcept nogil
+    cdef void refine(self, Stack stack, Frame* frame, int target) noexcept nogil
+
+    cdef void rank_at_the_top(
+        self, Stack stack, Frame* frame, int target, u64 effort
     ) noexcept nogil
+
+
+cdef inline Move next_move(Frame* frame) noexcept nogil:
+    """Take the best ranked move off the list."""
+    move_best_to(frame, 0)
+    frame.moves += 1
+    frame.move_count -= 1
+    return (frame.moves - 1)[0]

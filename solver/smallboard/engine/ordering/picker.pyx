@@ -1,94 +1,123 @@
-"""Spends care on the order of a node's moves in proportion to its cost. It proves nothing."""
+"""The move picker: it spends effort on a node's order in proportion to the node's cost."""
 
 cimport cython
 
-from smallboard.engine.core.game cimport SURE, Node, cells_of, lacks_for_a_gift, move_best_forward
-from smallboard.engine.networks.network cimport POINT
-from smallboard.engine.ordering.prospect cimport cost_of
-from smallboard.engine.search.transposition cimport Bounds, Key
-from smallboard.engine.core.stack cimport descend, rank_again, visit
-
-
-cdef enum:
-    # The expected work at which each kind of care begins to pay.
-    WORK_FOR_THE_LARGE_NETWORK = 256
-    WORK_TO_RATE_MORE = 512
-    WORK_TO_LOOK_UP_REPLIES = 1000
-    WORK_TO_LOOK_UP_ALL = 4000
-    MOST_WORK_HEEDED = 1000000
-
-cdef enum:
-    WORK_PER_MOVE_RATED = 32
-    CLOSE_CARE = 16  # how many moves the large network rates
-    # If every move will probably be refuted, a good order saves little.
-    HOPELESS = -2 * POINT
-    MOST_HOPELESS_COST = 20 * POINT
-    HOPELESS_DISCOUNT = 6 * POINT
-    STRONG_REPLIES = 12
-    OUT_OF_REACH = 4 * POINT  # known replies cannot make up for trailing by this much
-    REFUTED = 8 * POINT
+from smallboard.engine.core.frame cimport SURE, Bounds, Key, Node, move_best_forward
+from smallboard.engine.core.game cimport cells_of
+from smallboard.engine.core.stack cimport descend, list_open_moves, rank_again, visit
+from smallboard.engine.ordering.prospect cimport cost_of, refine_eases
+from smallboard.engine.parameters cimport (
+    ALL_NODE_DISCOUNT,
+    ALL_NODE_ODDS,
+    LARGE_WIDTH,
+    MOST_ALL_NODE_COST,
+    MOST_TOP_EFFORT,
+    MOST_WORK_HEEDED,
+    OUT_OF_REACH,
+    POINT,
+    REFUTED_PENALTY,
+    REPLIES_WIDTH,
+    SMALL_WIDTH,
+    TOP_LOOK_UP_WIDTH,
+    TOP_SHARE,
+    TOP_WIDTH,
+    WORK_FOR_THE_LARGE_NETWORK,
+    WORK_PER_MOVE_RATED,
+    WORK_TO_LOOK_UP_ALL,
+    WORK_TO_LOOK_UP_REPLIES,
+    WORK_TO_RATE_MORE,
+)
 
 
 @cython.final
-cdef class Ordering:
-    """It reads `scribe`'s facts if there is one, and otherwise `table`."""
-
-    def __init__(self, Game game not None, TranspositionTable table, Scribe scribe):
-        self.game, self.table, self.scribe = game, table, scribe
-        self.format = table.format_for(game.rules, 2 * game.grid.cells + 2)
+cdef class MovePicker:
+    def __init__(self, Game game not None, ResultStore store not None, Families families not None):
+        self.game, self.store, self.families = game, store, families
         self.history = History(game.symmetry)
 
-    cdef u64 expected_work(self) noexcept nogil:
-        """What a good order could save, at the node whose moves were last ranked."""
-        cdef int cost = self.game.prospect.cost
-        if self.game.prospect.odds < HOPELESS:
-            cost = min(cost, MOST_HOPELESS_COST) - HOPELESS_DISCOUNT
-        return (<u64>1) << min(max(cost // POINT, 0), 40)
+    cdef bint rank(self, Frame* frame, int target) noexcept nogil:
+        """Rank the listed moves cheaply. False if the first needs no further thought."""
+        if frame.move_count <= 1:
+            frame.moves[0].rank = SURE  # a lone move is not sifted
+            return False
+        self.game.rank_moves(frame, target, SMALL_WIDTH)
+        move_best_to(frame, 0)
+        return frame.moves[0].rank < SURE
 
-    cdef int moves_to_look_up(self, u64 work) noexcept nogil:
-        return self.game.max_moves if work >= WORK_TO_LOOK_UP_ALL else CARE
+    cdef int look_up_width(self) noexcept nogil:
+        """How many of the moves just ranked are worth looking up in the table."""
+        return self.game.max_moves if _expected_work(self) >= WORK_TO_LOOK_UP_ALL else SMALL_WIDTH
 
-    cdef void refine(self, Stack stack, Frame* frame, int target, u64 work) noexcept nogil:
-        """Improve on the first ranks, as far as `work` makes that worth while."""
+    cdef void refine(self, Stack stack, Frame* frame, int target) noexcept nogil:
+        """Improve on the first ranks, by closer ratings and by the proof so far."""
+        cdef u64 work = _expected_work(self)
         cdef bint is_costly = work >= WORK_TO_LOOK_UP_REPLIES
-        if work >= WORK_TO_RATE_MORE:
-            self.game.rank_more(frame, target, min(work, MOST_WORK_HEEDED) // WORK_PER_MOVE_RATED)
-            work = self.expected_work()
-        if work >= WORK_FOR_THE_LARGE_NETWORK:
-            rank_again(stack, frame, target, CLOSE_CARE)
-        if frame.transposes:
-            self.apply_history(frame)
-            if is_costly:
-                self.favour_known_replies(stack, frame, target, CARE)
-
-    cdef void apply_history(self, Frame* frame) noexcept nogil:
-        cdef u64 marks[CARE]
-        cdef int i, size = min(frame.move_count, CARE)
-        move_best_forward(frame, CARE)
-        # In two loops, so that the waits for memory overlap.
-        for i in range(size):
-            marks[i] = self.history.mark_of(
-                frame.node.mover ^ cells_of(self.game, frame.moves[i].code)
-            )
-        for i in range(size):
-            frame.moves[i].rank += self.history.bonus(marks[i])
-
-    cdef void favour_known_replies(
-        self, Stack stack, Frame* frame, int target, int how_many
-    ) noexcept nogil:
-        """Favour the leading moves by how much of their proofs the table already holds."""
-        cdef int i
-        if lacks_for_a_gift(self.game, &frame.node, True) <= 1:  # those are in the gift table
+        if frame.move_count <= 1:
             return
-        move_best_forward(frame, how_many)
-        for i in range(min(how_many, frame.move_count)):
-            if frame.moves[i].rank >= frame.moves[0].rank - OUT_OF_REACH:
-                frame.moves[i].rank += _saving(
-                    self, stack, descend(stack, frame, frame.moves[i].code), target
-                )
+        if work >= WORK_TO_RATE_MORE:
+            self.game.rank_more(
+                frame, target, min(work, <u64>MOST_WORK_HEEDED) // WORK_PER_MOVE_RATED
+            )
+            work = _expected_work(self)
+        if work >= WORK_FOR_THE_LARGE_NETWORK:
+            rank_again(stack, frame, target, LARGE_WIDTH)
+        if frame.transposes:
+            _apply_history(self, frame)
+            if is_costly:
+                _favour_known_replies(self, stack, frame, target, SMALL_WIDTH)
+        self.families.favour_known_moves(frame, target)
+
+    cdef void rank_at_the_top(
+        self, Stack stack, Frame* frame, int target, u64 effort
+    ) noexcept nogil:
+        """All the stages, and a lookahead of at least `effort`, for a node of the proof graph."""
+        self.game.rank_moves(frame, target, frame.move_count)
+        move_best_to(frame, 0)
+        if frame.moves[0].rank >= SURE:
+            return
+        rank_again(stack, frame, target, TOP_WIDTH)
+        if effort:
+            effort = max(effort, min(_expected_work(self) // TOP_SHARE, <u64>MOST_TOP_EFFORT))
+            refine_eases(stack, frame, target, effort)
+            _apply_history(self, frame)
+            _favour_known_replies(self, stack, frame, target, TOP_LOOK_UP_WIDTH)
 
 
-cdef int _saving(Ordering self, Stack stack, Frame* child, int target) noexcept nogil:
+cdef inline u64 _expected_work(MovePicker self) noexcept nogil:
+    """What a good order could save, at the node whose moves were last ranked."""
+    cdef int cost = self.game.prospect.cost
+    if self.game.prospect.odds < ALL_NODE_ODDS:
+        cost = min(cost, MOST_ALL_NODE_COST) - ALL_NODE_DISCOUNT
+    return (<u64>1) << min(max(cost // POINT, 0), 40)
+
+
+cdef void _apply_history(MovePicker self, Frame* frame) noexcept nogil:
+    cdef u64 marks[SMALL_WIDTH]
+    cdef int i, size = min(frame.move_count, SMALL_WIDTH)
+    move_best_forward(frame, SMALL_WIDTH)
+    # In two loops, so that the waits for memory overlap.
+    for i in range(size):
+        marks[i] = self.history.mark_of(frame.node.mover ^ cells_of(self.game, frame.moves[i].code))
+    for i in range(size):
+        frame.moves[i].rank += self.history.bonus(marks[i])
+
+
+cdef void _favour_known_replies(
+    MovePicker self, Stack stack, Frame* frame, int target, int width
+) noexcept nogil:
+    """Favour the leading moves by how much of their proofs the table already holds."""
+    cdef int i
+    if self.families.holds_replies(&frame.node):
+        return
+    move_best_forward(frame, width)
+    for i in range(min(width, frame.move_count)):
+        if frame.moves[i].rank >= frame.moves[0].rank - OUT_OF_REACH:
+            frame.moves[i].rank += _saving(
+                self, stack, descend(stack, frame, frame.moves[i].code), target
+            )
+
+
+cdef int _saving(MovePicker self, Stack stack, Frame* child, int target) noexcept nogil:
     """The bits of cost that are saved by what is known of the strongest replies."""
     cdef Node node
     cdef Key key
@@ -96,29 +125,22 @@ cdef int _saving(Ordering self, Stack stack, Frame* child, int target) noexcept 
     cdef u64 share, whole = 0, left = 0
     cdef int i
     visit(stack)
-    self.game.list_open_moves(child, 1 - target)
-    stack.work += child.move_count // 8
+    list_open_moves(stack, child, 1 - target)
     if child.move_count < 2:
         return 0
-    self.game.rank_moves(child, 1 - target, STRONG_REPLIES)
-    move_best_forward(child, STRONG_REPLIES)
+    self.game.rank_moves(child, 1 - target, REPLIES_WIDTH)
+    move_best_forward(child, REPLIES_WIDTH)
     if child.moves[0].rank >= SURE:
-        return -REFUTED
-    for i in range(min(child.move_count, STRONG_REPLIES)):
+        return -REFUTED_PENALTY
+    for i in range(min(child.move_count, REPLIES_WIDTH)):
         self.game.play(&child.node, child.moves[i].code, &node)
         self.game.key_of(&node, &key)
         share = POINT * POINT // (i + 3)
         whole += share
-        if _peek(self, &key, target, &bounds):
+        if self.store.peek(&key, target, &bounds):
             if bounds.upper < target:
-                return -REFUTED
+                return -REFUTED_PENALTY
             if bounds.lower >= target:
                 share //= 7  # the weaker replies, which were not looked up, still cost something
         left += share
     return cost_of(whole) - cost_of(left)
-
-
-cdef inline bint _peek(Ordering self, const Key* key, int target, Bounds* bounds) noexcept nogil:
-    if self.scribe is not None:
-        return self.scribe.peek(key, target, bounds)
-    return self.table.probe(self.format, key, bounds)

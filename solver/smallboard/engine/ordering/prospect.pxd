@@ -1,7 +1,7 @@
 from smallboard.engine.bits cimport u64
-from smallboard.engine.core.game cimport Frame
-from smallboard.engine.networks.network cimport Prospect
+from smallboard.engine.core.frame cimport Frame
 from smallboard.engine.core.stack cimport Stack
+from smallboard.engine.networks.network cimport Prospect
 
 
 cdef Prospect prospect_after(Stack stack, Frame* child, int target, int depth) noexcept nogil

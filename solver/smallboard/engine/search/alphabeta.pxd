@@ -1,42 +1,35 @@
 cimport cython
 from libc.stdint cimport uint32_t
 
-from smallboard.engine.bits cimport u64, u128
-from smallboard.engine.core.game cimport Frame
-from smallboard.engine.wong.gifts cimport Gifts
-from smallboard.engine.search.journal cimport Entry, Journal
-from smallboard.engine.ordering.picker cimport Ordering
-from smallboard.engine.certify.log cimport Scribe
-from smallboard.engine.search.transposition cimport Bounds, Format, Key, TranspositionTable
-from smallboard.engine.core.stack cimport Stack
+from smallboard.engine.bits cimport u64
+from smallboard.engine.core.frame cimport Frame
+from smallboard.engine.core.store cimport Families, ResultStore
+from smallboard.engine.ordering.scout cimport Scout
+from smallboard.engine.search.journal cimport Journal, Proven
 
 
-@cython.final
-cdef class Search(Stack):
+cdef class Search(Scout):
     cdef public Journal journal  # or None
-    cdef Ordering ordering
-    cdef TranspositionTable table
-    cdef Format format
-    cdef Gifts gifts
-    cdef Scribe scribe  # or None
+    cdef ResultStore store
+    cdef Families families
     cdef u64 work_limit
-    cdef Frame* halted  # where the search was cut short, if it was
-    cdef int unreported_stores
+    cdef bint halted
+
+    cdef int use(self, ResultStore store) except -1
 
     # Set `work_limit` and clear `halted` first. Call `check` before any result is used.
+    @cython.final
     cdef int prove(self, Frame* frame, int target) noexcept nogil
+
+    @cython.final
     cdef void look_up(self, Frame* frame, int target) noexcept nogil
+
+    @cython.final
+    cdef void put(self, const Frame* frame, bint reached, uint32_t slot, u64 work) noexcept nogil
+
     cdef int check(self) except -1
 
-    cdef bint recall(self, Frame* frame, int target) noexcept nogil
-    cdef bint recall_gift(self, Frame* frame, int target, bint reached) noexcept nogil
-    cdef bint probe(self, const Key* key, int target, Bounds* bounds) noexcept nogil
-    cdef int order_moves(self, Frame* frame, int target) noexcept nogil
-    cdef int consult_gifts(self, Frame* frame, int target) noexcept nogil
-    cdef int drop_known_moves(self, Frame* frame, int target, int how_many) noexcept nogil
-    cdef void remember(self, Frame* frame, int target, int bound, u64 work) noexcept nogil
-    cdef void store(
-        self, const Frame* frame, bint reached, u128 gift, uint32_t slot, u64 work
-    ) noexcept nogil
-    cdef void take_in(self, const Entry* entry) noexcept nogil
-    cdef int certify(self, const Entry* entry) except -1
+    # What comes in and goes out at the root.
+    cdef int take_in(self, const Proven* proven) except -1 nogil
+    cdef int give_out(self, Frame* frame, int target, int bound) except -1
+    cdef int give_out_bounds(self, Frame* frame, int target) except -1

@@ -2,11 +2,11 @@ cimport cython
 from libc.stdint cimport uint8_t
 
 from smallboard.engine.bits cimport u64
-from smallboard.engine.core.game cimport Node
+from smallboard.engine.core.frame cimport Node
 
 
 # One proven bound on the margin of a node.
-cdef struct Entry:
+cdef struct Proven:
     Node node
     int bound
     bint is_lower
@@ -20,8 +20,10 @@ cdef class Journal:
     cdef uint8_t* page
     cdef int count
 
-    cdef void note(self, const Entry* entry) noexcept nogil
+    cdef void note(self, Proven entry) noexcept nogil
 
 
 cdef Py_ssize_t entries_in(bytes page, int cells) except -1
-cdef void read_entry(const uint8_t* page, Py_ssize_t number, int cells, Entry* entry) noexcept nogil
+cdef void read_entry(
+    const uint8_t* page, Py_ssize_t number, int cells, Proven* entry
+) noexcept nogil

@@ -45,7 +45,7 @@ cdef class Journal:
         count, self.count = self.count, 0
         return (<char*>self.page)[:count * _entry_bytes(self.cells)]
 
-    cdef void note(self, const Entry* entry) noexcept nogil:
+    cdef void note(self, Proven entry) noexcept nogil:
         cdef int places = PLACES_FOR_ANY, width = _board_bytes(self.cells), i
         cdef uint8_t* place = self.page + self.count * _entry_bytes(self.cells)
         if entry.work >= COSTLY_FACTOR * self.least_work:
@@ -79,7 +79,7 @@ def by_cost(bytes page not None, int cells):
 
 def entries(bytes page not None, int cells):
     """(node, bound, whether it is a lower bound) for each entry of a page."""
-    cdef Entry entry
+    cdef Proven entry
     found = []
     for number in range(entries_in(page, cells)):
         read_entry(page, number, cells, &entry)
@@ -94,7 +94,7 @@ cdef Py_ssize_t entries_in(bytes page, int cells) except -1:
 
 
 cdef void read_entry(
-    const uint8_t* page, Py_ssize_t number, int cells, Entry* entry
+    const uint8_t* page, Py_ssize_t number, int cells, Proven* entry
 ) noexcept nogil:
     cdef const uint8_t* place = page + number * _entry_bytes(cells)
     cdef int width = _board_bytes(cells), i

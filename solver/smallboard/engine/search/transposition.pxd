@@ -1,7 +1,10 @@
+cimport cython
 from libc.stdint cimport uint32_t
 
 from smallboard.engine.bits cimport u64
-from smallboard.engine.wong.gift_table cimport GiftTable
+from smallboard.engine.core.frame cimport Bounds, Key
+from smallboard.engine.core.game cimport Game
+from smallboard.engine.core.store cimport FamilyTable, ResultStore, SharedTable
 
 
 cdef extern from * nogil:
@@ -15,13 +18,6 @@ cdef extern from * nogil:
     """
     void ask_for_huge_pages(void* start, size_t bytes)
 
-# A position, identified exactly: its bits, least significant word first.
-cdef struct Key:
-    u64 words[4]
-
-cdef struct Bounds:
-    int lower, upper
-
 # How the keys of one set of rules are held.
 cdef struct Format:
     uint32_t tag  # tells them from the keys of other games, sizes and options
@@ -33,24 +29,28 @@ cdef union Bucket:
     u64 words[8]
 
 
-cdef class TranspositionTable:
-    cdef GiftTable gifts
-    cdef u64 memory
+@cython.final
+cdef class TranspositionTable(SharedTable):
+    cdef FamilyTable no_families
     cdef Bucket* buckets
     cdef void* mapping
     cdef size_t mapped_bytes
     cdef u64 size, first_size, full_size
     cdef u64 entries
     cdef bint growing
-    cdef bint condemned
     cdef dict tags
     cdef object tags_lock
 
-    cdef Format format_for(self, rules, int key_bits) except *
+    cdef Format format_for(self, Game game) except *
     cdef Bucket* bucket(self, Format format, const Key* key) noexcept nogil
     cdef bint probe(self, Format format, const Key* key, Bounds* bounds) noexcept nogil
     cdef void store(self, Format format, const Key* key, Bounds bounds, u64 work) noexcept nogil
     cdef void expect(self, u64 stores) noexcept nogil
-    cdef void condemn(self) noexcept nogil
-    cdef bint is_condemned(self) noexcept nogil
     cdef void _split(self, u64 index, u64 half) noexcept nogil
+
+
+@cython.final
+cdef class PlainStore(ResultStore):
+    cdef TranspositionTable transpositions
+    cdef Format format
+    cdef int unreported_stores

@@ -10,42 +10,35 @@ a reader takes an odd or changed header as a miss. This is a sequence lock, with
 Faults. Bounds that cross can come only from a wrong proof. They condemn the table for good.
 
 Growth. The whole size is reserved but not touched. The part in use starts small and grows with the
-number of entries, by linear hashing, so a small job pays for a small table. The gift table grows
-beside it, from the same memory.
+number of entries, by linear hashing, so a small job pays for a small table. A table of families
+grows beside it, from the same memory.
 """
 
+cimport cython
 from libc.stdint cimport int8_t, uint8_t
 from posix.mman cimport MAP_ANON, MAP_FAILED, MAP_PRIVATE, PROT_READ, PROT_WRITE, mmap, munmap
 
+from smallboard.engine.atomics cimport (
+    add,
+    begin_writing,
+    fetch_soon,
+    finish_reading,
+    load,
+    load_acquire,
+    save,
+    save_release,
+    swap_if,
+)
 from smallboard.engine.bits cimport __builtin_clzll, mixed
+from smallboard.engine.core.frame cimport Frame
 
 import threading
 
 
-cdef extern from * nogil:
-    """
-    #define load(place) __atomic_load_n(place, __ATOMIC_RELAXED)
-    #define load_acquire(place) __atomic_load_n(place, __ATOMIC_ACQUIRE)
-    #define save(place, value) __atomic_store_n(place, value, __ATOMIC_RELAXED)
-    #define save_release(place, value) __atomic_store_n(place, value, __ATOMIC_RELEASE)
-    #define add(place, value) __atomic_add_fetch(place, value, __ATOMIC_RELAXED)
-    #define swap_if(place, old, new) __sync_bool_compare_and_swap(place, old, new)
-    #define begin_writing() __atomic_thread_fence(__ATOMIC_RELEASE)
-    #define finish_reading() __atomic_thread_fence(__ATOMIC_ACQUIRE)
-    """
-    u64 load(void* place)
-    u64 load_acquire(void* place)
-    void save(void* place, u64 value)
-    void save_release(void* place, u64 value)
-    u64 add(void* place, u64 value)
-    bint swap_if(void* place, u64 old, u64 new)
-    void begin_writing()
-    void finish_reading()
-
 cdef enum:
     HUGE_PAGE = 2 << 20
     GROWTH_STEP = HUGE_PAGE // 64  # buckets
-    SURE_SHARE = 16  # this table and the gift table can each have one part in this many, at least
+    SURE_SHARE = 16  # it and the table of families each get one part in this many, at least
     # The header: a count of writes above the number of words in this bucket's keys.
     WORDS_MASK = 3
     BUSY = 4
@@ -56,17 +49,17 @@ cdef enum:
     MAX_WORK = 31
     # A full bucket forgets one unit of each record's work this often, so that old jobs make way.
     WRITES_PER_AGEING = 64
+    STORES_PER_REPORT = 1024
 
 
-cdef class TranspositionTable:
-    """A table that takes, with its gift table, at most `memory` bytes."""
-
+@cython.final
+cdef class TranspositionTable(SharedTable):
     def __cinit__(self, size_t memory):
         self.memory = memory
         self.full_size = max((memory - memory // SURE_SHARE) // sizeof(Bucket), <size_t>1)
         self.size = self.first_size = min(_power_of_two_within(self.full_size), <u64>GROWTH_STEP)
         cdef size_t taken = max(self.size * sizeof(Bucket), memory // SURE_SHARE)
-        self.gifts = GiftTable(memory - min(taken, memory))
+        self.families = self.no_families = FamilyTable(memory - min(taken, memory))
         self.tags, self.tags_lock = {}, threading.Lock()
         self.mapped_bytes = self.full_size * sizeof(Bucket) + HUGE_PAGE
         cdef void* mapping = mmap(
@@ -84,13 +77,18 @@ cdef class TranspositionTable:
 
     @property
     def bytes_in_use(self):
-        return self.size * sizeof(Bucket) + self.gifts.bytes_in_use()
+        return self.size * sizeof(Bucket) + self.families.bytes_in_use()
 
-    cdef Format format_for(self, rules, int key_bits) except *:
-        """The format for `rules`, any hashable that names a game, its size and its options."""
+    cdef Format format_for(self, Game game) except *:
+        """Make room for a game, with its size and options, and say how its keys are held."""
         cdef int index_bits = 63 - __builtin_clzll(self.first_size)
-        with self.tags_lock:  # hashing `rules` runs Python code, so the GIL is not enough
-            tag = self.tags.setdefault(rules, len(self.tags) + 1)
+        cdef int key_bits = 2 * game.grid.cells + 2
+        with self.tags_lock:  # hashing the rules runs Python code, so the GIL is not enough
+            tag = self.tags.setdefault(game.rules, len(self.tags) + 1)
+            if game.family_table is not None and self.families is self.no_families:
+                families = game.family_table(load(&self.families.memory))
+                begin_writing()  # other games' searches may be reading the old one, which lives on
+                self.families = families
         if tag > MAX_TAG:
             raise OverflowError("too many sets of rules for one transposition table")
         return Format(tag, max((key_bits - index_bits + 63) // 64, 1))
@@ -160,18 +158,13 @@ cdef class TranspositionTable:
         half = _power_of_two_within(size)
         end = min(size + self.first_size, self.full_size)
         cdef u64 taken = max(end * sizeof(Bucket), self.memory // SURE_SHARE)
-        if taken == self.memory // SURE_SHARE or taken + self.gifts.bytes_in_use() <= self.memory:
-            self.gifts.limit(self.memory - taken)
+        cdef bint fits = taken + self.families.bytes_in_use() <= self.memory
+        if fits or taken == self.memory // SURE_SHARE:
+            save(&self.families.memory, self.memory - taken)
             for index in range(size - half, end - half):
                 self._split(index, half)
             save_release(&self.size, end)
         save_release(&self.growing, False)
-
-    cdef void condemn(self) noexcept nogil:
-        save(&self.condemned, True)
-
-    cdef bint is_condemned(self) noexcept nogil:
-        return load(&self.condemned)
 
     cdef void _split(self, u64 index, u64 half) noexcept nogil:
         """Move the entries that belong there to the bucket `half` further on, not yet in use."""
@@ -190,6 +183,29 @@ cdef class TranspositionTable:
             left_over = (index - hashed) & (self.first_size - 1)
             save(_record(bucket if (hashed + left_over) & half else twin, slot), 0)
         _unlock(bucket, header, words)
+
+
+@cython.final
+cdef class PlainStore(ResultStore):
+    """The store of a search that writes no certificate."""
+
+    def __init__(self, Game game not None, TranspositionTable table not None):
+        self.table = self.transpositions = table
+        self.format = table.format_for(game)
+        self.tag = self.format.tag
+
+    cdef void prefetch(self, const Key* key) noexcept nogil:
+        fetch_soon(self.transpositions.bucket(self.format, key))
+
+    cdef bint probe(self, const Key* key, int target, Bounds* bounds) noexcept nogil:
+        return self.transpositions.probe(self.format, key, bounds)
+
+    cdef void put(self, const Frame* frame, bint reached, uint32_t slot, u64 work) noexcept nogil:
+        self.transpositions.store(self.format, &frame.key, Bounds(frame.lower, frame.upper), work)
+        self.unreported_stores += 1
+        if self.unreported_stores == STORES_PER_REPORT:
+            self.unreported_stores = 0
+            self.transpositions.expect(STORES_PER_REPORT)
 
 
 cdef inline u64 _power_of_two_within(u64 number) noexcept nogil:

@@ -2,6 +2,7 @@ cimport cython
 from libc.stdint cimport uint16_t, uint32_t
 
 from smallboard.engine.bits cimport u64, u128
+from smallboard.engine.core.store cimport FamilyTable
 
 
 cdef enum:
@@ -31,23 +32,14 @@ cdef struct Shard:
     char is_locked
     char padding[31]  # to a cache line
 
-ctypedef void (*Release)(void* holder, uint32_t slot) noexcept nogil
-
 
 @cython.final
-cdef class GiftTable:
+cdef class GiftTable(FamilyTable):
     cdef Shard shards[SHARDS]
-    cdef u64 memory
     cdef int path
-    # For a certificate: who hears of each slot that the table lets go, and what one costs them.
-    cdef Release release
-    cdef void* holder
-    cdef int slot_bytes
 
     cdef Prover prover(self, uint32_t tag, int cells, u128 stones, bint moves) noexcept nogil
     cdef void prefetch(self, Prover prover) noexcept nogil
     cdef int find(self, Prover prover, u128 opponent, int margin, Gift* found) noexcept nogil
     cdef int least_miss(self, Prover prover, u128 opponent) noexcept nogil
     cdef void store(self, Prover prover, const Gift* gift, u64 work) noexcept nogil
-    cdef void limit(self, u64 memory) noexcept nogil
-    cdef u64 bytes_in_use(self) noexcept nogil

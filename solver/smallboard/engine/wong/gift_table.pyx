@@ -14,6 +14,7 @@ from libc.stdint cimport UINT32_MAX, int8_t, uint8_t
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memcpy, memset
 
+from smallboard.engine.atomics cimport fetch_soon, load, save, try_lock, unlock
 from smallboard.engine.bits cimport __builtin_clzll, hashed, mixed
 
 from smallboard.engine.networks.network import TARGETS, cpu_path
@@ -27,22 +28,13 @@ cdef extern from * nogil:
     static const Scan scan_kernels[] = EACH_TARGET(scan);
     typedef int (*Miss)(const u64 *, int, u64);
     static const Miss miss_kernels[] = EACH_TARGET(least_miss);
-    #define peek(place) __atomic_load_n(place, __ATOMIC_RELAXED)
-    #define poke(place, value) __atomic_store_n(place, value, __ATOMIC_RELAXED)
-    #define try_lock(flag) (!peek(flag) && !__atomic_test_and_set(flag, __ATOMIC_ACQUIRE))
-    #define unlock(flag) __atomic_clear(flag, __ATOMIC_RELEASE)
     """
     ctypedef int (*Scan)(const u64*, int, u64, u64, uint16_t*) noexcept nogil
     const Scan scan_kernels[]
     ctypedef int (*Miss)(const u64*, int, u64) noexcept nogil
     const Miss miss_kernels[]
-    u64 peek(u64* place)
-    GiftList* peek_index "peek"(GiftList** place)
-    void poke(u64* place, u64 value)
-    void poke_index "poke"(GiftList** place, GiftList* value)
-    bint try_lock(char* flag)
-    void unlock(char* flag)
-    void __builtin_prefetch(const void*)
+    GiftList* load_index "sb_load"(GiftList** place)
+    void save_index "sb_save"(GiftList** place, GiftList* value)
 
 cdef enum:
     CELLS_IN_A_WORD = 56
@@ -61,11 +53,8 @@ cdef u64 WORD_CELLS = (<u64>1 << CELLS_IN_A_WORD) - 1
 
 
 @cython.final
-cdef class GiftTable:
-    """A table of about `memory` bytes at most."""
-
-    def __cinit__(self, u64 memory):
-        self.memory = memory
+cdef class GiftTable(FamilyTable):
+    def __cinit__(self):
         self.path = TARGETS.index(cpu_path())
 
     def __dealloc__(self):
@@ -83,7 +72,7 @@ cdef class GiftTable:
     cdef void prefetch(self, Prover prover) noexcept nogil:
         cdef u64 digest = _hash(prover)
         cdef Shard* shard = _shard(self, digest)
-        __builtin_prefetch(peek_index(&shard.index) + (digest & (peek(&shard.places) - 1)))
+        fetch_soon(load_index(&shard.index) + (digest & (load(&shard.places) - 1)))
 
     cdef int find(self, Prover prover, u128 opponent, int margin, Gift* found) noexcept nogil:
         """Give the gifts that hold the opponent's stones and are sure of `margin`."""
@@ -126,7 +115,7 @@ cdef class GiftTable:
         cdef Shard* shard = _shard(self, digest)
         cdef GiftList* gifts = NULL
         if _lock(shard):
-            if shard.bytes > peek(&self.memory) // SHARDS:
+            if shard.bytes > load(&self.memory) // SHARDS:
                 _evict(self, shard)
             gifts = _list_for(self, shard, prover, digest)
             if gifts:
@@ -136,14 +125,11 @@ cdef class GiftTable:
         if not gifts:
             _let_go(self, gift.slot)
 
-    cdef void limit(self, u64 memory) noexcept nogil:
-        poke(&self.memory, memory)
-
     cdef u64 bytes_in_use(self) noexcept nogil:
         cdef u64 total = 0
         cdef int number
         for number in range(SHARDS):
-            total += peek(&self.shards[number].bytes)
+            total += load(&self.shards[number].bytes)
         return total
 
 
@@ -247,7 +233,7 @@ cdef bint _lengthen(GiftTable table, Shard* shard, GiftList* gifts) noexcept nog
     free(gifts.words)
     cdef u64 before = _bytes(table, gifts)
     gifts.words, gifts.capacity = words, capacity
-    poke(&shard.bytes, shard.bytes + _bytes(table, gifts) - before)
+    save(&shard.bytes, shard.bytes + _bytes(table, gifts) - before)
     return True
 
 
@@ -274,7 +260,7 @@ cdef GiftList* _list_for(GiftTable table, Shard* shard, Prover prover, u64 diges
             return NULL
         gifts.capacity = FIRST_CAPACITY
         shard.lists += 1
-        poke(&shard.bytes, shard.bytes + _bytes(table, gifts))
+        save(&shard.bytes, shard.bytes + _bytes(table, gifts))
     return gifts
 
 
@@ -287,7 +273,7 @@ cdef void _evict(GiftTable table, Shard* shard) noexcept nogil:
     """Keep the highest grades that fit in two thirds of the shard's share."""
     cdef u64 lists[GRADES]
     cdef u64 sizes[GRADES]
-    cdef u64 place, kept = 0, total = 0, room = peek(&table.memory) // SHARDS * 2 // 3
+    cdef u64 place, kept = 0, total = 0, room = load(&table.memory) // SHARDS * 2 // 3
     cdef int grade = GRADES
     memset(lists, 0, sizeof(lists))
     memset(sizes, 0, sizeof(sizes))
@@ -319,8 +305,8 @@ cdef bint _rebuild(GiftTable table, Shard* shard, u64 lists, int least_grade) no
     cdef int i
     if not index:
         return False
-    poke_index(&shard.index, index)
-    poke(&shard.places, places)
+    save_index(&shard.index, index)
+    save(&shard.places, places)
     shard.lists = 0
     for place in range(old_places):
         gifts = old + place
@@ -333,5 +319,5 @@ cdef bint _rebuild(GiftTable table, Shard* shard, u64 lists, int least_grade) no
                 _let_go(table, _read(gifts, i).slot)
             free(gifts.words)
     free(old)
-    poke(&shard.bytes, total)
+    save(&shard.bytes, total)
     return True

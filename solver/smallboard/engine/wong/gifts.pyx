@@ -5,146 +5,179 @@ prover's stones as the least of their images, and the opponent's turned likewise
 """
 
 cimport cython
+from libc.stdint cimport uint32_t
 
-from smallboard.engine.bits cimport count
-from smallboard.engine.core.game cimport BEYOND, cells_of, loser_of, move_best_forward
-from smallboard.engine.ordering.picker cimport CARE
+from smallboard.engine.core.frame cimport INFINITE_MARGIN, PASS, move_best_forward
+from smallboard.engine.core.game cimport cells_of, number_of
+from smallboard.engine.core.stack cimport Stack
+from smallboard.engine.parameters cimport (
+    GIFT_BONUS,
+    GIFT_BONUS_FOR_ALL,
+    NEAR_MISS_BONUS,
+    SMALL_WIDTH,
+)
+from smallboard.engine.wong.gift_table cimport Prover
 
 
-cdef enum:
-    # Added to the rank of a move: as much of the first as gifts refute of its replies.
-    KNOWN_BONUS = 1000
-    PROVEN_BONUS = 3000
-    NEAR_MISS_BONUS = 240  # divided by the number of stones that miss
+# A prover in the table, and the turn of the board that brings its stones there.
+cdef struct Oriented:
+    Prover prover
+    int turn
+
+
+def last_gift(Stack stack not None, bint reached):
+    """The gift of a search's last test."""
+    return number_of(notes_of(stack.frames).gift[reached])
 
 
 @cython.final
-cdef class Gifts:
-    def __init__(self, Game game not None, GiftTable table not None, uint32_t tag, Scribe scribe):
-        self.game, self.table, self.tag, self.scribe = game, table, tag, scribe
+cdef class Gifts(Families):
+    def __init__(self, Game game not None, int drops, ResultStore store not None):
+        self.game, self.drops, self.store, self.table = game, drops, store, store.table.families
 
-    cdef bint decide(self, Frame* frame, int target, bint reached) noexcept nogil:
-        """If a gift shows that the node has this result, set its bound and its lesson."""
-        cdef Gift gift
-        cdef Oriented key = self._orient(loser_of(&frame.node, not reached), reached)
-        if not self._take_largest(
-            key, loser_of(&frame.node, reached), target if reached else 1 - target, &gift
-        ):
-            return False
-        if reached:
-            frame.lower = gift.margin
-        else:
-            frame.upper = -gift.margin
-        frame.lesson[reached] |= gift.stones & ~loser_of(&frame.node, reached)
-        return True
+    cdef bint recall(self, Frame* frame, int target) noexcept nogil:
+        return not frame.is_sifted and (
+            _decide(self, frame, target, True) or _decide(self, frame, target, False)
+        )
 
-    cdef int drop_refuted_moves(self, Frame* frame, int target) noexcept nogil:
-        """Drop the listed moves that lie in gifts, and return the best of their bounds.
-
-        The fewer gifts it takes, the more is left for the node's own gift.
-        """
-        cdef Oriented key = self._orient(frame.node.other, True)
-        cdef u128 stones = self.game.symmetry.image(frame.node.mover, key.turn), moves = 0
-        cdef int best = -BEYOND, i
-        cdef Gift* gift
-        _lock(self)
-        cdef int size = self.table.find(key.prover, stones, 1 - target, self.found)
-        if size:
-            for i in range(frame.move_count):
-                moves |= cells_of(self.game, frame.moves[i].code)
-            moves = self.game.symmetry.image(moves, key.turn)
-        while size and moves:
-            gift = _most_of(self.found, size, moves)
-            if not gift.stones & moves:
-                break
-            moves &= ~gift.stones
-            best = max(best, -gift.margin)
-            _cite(self, gift)
-            self.game.take_gift(
-                frame, self.game.symmetry.preimage(gift.stones, key.turn) & ~frame.node.mover
-            )
-        _unlock(self)
+    cdef int drop_known_moves(self, Frame* frame, int target) noexcept nogil:
+        cdef int best = -INFINITE_MARGIN
+        if frame.moves[0].code == PASS:
+            return best
+        if losers_drops(self.drops, &frame.node, False) <= 1:
+            best = _drop_refuted_moves(self, frame, target)
+        if not losers_drops(self.drops, &frame.node, True):
+            best = max(best, _find_winning_move(self, frame, target))
         return best
 
-    cdef int find_winning_move(self, Frame* frame, int target) noexcept nogil:
-        """The bound of a listed move that a gift shows to reach the target, if there is one."""
-        cdef Oriented keys[MAX_CELLS]
-        cdef Gift gift
-        cdef int i, miss
-        for i in range(frame.move_count):
-            keys[i] = self._orient(
-                frame.node.mover | cells_of(self.game, frame.moves[i].code), False
-            )
-            self.table.prefetch(keys[i].prover)
-        for i in range(frame.move_count):
-            miss = self.misses[frame.moves[i].code & 255] = self.table.least_miss(
-                keys[i].prover, self.game.symmetry.image(frame.node.other, keys[i].turn)
-            )
-            if not miss and self._take_largest(keys[i], frame.node.other, target, &gift):
-                frame.lesson[True] |= gift.stones & ~frame.node.other
-                return gift.margin
-        return -BEYOND
-
-    cdef void favour_near_misses(self, Frame* frame) noexcept nogil:
-        """A move that beat nearly the same stones is likely to meet that proof again."""
-        cdef int i, miss
-        for i in range(frame.move_count):
-            miss = self.misses[frame.moves[i].code & 255]
-            frame.moves[i].rank += NEAR_MISS_BONUS // max(miss, 1)
+    cdef bint holds_replies(self, const Node* node) noexcept nogil:
+        return losers_drops(self.drops, node, True) <= 1
 
     cdef void favour_known_moves(self, Frame* frame, int target) noexcept nogil:
         """Where the other side has one drop left, favour moves whose replies lie in gifts."""
-        cdef Oriented keys[CARE]
+        cdef Oriented keys[SMALL_WIDTH]
         cdef u128 empty = self.game.grid.board & ~(frame.node.mover | frame.node.other)
         cdef u128 other, refuted
-        cdef int replies = count(empty) - 1, i, j
-        move_best_forward(frame, CARE)
-        for i in range(min(frame.move_count, CARE)):
-            keys[i] = self._orient(
-                frame.node.mover | cells_of(self.game, frame.moves[i].code), True
-            )
+        cdef int replies = count(empty) - 1, width = min(frame.move_count, SMALL_WIDTH), i, j
+        if not losers_drops(self.drops, &frame.node, True):
+            for i in range(frame.move_count):
+                j = self.misses[frame.moves[i].code & 255]
+                frame.moves[i].rank += NEAR_MISS_BONUS // max(j, 1)
+        if not frame.transposes or losers_drops(self.drops, &frame.node, True) != 1:
+            return
+        move_best_forward(frame, SMALL_WIDTH)
+        for i in range(width):
+            keys[i] = _orient(self, _after(self, frame, i), True)
             self.table.prefetch(keys[i].prover)
-        for i in range(min(frame.move_count, CARE)):
+        for i in range(width):
             other = refuted = self.game.symmetry.image(frame.node.other, keys[i].turn)
-            _lock(self)
+            self.store.lock()
             for j in range(self.table.find(keys[i].prover, other, target, self.found)):
                 refuted |= self.found[j].stones
-            _unlock(self)
-            frame.moves[i].rank += KNOWN_BONUS * count(refuted ^ other) // replies
-            frame.moves[i].rank += PROVEN_BONUS * (count(refuted ^ other) == replies)
+            self.store.unlock()
+            frame.moves[i].rank += GIFT_BONUS * count(refuted ^ other) // replies
+            frame.moves[i].rank += GIFT_BONUS_FOR_ALL * (count(refuted ^ other) == replies)
 
-    cdef void store(
-        self, const Node* node, bint reached, u128 gift, int bound, uint32_t slot, u64 work
-    ) noexcept nogil:
-        """For a certificate, the table takes over a hold on `slot`."""
-        cdef Oriented key = self._orient(loser_of(node, not reached), reached)
-        cdef Gift entry = Gift(
-            self.game.symmetry.image(loser_of(node, reached) | gift, key.turn),
-            bound if reached else -bound,
-            slot,
+    cdef bint put(self, const Frame* frame, bint reached, uint32_t slot, u64 work) noexcept nogil:
+        if losers_drops(self.drops, &frame.node, reached):
+            return False
+        cdef Oriented key = _orient(self, loser_of(&frame.node, not reached), reached)
+        cdef u128 stones = loser_of(&frame.node, reached) | notes_of(frame).gift[reached]
+        cdef int margin = frame.lower if reached else -frame.upper
+        cdef Gift gift = Gift(self.game.symmetry.image(stones, key.turn), margin, slot)
+        self.store.lock()
+        self.table.store(key.prover, &gift, work)
+        self.store.unlock()
+        return True
+
+
+cdef inline bint _decide(Gifts self, Frame* frame, int target, bint reached) noexcept nogil:
+    """If a gift shows that the node has this result, set its bound and its own gift."""
+    cdef Gift gift
+    cdef u128 loser = loser_of(&frame.node, reached)
+    if losers_drops(self.drops, &frame.node, reached):
+        return False
+    cdef Oriented key = _orient(self, loser_of(&frame.node, not reached), reached)
+    if not _take_largest(self, key, loser, target if reached else 1 - target, &gift):
+        return False
+    if reached:
+        frame.lower = gift.margin
+    else:
+        frame.upper = -gift.margin
+    notes_of(frame).gift[reached] |= gift.stones & ~loser
+    return True
+
+
+cdef int _drop_refuted_moves(Gifts self, Frame* frame, int target) noexcept nogil:
+    """Drop the listed moves that lie in gifts, and return the best of their bounds.
+
+    The fewer gifts it takes, the more is left for the node's own gift.
+    """
+    cdef Oriented key = _orient(self, frame.node.other, True)
+    cdef u128 stones = self.game.symmetry.image(frame.node.mover, key.turn), moves = 0, cells
+    cdef int best = -INFINITE_MARGIN, i
+    cdef Gift* gift
+    self.store.lock()
+    cdef int size = self.table.find(key.prover, stones, 1 - target, self.found)
+    if size:
+        for i in range(frame.move_count):
+            moves |= cells_of(self.game, frame.moves[i].code)
+        moves = self.game.symmetry.image(moves, key.turn)
+    while size and moves:
+        gift = _most_of(self.found, size, moves)
+        if not gift.stones & moves:
+            break
+        moves &= ~gift.stones
+        best = max(best, -gift.margin)
+        self.store.cite(gift.slot)
+        cells = self.game.symmetry.preimage(gift.stones, key.turn) & ~frame.node.mover
+        take_gift(self.game, self.drops, frame, cells)
+    self.store.unlock()
+    return best
+
+
+cdef int _find_winning_move(Gifts self, Frame* frame, int target) noexcept nogil:
+    """The bound of a listed move that a gift shows to reach the target, if there is one."""
+    cdef Oriented keys[MAX_CELLS]
+    cdef Gift gift
+    cdef int i, miss
+    for i in range(frame.move_count):
+        keys[i] = _orient(self, _after(self, frame, i), False)
+        self.table.prefetch(keys[i].prover)
+    for i in range(frame.move_count):
+        miss = self.misses[frame.moves[i].code & 255] = self.table.least_miss(
+            keys[i].prover, self.game.symmetry.image(frame.node.other, keys[i].turn)
         )
-        _lock(self)
-        self.table.store(key.prover, &entry, work)
-        _unlock(self)
+        if not miss and _take_largest(self, keys[i], frame.node.other, target, &gift):
+            notes_of(frame).gift[True] |= gift.stones & ~frame.node.other
+            return gift.margin
+    return -INFINITE_MARGIN
 
-    cdef inline Oriented _orient(self, u128 stones, bint moves) noexcept nogil:
-        cdef int turn = self.game.symmetry.turn_to_least(&stones)
-        return Oriented(self.table.prover(self.tag, self.game.grid.cells, stones, moves), turn)
 
-    cdef bint _take_largest(
-        self, Oriented key, u128 opponent, int margin, Gift* gift
-    ) noexcept nogil:
-        """Give and cite the largest gift that holds the opponent's stones, if any does."""
-        _lock(self)
-        cdef int size = self.table.find(
-            key.prover, self.game.symmetry.image(opponent, key.turn), margin, self.found
-        )
-        if size:
-            gift[0] = _most_of(self.found, size, 0)[0]
-            gift.stones = self.game.symmetry.preimage(gift.stones, key.turn)
-            _cite(self, gift)
-        _unlock(self)
-        return size
+cdef inline u128 _after(Gifts self, const Frame* frame, int i) noexcept nogil:
+    """The mover's stones after one of the listed moves."""
+    return frame.node.mover | cells_of(self.game, frame.moves[i].code)
+
+
+cdef inline Oriented _orient(Gifts self, u128 stones, bint moves) noexcept nogil:
+    cdef int turn = self.game.symmetry.turn_to_least(&stones)
+    return Oriented(self.table.prover(self.store.tag, self.game.grid.cells, stones, moves), turn)
+
+
+cdef bint _take_largest(
+    Gifts self, Oriented key, u128 opponent, int margin, Gift* gift
+) noexcept nogil:
+    """Give and cite the largest gift that holds the opponent's stones, if any does."""
+    self.store.lock()
+    cdef int size = self.table.find(
+        key.prover, self.game.symmetry.image(opponent, key.turn), margin, self.found
+    )
+    if size:
+        gift[0] = _most_of(self.found, size, 0)[0]
+        gift.stones = self.game.symmetry.preimage(gift.stones, key.turn)
+        self.store.cite(gift.slot)
+    self.store.unlock()
+    return size
 
 
 cdef inline Gift* _most_of(Gift* gifts, int size, u128 wanted) noexcept nogil:
@@ -155,20 +188,3 @@ cdef inline Gift* _most_of(Gift* gifts, int size, u128 wanted) noexcept nogil:
         if score > best_score:
             best, best_score = i, score
     return gifts + best
-
-
-# A certificate's lock keeps a slot in the table until it is cited.
-
-cdef inline void _lock(Gifts self) noexcept nogil:
-    if self.scribe is not None:
-        self.scribe.lock()
-
-
-cdef inline void _cite(Gifts self, const Gift* gift) noexcept nogil:
-    if self.scribe is not None:
-        self.scribe.cite(gift.slot)
-
-
-cdef inline void _unlock(Gifts self) noexcept nogil:
-    if self.scribe is not None:
-        self.scribe.unlock()

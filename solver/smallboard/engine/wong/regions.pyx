@@ -1,7 +1,7 @@
 """Values a Wong position as a sum of small regions, if the prover keeps some cells from the enemy.
 
-docs/formats/certificates.md defines each term, and argues why the sum is sound. The checker works out the
-values afresh, and refuses any that is higher than its own.
+docs/internals/lemmas.md defines each term, and argues why the sum is sound. The checker works out
+the values afresh, and refuses any that is higher than its own.
 """
 
 cimport cython
@@ -9,9 +9,9 @@ from libc.string cimport memcpy, memset
 from posix.mman cimport MAP_ANON, MAP_FAILED, MAP_PRIVATE, PROT_READ, PROT_WRITE, mmap, munmap
 
 from smallboard.engine.bits cimport count, hashed, only_lowest, square_around, without_lowest
-from smallboard.engine.wong.growth cimport twice_beside
 from smallboard.engine.networks.network cimport TARGET_PORTABLE
 from smallboard.engine.search.transposition cimport ask_for_huge_pages
+from smallboard.engine.wong.growth cimport twice_beside
 
 from smallboard.engine.networks.network import TARGETS, cpu_path
 

@@ -9,24 +9,34 @@ from smallboard.engine.bits cimport (
     count,
     lowest,
     only_lowest,
-    square_around,
     u64,
     u128,
     without_lowest,
 )
-from smallboard.engine.core.game cimport (
+from smallboard.engine.core.frame cimport (
     NO_CELL,
     PASS,
     SURE,
     Frame,
-    Game,
     Node,
     add_move,
-    cells_of,
+    is_open,
     move_code,
 )
-from smallboard.engine.wong.growth cimport fill_both, twice_beside
+from smallboard.engine.core.game cimport Game, cells_of
+from smallboard.engine.core.store cimport Families, ResultStore
 from smallboard.engine.networks.network cimport BATCH, Measure
+from smallboard.engine.parameters cimport VALUATIONS_PER_WORK
+from smallboard.engine.wong.gift_table cimport GiftTable
+from smallboard.engine.wong.gifts cimport (
+    Gifts,
+    Notes,
+    drops_left,
+    losers_drops,
+    notes_of,
+    take_gift,
+)
+from smallboard.engine.wong.growth cimport fill_both, twice_beside
 from smallboard.engine.wong.territory cimport Territory
 
 from smallboard.games.grid import symmetries
@@ -41,21 +51,12 @@ cdef extern from *:
     const Measure measure_kernels[]
 
 cdef enum:
-    VALUATIONS_PER_WORK = 2
-
-cdef enum:
     # The kernel's first features, which add up to a bound.
     OWN_SAFE, OTHER_REACH, OWN_LEGAL_SHARED
-
-cdef enum:
-    # A frame's notes: the cells in the gift of some refuted move, and in the gifts of them all.
-    IN_SOME, IN_ALL
 
 
 @cython.final
 cdef class Wong(Game):
-    """A lesson is a gift: cells that the loser could have for free, and the proof would stand."""
-
     cdef int drops
     cdef bint is_mirror[8]
     cdef Territory territory
@@ -63,7 +64,7 @@ cdef class Wong(Game):
 
     def __init__(self, game, size, weights):
         super().__init__(game, size, weights, ("wong-growing", "wong-placing"))
-        self.drops = self.stones_for_a_gift = game.drops
+        self.drops, self.family_table = game.drops, GiftTable
         self.territory = Territory()
         self.territory.set_grid(&self.grid)
         for turn, image in enumerate(symmetries(size)):
@@ -78,10 +79,12 @@ cdef class Wong(Game):
             _list_moves(self, frame, <u64>frame.node.mover, <u64>frame.node.other)
 
     cdef void assess(self, Frame* frame, int target) noexcept nogil:
-        frame.lesson[0] = frame.lesson[1] = frame.notes[IN_SOME] = 0
-        frame.notes[IN_ALL] = self.grid.board
+        cdef Notes* notes = notes_of(frame)
+        notes.gift[False] = notes.gift[True] = notes.in_some = 0
+        notes.in_all = self.grid.board
         self.holds_cells = False
-        if self.drops_left(&frame.node):
+        frame.has_key = drops_left(self.drops, &frame.node) > 0
+        if frame.has_key:
             self.assess_placement(frame)
         elif self.wide:
             _assess_growth(&self.grid, frame, frame.node.mover, frame.node.other, target)
@@ -90,13 +93,15 @@ cdef class Wong(Game):
 
     cdef int assess_closely(self, Frame* frame, int target) noexcept nogil:
         cdef u64 mover = <u64>frame.node.mover, other = <u64>frame.node.other
-        if self.wide or self.drops_left(&frame.node):
+        if self.wide or drops_left(self.drops, &frame.node):
             return 0
         if self.territory.secures(other, mover, False, 1 - target):
-            frame.upper, frame.lesson[0] = -self.territory.margin, self.territory.largest_gift()
+            frame.upper = -self.territory.margin
+            notes_of(frame).gift[False] = self.territory.largest_gift()
         elif self.territory.secures(mover, other, True, target):
-            frame.lower, frame.lesson[1] = self.territory.margin, self.territory.largest_gift()
-        self.holds_cells = not frame.lower < target <= frame.upper
+            frame.lower = self.territory.margin
+            notes_of(frame).gift[True] = self.territory.largest_gift()
+        self.holds_cells = not is_open(frame, target)
         cdef int work = self.territory.valuations // VALUATIONS_PER_WORK
         self.territory.valuations = 0
         return work
@@ -104,13 +109,21 @@ cdef class Wong(Game):
     cdef void allow_memory(self, u64 memory) noexcept:
         self.territory.regions.allow_memory(memory)
 
+    cdef Families families_in(self, ResultStore store):
+        return Gifts(self, self.drops, store)
+
+    cdef u128 conceded(self, const Frame* frame, bint reached) noexcept nogil:
+        if losers_drops(self.drops, &frame.node, reached):
+            return 0
+        return notes_of(frame).gift[reached]
+
     cdef int write_plan(self, uint32_t* items) noexcept nogil:
         if not self.holds_cells:
             return 0
         items[0], items[1] = <uint32_t>self.territory.held, self.territory.held >> 32
         return 2
 
-    cdef void rank_moves(self, Frame* frame, int target, int care) noexcept nogil:
+    cdef void rank_moves(self, Frame* frame, int target, int width) noexcept nogil:
         cdef int first = 0, size, i, assured
         while first < frame.move_count:
             size = min(frame.move_count - first, BATCH)
@@ -126,37 +139,19 @@ cdef class Wong(Game):
             first += BATCH
 
     cdef bint measure(self, const Node* parent) noexcept nogil:
-        self.batch.setting = max(self.drops_left(parent) - 1, 0)
+        self.batch.setting = max(drops_left(self.drops, parent) - 1, 0)
         self.batch.lead = count(parent.mover) + 1 - count(parent.other)
         measure_kernels[self.path](&self.grid, &self.batch)
         return self.batch.setting > 0
 
     cdef void learn(self, Frame* frame, const Frame* child, uint32_t code, bint won) noexcept nogil:
         if won:
-            frame.lesson[1] |= child.lesson[0]
+            notes_of(frame).gift[True] |= notes_of(child).gift[False]
         else:
-            self.take_gift(frame, child.lesson[1] | cells_of(self, code))
-
-    cdef void take_gift(self, Frame* frame, u128 gift) noexcept nogil:
-        cdef int i, kept = 0
-        for i in range(frame.move_count):
-            frame.moves[kept] = frame.moves[i]
-            kept += not gift & self.bit[frame.moves[i].code & 255]
-        frame.move_count = kept
-        frame.notes[IN_SOME] |= gift
-        frame.notes[IN_ALL] &= gift
-        if kept or self.drops_left(&frame.node):
-            return
-        if self.wide:
-            _give_to_mover(&self.grid, frame, frame.node.mover)
-        else:
-            _give_to_mover(&self.grid, frame, <u64>frame.node.mover)
-
-    cdef inline int drops_left(self, const Node* node) noexcept nogil:
-        return max(self.drops - count(node.mover), 0) + max(self.drops - count(node.other), 0)
+            take_gift(self, self.drops, frame, notes_of(child).gift[True] | cells_of(self, code))
 
     cdef void assess_placement(self, Frame* frame) noexcept nogil:
-        cdef int left = self.drops_left(&frame.node)
+        cdef int left = drops_left(self.drops, &frame.node)
         # Whoever loses still has their drops.
         frame.upper = self.grid.cells - 2 * self.drops
         frame.lower = -frame.upper
@@ -184,7 +179,7 @@ cdef inline Word _few_of(Word cells, int how_many, Word avoided) noexcept nogil:
 cdef inline void _list_moves(Wong game, Frame* frame, Word mover, Word other) noexcept nogil:
     cdef Word empty = <Word>game.grid.board & ~(mover | other)
     cdef Word legal = empty
-    if not game.drops_left(&frame.node):
+    if not drops_left(game.drops, &frame.node):
         legal &= twice_beside(&game.grid, mover)
     frame.move_count = 0
     if not legal and empty & twice_beside(&game.grid, other):
@@ -217,25 +212,12 @@ cdef inline void _assess_growth(
 
     # A bound that only just decides the target leaves the most to give away.
     cdef int taken
+    cdef u128* gift = notes_of(frame).gift
     if frame.lower >= target:
         taken = max(target - at_worst + 1, 0) // 2
         frame.lower = at_worst + 2 * taken
-        frame.lesson[1] = their_reach & ~_few_of(my_legal & shared, 2 * taken - 1, their_legal)
+        gift[True] = their_reach & ~_few_of(my_legal & shared, 2 * taken - 1, their_legal)
     elif frame.upper < target:
         taken = max(at_best - target + 2, 0) // 2
         frame.upper = at_best - 2 * taken
-        frame.lesson[0] = my_reach & ~_few_of(their_legal & shared, 2 * taken, my_legal)
-
-
-cdef inline void _give_to_mover(const Grid* grid, Frame* frame, Word mover) noexcept nogil:
-    """With every move refuted, give what all refutations allow, if it opens no unrefuted move."""
-    cdef Word gift = <Word>frame.notes[IN_ALL]
-    cdef Word unrefuted = <Word>(grid.board & ~(frame.node.other | frame.notes[IN_SOME])) & ~mover
-    cdef Word opened
-    while True:
-        opened = twice_beside(grid, mover | gift) & unrefuted
-        if not opened:
-            break
-        opened = only_lowest(opened)
-        gift ^= only_lowest(gift & square_around(grid, opened) & ~opened)
-    frame.lesson[0] |= gift
+        gift[False] = my_reach & ~_few_of(their_legal & shared, 2 * taken, my_legal)

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from smallboard import engine
 from smallboard.engine.certify.facts import FactTable
+from smallboard.engine.certify.search import CertifiedSearch
 from smallboard.engine.certify.stream import Stream
 from smallboard.engine.search.alphabeta import Search
-from smallboard.engine.search.transposition import TranspositionTable
 from smallboard.games.grid import Side
 from smallboard.games.position import Position
 from smallboard.proof.certificates import encoding
@@ -32,7 +32,6 @@ class Certifier:
         self._start = start
         self._rules = encoding.rules_of(start)
         self._stream = stream
-        self._table = TranspositionTable(0)  # stays empty, but hears of any contradiction
         results = list(recorded(record, start)) if record else []
         self.resumed = len(results)
         """How many facts come from the checker's record."""
@@ -43,13 +42,13 @@ class Certifier:
         """Whether a limit kept the claim from answering its question."""
         game = engine.game_for(start)
         self._facts = FactTable(stream, game, memory, self.resumed, record is not None)
-        self._search = Search(game, self._table, self._facts)
+        self._search = CertifiedSearch(game, self._facts)
         stream.write(encoding.header(start, self.resumed))
         for slot, result in enumerate(results):
             self._search.adopt(*result, slot)
 
     def new_search(self) -> Search:
-        return Search(engine.game_for(self._start), self._table, self._facts)
+        return CertifiedSearch(engine.game_for(self._start), self._facts)
 
     def claim(self, position: Position, lower: int, upper: int) -> None:
         """Claim bounds on a score, which follow from the searches' results. None may be running."""

@@ -9,7 +9,9 @@ nor to what it reads of other rows, so threads can share a step.
 cimport cython
 from libc.stdint cimport int8_t, uint8_t, uint32_t
 
-from smallboard.tables.retrograde.rules cimport MAX_FANS, NO_CELL, NO_MOVE, Cells, Fan, Rules, count, lowest
+from smallboard.tables.retrograde.rules cimport (
+    MAX_FANS, NO_CELL, NO_MOVE, Cells, Fan, Rules, count, lowest
+)
 from smallboard.tables.retrograde.slots cimport Slots, subset
 
 

@@ -1,0 +1,56 @@
+from libc.stdint cimport uint32_t
+
+from smallboard.engine.bits cimport u64
+from smallboard.engine.core.frame cimport Bounds, Frame, Key, Node
+
+
+ctypedef void (*Release)(void* holder, uint32_t slot) noexcept nogil
+
+
+cdef class FamilyTable:
+    cdef u64 memory
+    # For a certificate: who hears of each slot that the table lets go, and what one costs them.
+    cdef Release release
+    cdef void* holder
+    cdef int slot_bytes
+
+    cdef u64 bytes_in_use(self) noexcept nogil
+
+
+cdef class SharedTable:
+    cdef u64 memory
+    cdef FamilyTable families
+    cdef bint condemned
+
+    cdef void condemn(self) noexcept nogil
+    cdef int check(self) except -1
+
+
+cdef class ResultStore:
+    cdef SharedTable table
+    cdef uint32_t tag  # tells its game, size and options from the table's others
+
+    # Bounds under keys.
+    cdef void prefetch(self, const Key* key) noexcept nogil
+    cdef bint probe(self, const Key* key, int target, Bounds* bounds) noexcept nogil
+    cdef bint peek(self, const Key* key, int target, Bounds* bounds) noexcept nogil
+    cdef void put(self, const Frame* frame, bint reached, uint32_t slot, u64 work) noexcept nogil
+
+    # The steps of a proof.
+    cdef void begin(self, Frame* frame) noexcept nogil
+    cdef void explain_bound(self, const Frame* frame, int target) noexcept nogil
+    cdef void explain_dropped_moves(self) noexcept nogil
+    cdef uint32_t conclude(self, const Frame* frame, int target, u64 work) noexcept nogil
+    cdef void lock(self) noexcept nogil
+    cdef void cite(self, uint32_t slot) noexcept nogil
+    cdef void unlock(self) noexcept nogil
+
+    cdef int check(self) except -1
+
+
+cdef class Families:
+    cdef bint recall(self, Frame* frame, int target) noexcept nogil
+    cdef int drop_known_moves(self, Frame* frame, int target) noexcept nogil
+    cdef bint holds_replies(self, const Node* node) noexcept nogil
+    cdef void favour_known_moves(self, Frame* frame, int target) noexcept nogil
+    cdef bint put(self, const Frame* frame, bint reached, uint32_t slot, u64 work) noexcept nogil

@@ -1,0 +1,83 @@
+# The parameters of the searches. None can make a result wrong: they trade one cost for another.
+#
+# Work is counted in nodes, with a surcharge for long lists of moves, so that it follows time. A
+# rank is in POINTs. A width is a number of moves. Judge any change on many boards.
+
+cdef enum:
+    POINT = 256  # a network's values, and so ranks and estimates, are in 256ths of a point or a bit
+
+# The move picker. It spends effort on a node's order in proportion to the node's expected work.
+cdef enum:
+    RISK_AVERSION = 2  # how many bits of cost it is worth to double the chance of success
+    SMALL_WIDTH = 8  # the small network rates at least this many moves
+    LARGE_WIDTH = 16  # the large network rates this many
+    WORK_PER_MOVE_RATED = 32  # by the small network, at a costly node
+    # The expected work at which each stage begins to pay.
+    WORK_FOR_THE_LARGE_NETWORK = 256
+    WORK_TO_RATE_MORE = 512
+    WORK_TO_LOOK_UP_REPLIES = 1000
+    WORK_TO_LOOK_UP_ALL = 4000
+    MOST_WORK_HEEDED = 1000000
+    # At an ALL node every move must be searched, so a good order saves little.
+    ALL_NODE_ODDS = -2 * POINT
+    MOST_ALL_NODE_COST = 20 * POINT
+    ALL_NODE_DISCOUNT = 6 * POINT
+
+# What the proof so far adds to a move's rank.
+cdef enum:
+    LEAST_HISTORY_WORK = 13  # a cheaper success has little to share
+    HISTORY_BONUS = 500
+    HISTORY_BONUS_PER_DOUBLING = 200
+    REPLIES_WIDTH = 12  # the strongest replies to a move, which are looked up
+    OUT_OF_REACH = 4 * POINT  # known replies cannot make up for trailing by this much
+    REFUTED_PENALTY = 8 * POINT
+    GIFT_BONUS = 1000  # shared among a drop's replies, for each one that a gift refutes
+    GIFT_BONUS_FOR_ALL = 3000
+    NEAR_MISS_BONUS = 240  # divided by the number of stones that miss
+
+# The order at the top of a proof, where a node is too big for one job.
+cdef enum:
+    TOP_WIDTH = 32  # for the large network
+    TOP_LOOK_UP_WIDTH = 16  # the moves whose replies are looked up
+    TOP_SHARE = 32  # the order is worth this fraction of the node's expected work
+    MOST_TOP_EFFORT = 2000000
+    LEADERS_WIDTH = 256  # for the small network, where only the best few moves are wanted
+
+# Looking ahead at the cost of a proof: ordering/prospect.pyx.
+cdef enum:
+    PROSPECT_DEPTH = 5
+    PROSPECT_CANDIDATES = 6  # the moves whose ranks are refined
+    PROSPECT_WIDTH = 2  # the prover's moves that are followed further down
+    PROSPECT_DOUBT = POINT  # a move that trails the best by this much is not followed
+    PROSPECT_SMALL_WIDTH = 16
+    PROSPECT_LARGE_WIDTH = 8
+    PROSPECT_STRONG_REPLIES = 4  # these are all followed; beyond them, one stands for ever more
+    PROSPECT_LAST_REPLY = 32
+    PROSPECT_SHARING = POINT // 2  # what the proofs of the replies save by meeting
+    PROSPECT_GROWTH = 12  # a round takes about this many times the work of the last
+
+# Looking ahead at the margin: ordering/lookahead.pyx.
+cdef enum:
+    LOOKAHEAD_DEPTH = 12
+    LOOKAHEAD_CANDIDATES = 6  # the moves whose ranks are refined
+    LOOKAHEAD_WIDTH = 4  # the moves that are followed further down
+    LOOKAHEAD_DOUBT = 2 * POINT  # a move that trails the best by this much is not followed
+    LOOKAHEAD_SMALL_WIDTH = 16
+    LOOKAHEAD_LARGE_WIDTH = 6
+
+# The heuristic search, which plays where nothing can be proven: ordering/heuristic.pyx.
+cdef enum:
+    HEURISTIC_WIDTH = 12  # the moves of a node that are kept
+    HEURISTIC_SMALL_WIDTH = 128
+    HEURISTIC_LARGE_WIDTH = 16
+    HEURISTIC_FEW_MOVES = 96  # with no more, it is as quick to let the large network rate them all
+    # Late move reductions: one ply for each so many moves ahead, and for each such loss of rank.
+    HEURISTIC_LATE_MOVES = 3
+    HEURISTIC_DOUBT = 3 * POINT // 2
+
+# The games' own bounds.
+cdef enum:
+    CACHE_SHARE = 64  # a thread's caches may take this fraction of the tables' memory
+    VALUATIONS_PER_WORK = 2  # of Wong's regions
+    MOST_FILL_STEPS = 40  # in the search for a guarantee; giving up only weakens it
+    MOST_OUTPOSTS = 3  # that a guarantee watches
