@@ -23,10 +23,10 @@ EMPTY = "." * 9
 
 
 def long_fills() -> bytes:
-    """Futures in which two stones fill the board, a few cells at a time."""
+    """Bounds in which two stones fill the board, a few cells at a time."""
     position = Wong(1).position("/".join(["xx.......", *[EMPTY] * 7, ".......oo"]) + " x")
     fact = fact_of(position, -81)
-    steps = [Derivation("B", 0, fact), *[Derivation("F", 0, fact, (0,))] * 200_000]
+    steps = [Derivation("B", 0, fact)] * 200_000
     return write(Rules.of(position), [*steps, Claim(fact, 81, (0, 0))])
 
 

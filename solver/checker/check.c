@@ -1,7 +1,9 @@
 /* smallboard-check: verifies a certificate, step by step, and prints the claims that it proves.
  *
- * It is written from docs/reference/rules.md and docs/formats/certificates.md, whose terms it uses, and needs nothing
- * outside this folder:  cc -O2 -o smallboard-check check.c
+ * It is written from docs/reference/rules.md, docs/formats/certificates.md and
+ * docs/internals/lemmas.md, whose terms it uses. It needs nothing outside this folder:
+ *
+ *     cc -O2 -o smallboard-check check.c
  */
 #define _DEFAULT_SOURCE
 #include <ctype.h>
@@ -28,12 +30,11 @@ static const char *const SLIDES[] = {"required", "if-able", "optional"};
 #define SOURCE_HASH "unknown"
 #endif
 
-enum { OLDEST_FORMAT = 1, NEWEST_FORMAT = 2 };
+enum { FORMAT = 2 };
 
 /* A claim's position and lower bound are a fact with Black as the prover. */
 static struct { Fact black; int upper; } *claims;
 static size_t claim_count, claims_allocated;
-static int format;
 static uint32_t resumed;
 
 /* The position in the notation of the rules, with the prover as Black. */
@@ -53,11 +54,11 @@ static const char *position_text(const Fact *fact) {
 static void check_header(const char *record_path) {
     if (!has_more(MAGIC_BYTES) || memcmp(take(MAGIC_BYTES), "smallboard proof", MAGIC_BYTES))
         stop(REFUSED, "this is not a certificate");
+    int format = *take(1);
+    if (format != FORMAT)
+        stop(REFUSED, "the format is %d, and this checker reads only format %d", format, FORMAT);
     const uint8_t *rules = take(RULES_BYTES + 4);
-    format = rules[0];
-    if (format < OLDEST_FORMAT || format > NEWEST_FORMAT)
-        stop(REFUSED, "the format is %d, and not %d or %d", format, OLDEST_FORMAT, NEWEST_FORMAT);
-    game = rules[1], width = rules[2], height = rules[3], drops = slide = rules[4];
+    game = rules[0], width = rules[1], height = rules[2], drops = slide = rules[3];
     resumed = u32_at(rules + RULES_BYTES);
     if (game != WONG && game != GANYMEDE) stop(REFUSED, "there is no game %d", game);
     if (width < 2 || width > MAX_SIDE || height < 2 || height > MAX_SIDE)
@@ -65,14 +66,13 @@ static void check_header(const char *record_path) {
     set_up_board();
     set_up_lines();
     if (game == WONG ? drops < 1 || drops > cells / 2 : slide > OPTIONAL)
-        stop(REFUSED, "the game has no option %d", rules[4]);
+        stop(REFUSED, "the game has no option %d", rules[3]);
     if (record_path) open_record(record_path, rules, resumed);
     if (slots_used < resumed)
         stop(REFUSED, "it resumes from %u facts, but --record gives %zu", resumed, slots_used);
 }
 
 static const char *objection_to_held_set(const Fact *fact, const uint8_t *items, int length) {
-    if (format == 1) return "in format 1 the rule takes no items";
     if (length != 2) return "a held set is two items";
     if (!in_growth(fact)) return "a held set needs a position in growth";
     int bound;
@@ -88,14 +88,12 @@ static const char *objection(int rule, const Fact *fact, const uint8_t *items, i
         bool holds = game == WONG ? wong_bound(fact) : ganymede_bound(fact, items, length);
         return holds ? NULL : "no bound gives that margin";
     }
-    if (rule != 'A' && length != 1) return "the rule cites exactly one fact";
+    if (rule == 'M' && length != 1) return "the rule cites exactly one fact";
     static Fact cited[MAX_ITEMS];
-    for (int i = 0; i < length; i++) cited[i] = cite(u32_at(items + 4 * i));
-    if (rule == 'F')
-        return game == WONG && same_future(fact, cited) ? NULL : "the futures or margins differ";
-    for (int i = 0; i < length; i++)
+    for (int i = 0; i < length; i++) {
+        cited[i] = cite(u32_at(items + 4 * i));
         if (cited[i].margin < fact->margin) return "a cited fact has too small a margin";
-    if (rule == 'R') return covers(cited, fact) ? NULL : "the cited fact does not cover it";
+    }
     if (fact->passes == 2) return "the game is over";
     if (fact->prover_moves != (rule == 'M')) return "the other player is to move";
     if (rule == 'M' && !(game == WONG ? wong_move : ganymede_move)(fact, cited))
@@ -118,11 +116,14 @@ static void check_fact(int rule) {
     store(slot, encoded, game == GANYMEDE && rule == 'B' && has_state(&fact, false, 0));
 }
 
+static bool shows(uint32_t slot, const Fact *fact) {
+    Fact cited = cite(slot);
+    return covers(&cited, fact) && cited.margin >= fact->margin;
+}
+
 static void check_claimed_bound(const char *name, const Fact *fact, uint32_t slot) {
     if (abs(fact->margin) > cells) stop(REFUSED, "the %s bound is beyond any score", name);
-    if (fact->margin == -cells) return;
-    Fact cited = cite(slot);
-    if (!covers(&cited, fact) || cited.margin < fact->margin)
+    if (fact->margin > -cells && !shows(slot, fact))
         stop(REFUSED, "slot %u does not show the %s bound of \"%s\"", slot, name,
              position_text(&claims[claim_count].black));
 }
@@ -154,7 +155,7 @@ static void check_steps(void) {
     int letter;
     for (step = 1; (letter = *take(1)) != 'E'; step++)
         switch (letter) {
-        case 'B': case 'M': case 'A': case 'R': case 'F': check_fact(letter); break;
+        case 'B': case 'M': case 'A': check_fact(letter); break;
         case 'K': keep(u32_at(take(4))); break;
         case 'C': check_claim(); break;
         default: stop(REFUSED, "no step begins with the byte 0x%02x", letter);

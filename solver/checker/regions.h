@@ -18,13 +18,14 @@ static int plus(int one, int other) { return lesser(one, other) == LOST ? LOST :
 static Word lowest(Word set) { return set & -set; }
 static int worth(Word set, Word held) { return 2 * __builtin_popcountll(set & ~held); }
 
-/* `around`, `touching_two`, `fill` and `needed_cells` of wong.h, for a Word. The first two may
- * give cells above the board, so every use of them is masked. */
+/* `set` and the cells that touch it. This and `near_two` may give cells above the board, so every
+ * use of them is masked. */
 static inline Word near(Word set) {
     Word row = set | (set & ~(Word)last_column) << 1 | (set & ~(Word)first_column) >> 1;
     return row | row << width | row >> width;
 }
 
+/* This and `gains` are `touching_two` and `fill` of wong.h, for a Word. */
 static inline Word near_two(Word stones) {
     Word left = (stones & ~(Word)last_column) << 1, right = (stones & ~(Word)first_column) >> 1;
     Word one_of_three = left | stones | right;
@@ -40,6 +41,7 @@ static inline Word gains(Word stones, Word allowed) {
     return gained;
 }
 
+/* Adds to `set`, again and again, each cell of `reach` beside one of it that is not `playable`. */
 static inline Word with_openers(Word set, Word playable, Word reach) {
     for (Word more; (more = near(set & ~playable) & reach & ~set);) set |= more;
     return set;
@@ -48,8 +50,7 @@ static inline Word with_openers(Word set, Word playable, Word reach) {
 /* A player's cells, and those of them that touch at least one, and two, of that player's stones. */
 typedef struct { Word cells, touched, playable; } Share;
 
-/* One region or several, and all that their values depend on: a cell outside a player's share
- * never comes to touch two of that player's stones, so it does not matter what it touches now. */
+/* One region or several. By the lemma "the key is enough", their values depend on nothing else. */
 typedef struct { Share prover, opponent; Word held; } Area;
 
 typedef struct { int8_t move[TAXES], wall[TAXES]; } RegionValues;

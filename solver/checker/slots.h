@@ -4,7 +4,7 @@
 
 #include "input.h"
 
-enum { RULES_BYTES = 5, MAGIC_BYTES = 16, RECORD_VERSION = 1 };
+enum { RULES_BYTES = 4, MAGIC_BYTES = 16, RECORD_VERSION = 1 };
 
 /* A slot is an encoded fact. A reply's state, which is 0, is stored as one that no fact has. */
 enum { REPLY_STATE = 6 };
@@ -59,9 +59,9 @@ static void keep(uint32_t slot) {
 
 /* Opens the record for these rules, and puts its first `resumed` facts in slots, if it has them. */
 static void open_record(const char *path, const uint8_t *rules, uint32_t resumed) {
-    uint8_t header[MAGIC_BYTES + RULES_BYTES] = "smallboard facts", found[sizeof header];
-    memcpy(header + MAGIC_BYTES, rules, RULES_BYTES);
-    header[MAGIC_BYTES] = RECORD_VERSION; /* a fact is the same in every format of certificate */
+    uint8_t header[MAGIC_BYTES + 1 + RULES_BYTES] = "smallboard facts", found[sizeof header];
+    header[MAGIC_BYTES] = RECORD_VERSION;
+    memcpy(header + MAGIC_BYTES + 1, rules, RULES_BYTES);
     record_sum = adler32(1, header, sizeof header);
     if (!(record = fopen(path, "a+b"))) stop(UNABLE, "cannot open %s: %s", path, strerror(errno));
     if (flock(fileno(record), LOCK_EX | LOCK_NB)) stop(UNABLE, "%s is in use", path);

@@ -1,14 +1,8 @@
-/* Wong's Game: its moves, bounds and futures. */
+/* Wong's Game: its moves, and the bounds that take no held set. */
 #pragma once
 #include "board.h"
 
-/* The cells that touch one of `set`, along a row, a column or a diagonal; and `set` itself. */
-static Set around(Set set) {
-    Set row = set | east(set) | west(set);
-    return row | north(row) | south(row);
-}
-
-/* The cells that touch two or more of `stones`. */
+/* The cells that touch two or more of `stones`, along a row, a column or a diagonal. */
 static Set touching_two(Set stones) {
     Set left = east(stones), right = west(stones);
     Set one_of_three = left | stones | right;
@@ -95,39 +89,4 @@ static bool wong_all_moves(const Fact *fact, const Fact *cited, int citations) {
                 moves &= ~added;
         }
     return !moves;
-}
-
-/* All that the rest of a game in growth depends on, and the prover's lead so far. */
-typedef struct {
-    Set live, borders[2];
-    int lead;
-} Future;
-
-static Set needed_cells(Set stones, Set reach, Set shared) {
-    Set unplayable = ~touching_two(stones), needed = shared, more;
-    while ((more = around(needed & unplayable) & reach & ~needed)) needed |= more;
-    return needed;
-}
-
-static Future future_of(const Fact *fact) {
-    Set empty = empty_cells(fact), stones[2] = {fact->prover, fact->opponent};
-    Set reach[2] = {fill(stones[0], empty), fill(stones[1], empty)};
-    Future future = {0};
-    for (int player = 0; player < 2; player++) {
-        Set needed = needed_cells(stones[player], reach[player], reach[0] & reach[1]);
-        Set idle = fill(stones[player], reach[player] & ~needed), live = reach[player] & ~idle;
-        stones[player] |= idle;
-        future.live |= live;
-        future.borders[player] = stones[player] & around(live);
-    }
-    future.lead = count(stones[0]) - count(stones[1]);
-    return future;
-}
-
-static bool same_future(const Fact *fact, const Fact *cited) {
-    if (!in_growth(fact) || !in_growth(cited) || !has_state(cited, fact->prover_moves, 0))
-        return false;
-    Future new = future_of(fact), old = future_of(cited);
-    return new.live == old.live && new.borders[0] == old.borders[0] &&
-           new.borders[1] == old.borders[1] && fact->margin - new.lead <= cited->margin - old.lead;
 }

@@ -6,7 +6,7 @@ void set_rules(int new_game, int new_width, int new_height, int option) {
     memset(in_line_with, 0, sizeof in_line_with);
     first_column = slots_used = slots_allocated = 0;
     if (memo) munmap(memo, MEMO_BYTES);
-    memo = NULL, format = NEWEST_FORMAT;
+    memo = NULL;
     game = new_game, width = new_width, height = new_height, drops = slide = option;
     set_up_board();
     set_up_lines();
@@ -23,12 +23,15 @@ int assume(const uint8_t *fact, bool is_reply) {
     return slots_used - 1;
 }
 
-/* Whether the fact follows from all the items together or, where the rule takes one, from any. */
+/* Whether the fact follows from all the items together or, where the rule takes one, from any.
+ * With `C` for the rule, it is one bound of a claim. */
 bool follows(int rule, const uint8_t *bytes, const uint8_t *items, int length) {
     Fact fact = unpack(bytes);
     if (rule == 'A' || rule == 'B') return !objection(rule, &fact, items, length);
     for (int i = 0; i < length; i++)
-        if (!objection(rule, &fact, items + 4 * i, 1)) return true;
+        if (rule == 'C' ? shows(u32_at(items + 4 * i), &fact)
+                        : !objection(rule, &fact, items + 4 * i, 1))
+            return true;
     return false;
 }
 
@@ -55,14 +58,6 @@ int best_bound(const uint8_t *bytes) {
     fact.margin = -cells;
     raise_margin(&fact, fact.prover, series, 0);
     return fact.margin - 1;
-}
-
-/* Writes the three sets of the future, and gives the lead. */
-int future(const uint8_t *bytes, uint8_t *sets) {
-    Fact fact = unpack(bytes);
-    Future found = future_of(&fact);
-    memcpy(sets, (Set[]){found.live, found.borders[0], found.borders[1]}, 3 * sizeof(Set));
-    return found.lead;
 }
 
 static long wong_perft(Set own, Set other, int depth) {

@@ -3,9 +3,7 @@
 import ctypes
 import itertools
 import math
-import operator
 import random
-import struct
 from array import array
 from collections import defaultdict
 from dataclasses import replace
@@ -49,11 +47,6 @@ class Probe:
 
     def best_bound(self, fact):
         return self._library.best_bound(self._rules.pack(fact))
-
-    def future(self, fact):
-        sets = ctypes.create_string_buffer(48)
-        lead = self._library.future(self._rules.pack(fact), sets)
-        return struct.unpack("16s16s16s", sets), lead
 
     def perft(self, fact, depth):
         return self._library.perft(self._rules.pack(fact), depth)
@@ -183,12 +176,11 @@ def test_no_rule_derives_a_false_fact_whichever_true_ones_it_cites(probe, rules)
     rng = random.Random(1)
     for fact in facts if len(facts) < 2000 else rng.sample(facts, 50):
         false = overstated(fact)
-        for rule in "MAR":
+        for rule in "MAC":
             assert not probe.follows(rule, false, at_least(false.margin)), (rule, fact)
-        assert probe.follows("R", fact, at_least(fact.margin)), fact
+        assert probe.follows("C", fact, at_least(fact.margin)), fact
         if fact.state < 4:
             assert probe.follows("M" if fact.state % 2 else "A", fact, at_least(fact.margin)), fact
-        assert not probe.follows("F", false, rng.sample(slots, 100)), fact
 
 
 @on_each([Rules(0, 3, 2, 1), Rules(0, 2, 2, 1), GANYMEDE[0]])
@@ -199,7 +191,7 @@ def test_a_fact_covers_its_images_which_have_its_score(probe, rules):
             slot = probe.assume(fact)
             for image in map(truth, images(rules.position_of(fact))):
                 assert image.margin == fact.margin
-                assert probe.follows("R", image, [slot]), fact
+                assert probe.follows("C", image, [slot]), fact
 
 
 @on_each([Rules(0, 4, 2, 2), *WONG[1:]])
@@ -211,7 +203,7 @@ def test_an_extra_stone_is_accepted_only_where_it_never_hurts(probe, rules):
         for cell in range(rules.cells):
             if cited.opponent >> cell & 1:
                 fact = Fact(cited.prover, cited.opponent ^ 1 << cell, cited.state, cited.margin)
-                accepted = probe.follows("R", fact, [slot])
+                accepted = probe.follows("C", fact, [slot])
                 assert accepted == (fact.opponent.bit_count() >= rules.option)
                 assert not accepted or margins[fact[:3]] >= fact.margin, fact
 
@@ -236,54 +228,6 @@ def test_only_a_mirror_is_sure_of_a_draw(probe, text, prover, bound):
     position = Wong(3).position(text)
     probe.use(Rules.of(position))
     assert probe.best_bound(fact_of(position, 0, prover)) == bound
-
-
-def assert_futures_tell_the_score(probe, rules, facts):
-    """Gives how many of the facts had a future that was met before."""
-    probe.use(rules)
-    known, repeats = {}, 0
-    for fact in facts:
-        if in_growth(fact, rules):
-            sets, lead = probe.future(fact)
-            if (sets, fact.state) not in known:
-                known[sets, fact.state] = fact.margin - lead, probe.assume(fact)
-                continue
-            to_come, slot = known[sets, fact.state]
-            assert fact.margin - lead == to_come, fact
-            assert probe.follows("F", fact, [slot]), fact
-            assert not probe.follows("F", overstated(fact), [slot]), fact
-            repeats += 1
-    return repeats
-
-
-@on_each(WONG[:3])
-def test_positions_with_one_future_differ_by_their_leads(probe, rules):
-    assert assert_futures_tell_the_score(probe, rules, true_facts(rules)) > 100
-
-
-@pytest.mark.parametrize(
-    ("one", "other", "prover", "differing"),
-    [
-        (".oxo/xoxo/.... x", "..../xoxo/xoo. x", Side.BLACK, 0),
-        (".x.xx/..oo./oo.../o.... x", ".x.xx/..oo./oo.../x.... x", Side.WHITE, 1),
-        (".x.xx/..oo./oo.../o.... x", ".x.xx/..oo./oo.../x.... x", Side.BLACK, 2),
-    ],
-)
-def test_a_future_is_all_three_of_its_sets(probe, one, other, prover, differing):
-    positions = [Wong(1).position(text) for text in (one, other)]
-    probe.use(Rules.of(positions[0]))
-    fact, cited = fact_of(positions[0], -99, prover), fact_of(positions[1], 0, prover)
-    same = list(map(operator.eq, probe.future(fact)[0], probe.future(cited)[0]))
-    assert same == [part != differing for part in range(3)]
-    assert not probe.follows("F", fact, [probe.assume(cited)])
-
-
-def test_futures_tell_the_score_on_larger_boards(probe, late):
-    by_rules = defaultdict(set)
-    for position in late:
-        if isinstance(position.game, Wong):
-            by_rules[Rules.of(position)].update(map(truth, [position, *children(position)]))
-    assert sum(assert_futures_tell_the_score(probe, *each) for each in by_rules.items()) > 100
 
 
 @on_each(GANYMEDE)

@@ -28,6 +28,7 @@ from support.checker.encoding import (
 )
 
 KEPT = Path(__file__).with_name("kept")
+"""Files that version 0.1.0 wrote, which every later version must accept. Never rebuild them."""
 
 # Wong's Game on 2x2 with two drops each: the board fills, and the drops alone show a draw.
 RULES = Rules(0, 2, 2, 2)
@@ -113,7 +114,7 @@ FINISHED = Derivation("B", 0, Fact(0, 0, 5, 0))
 REFUSALS = [
     (b"x,o\n" * 10, "header: this is not a certificate"),
     (PROOF[:16] + b"\3" + PROOF[17:], "header: the format is 3"),
-    (PROOF[:16] + b"\0" + PROOF[17:], "header: the format is 0"),
+    (PROOF[:16] + b"\1" + PROOF[17:], "the format is 1, and this checker reads only format 2"),
     (steps(rules=Rules(2, 2, 2, 1)), "header: there is no game 2"),
     (steps(rules=Rules(0, 10, 2, 1)), "header: there is no 10x2 board"),
     (steps(rules=Rules(1, 2, 1, 1)), "header: there is no 2x1 board"),
@@ -122,13 +123,15 @@ REFUSALS = [
     (steps(rules=Rules(1, 3, 3, 3)), "header: the game has no option 3"),
     (write(RULES, [DRAW], resumed=2), "header: it resumes from 2 facts, but --record gives 0"),
     (sealed(write_steps(RULES, BOUNDS) + b"Z"), "step 3: no step begins with the byte 0x5a"),
+    (steps(*BOUNDS, Derivation("R", 0, FIRST, (0,))), "step 3: no step begins with the byte 0x52"),
+    (steps(*BOUNDS, Derivation("F", 0, FIRST, (0,))), "step 3: no step begins with the byte 0x46"),
     (PROOF[:-1] + b"\xff", "step 4: the checksum is wrong"),
     (PROOF + PROOF, "step 4: something follows the end"),
     (steps(*BOUNDS), "step 3: the certificate claims nothing"),
     (steps(BOUNDS[1]), "step 1: slot 1 is filled before slot 0"),
-    (steps(Derivation("R", 0, FIRST, (0,))), "step 1: slot 0 holds no fact"),
+    (steps(Derivation("M", 0, FIRST, (0,))), "step 1: slot 0 holds no fact"),
     (steps(BOUNDS[0], Keep(2**32 - 1)), "step 2: slot 4294967295 holds no fact"),
-    (steps(*BOUNDS, Derivation("R", 0, FIRST)), "exactly one fact"),
+    (steps(*BOUNDS, Derivation("M", 0, FIRST)), "exactly one fact"),
     (steps(*BOUNDS, Derivation("A", 0, SECOND, (0,) * 65535)), "moves is left out"),
     (bound(FIRST._replace(margin=1)), 'step 1: rule B does not show that x is sure of +1 in "'),
     (bound(FIRST, 0), "a held set is two items"),
@@ -161,8 +164,9 @@ def test_only_a_fact_that_a_bound_has_just_derived_is_a_reply(tmp_path):
     reply = Derivation("B", 0, fact_of(position.play("pass").play("d1,d2-d3"), -12))
     rest = [Derivation("A", 1, before, (0,)), Claim(before, 12, (1, 0))]
     assert check(write(rules, [reply, Keep(0), *rest]), *record)[0] == 0
-    restated = reply._replace(rule="R", items=(0,))
-    assert "left out" in refusal(write(rules, [reply, restated, *rest]))
+    passed = Derivation("B", 0, reply.fact._replace(state=3))
+    by_all_moves = reply._replace(rule="A", items=(0,))
+    assert re.match("step 3: .* left out", refusal(write(rules, [passed, by_all_moves, *rest])))
     assert "left out" in refusal(write(rules, rest, resumed=1), *record)
 
 

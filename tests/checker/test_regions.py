@@ -222,11 +222,11 @@ def check(certificate, *options):
     return done.returncode, (done.stdout + done.stderr).decode()
 
 
-def proof(text, margin, items, drops=1, version=2):
+def proof(text, margin, items, drops=1):
     position = Wong(1).position(text)
     rules, fact = Rules.of(position)._replace(option=drops), fact_of(position, margin)
     steps = [Derivation("B", 0, fact, items), Claim(fact, rules.cells, (0, 0))]
-    return write(rules, steps, version=version)
+    return write(rules, steps)
 
 
 # Whoever takes b2 gets the right-hand side.
@@ -244,8 +244,6 @@ STEPS = {
     "far off": (proof(GATE, -12, held_items(1 << 63)), "not an empty cell"),
     "one item": (proof(GATE, -12, RIGHT[:1]), "a held set is two items"),
     "three items": (proof(GATE, -12, (*RIGHT, 0)), "a held set is two items"),
-    "format 1": (proof(GATE, -12, (), version=1), None),
-    "format 1, held": (proof(GATE, -12, RIGHT, version=1), "in format 1 the rule takes no items"),
     "placement": (proof(GATE, -12, RIGHT, drops=3), "a position in growth"),
     "64 cells": (
         proof("xxxxxxx./" + "/".join(["x" * 8] * 6) + "/oooooooo o", 48, (0, 1 << 31)),
@@ -261,15 +259,3 @@ STEPS = {
 def test_a_held_set_is_accepted_or_refused(certificate, reason):
     status, output = check(certificate)
     assert (status, (reason or "Verified") in output) == (bool(reason), True), output
-
-
-def test_a_record_serves_both_formats(tmp_path):
-    rules, draw = Rules(0, 2, 2, 2), Claim(Fact(0, 0, 1, 0), 0, (0, 1))
-    kept = (HERE / "kept" / "wong-2x2-2.record").read_bytes()
-    bounds = [Derivation("B", 0, draw.black), Derivation("B", 1, Fact(0, 0, 0, 0))]
-    for before, after in (1, 2), (2, 1):
-        record = tmp_path / f"record-{before}"
-        begun = write(rules, [*bounds, Keep(0), Keep(1), draw], version=before)
-        assert check(begun, "--record", record)[0] == 0
-        assert record.read_bytes() == kept
-        assert check(write(rules, [draw], resumed=2, version=after), "--record", record)[0] == 0

@@ -77,7 +77,7 @@ def leave_out_the_best_replies(step, slots, rules, rng):
 
 
 def cite_itself(step, slots, rules, rng):
-    return _overstated(step._replace(rule="R", items=(step.slot,)))
+    return _overstated(step._replace(rule="AM"[step.fact.state % 2], items=(step.slot,)))
 
 
 def cite_a_better_fact(step, slots, rules, rng):
@@ -89,7 +89,7 @@ def cite_a_better_fact(step, slots, rules, rng):
 
 
 def change_rule(step, slots, rules, rng):
-    return step._replace(rule=rng.choice("BMARF".replace(step.rule, "")))
+    return step._replace(rule=rng.choice("BMA".replace(step.rule, "")))
 
 
 def change_state(step, slots, rules, rng):

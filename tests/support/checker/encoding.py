@@ -12,6 +12,7 @@ from smallboard.games.grid import Cell
 from support import SLIDES
 
 MAGIC = b"smallboard proof"
+FORMAT = 2
 BRANCH = 1
 """The fourth byte of a branch's item."""
 
@@ -105,9 +106,9 @@ def fact_of(position, margin, prover=Side.BLACK):
     return Fact(own, other, (position.to_move is prover) + 2 * position.passes, margin)
 
 
-def write_steps(rules, steps, resumed=0, version=2):
+def write_steps(rules, steps, resumed=0):
     """A certificate without its end."""
-    parts = [MAGIC, struct.pack("<5BI", version, *rules, resumed)]
+    parts = [MAGIC, struct.pack("<5BI", FORMAT, *rules, resumed)]
     for step in steps:
         match step:
             case Derivation(rule, slot, fact, items):
@@ -124,8 +125,8 @@ def sealed(body):
     return body + b"E" + struct.pack("<I", zlib.adler32(body + b"E"))
 
 
-def write(rules, steps, resumed=0, version=2):
-    return sealed(write_steps(rules, steps, resumed, version))
+def write(rules, steps, resumed=0):
+    return sealed(write_steps(rules, steps, resumed))
 
 
 def read(certificate):
