@@ -1,11 +1,9 @@
 """Held sets: their bound against plain minimax and against its definition, and their refusals."""
 
 import ctypes
-import math
-import random
+import re
 import shutil
 import subprocess
-from functools import cache
 from pathlib import Path
 
 import pytest
@@ -13,20 +11,10 @@ import pytest
 from smallboard import Wong
 from smallboard_check import PROGRAM
 from support.checker.building import SOURCE, build
-from support.checker.encoding import (
-    Claim,
-    Derivation,
-    Fact,
-    Keep,
-    Rules,
-    fact_of,
-    held_items,
-    write,
-)
+from support.checker.encoding import Claim, Derivation, Rules, fact_of, held_items, write
+from support.checker.regions import Definition, endgames
 
 HERE = Path(__file__).parent
-NO_BOUND = -998
-TAXES = range(4)
 
 
 def load(folder, source=HERE / "regions.c"):
@@ -50,23 +38,6 @@ def subsets(cells):
         yield subset
         subset = subset - 1 & cells
     yield 0
-
-
-def endgames(rules, empties, count):
-    """Seeded (position, held sets), with a position as (prover, opponent, whether they move)."""
-    rng = random.Random(1)
-    for _ in range(count):
-        # Empty cells near one another make large regions, and scattered ones make many.
-        centre, scatter = divmod(rng.randrange(rules.cells), rules.width), rng.choice([4, 9, 99])
-        distances = (math.dist(centre, divmod(n, rules.width)) for n in range(rules.cells))
-        ranks = sorted((far + scatter * rng.random(), 1 << n) for n, far in enumerate(distances))
-        cells = [cell for _, cell in ranks]
-        empty, (own, other, *stones) = cells[:empties], cells[empties:]
-        share = rng.uniform(0.35, 0.8)
-        own += sum(cell for cell in stones if rng.random() < share)
-        other += sum(stones) & ~own
-        held_sets = [sum(rng.sample(empty, size)) for size in (0, 1, 1, 1, 2, 2, 3, 4)]
-        yield (own, other, rng.random() < 0.5), held_sets
 
 
 def tight_share(checker, cases):
@@ -102,88 +73,6 @@ def test_no_held_set_exceeds_the_score_of_an_endgame(checker, width, height, emp
     assert tight_share(checker, endgames(rules, empties, count)) > 0.7
 
 
-class Definition:
-    """The bound as docs/formats/certificates.md words it, on sets of cell numbers."""
-
-    def __init__(self, rules, held):
-        self.board = frozenset(range(rules.cells))
-        self.near = neighbours(rules)
-        self.held = self.cells_in(held)
-        self.region = cache(self._region)
-
-    def cells_in(self, stones):
-        return frozenset(cell for cell in self.board if stones >> cell & 1)
-
-    def playable(self, cells, stones):
-        return frozenset(cell for cell in cells if len(self.near[cell] & stones) >= 2)
-
-    def fill(self, stones, cells):
-        more = self.playable(cells, stones)
-        return more and more | self.fill(stones | more, cells - more)
-
-    def with_openers(self, cells, stones, reach):
-        shut = cells - self.playable(cells, stones)
-        more = {cell for cell in reach - cells if self.near[cell] & shut}
-        return self.with_openers(cells | more, stones, reach) if more else cells
-
-    def local_game(self, prover, opponent, cells):
-        """Gives `first` and `second`, by the tax."""
-        own, enemy = self.fill(prover, cells), self.fill(opponent, cells - self.held)
-        contested = own & enemy | self.playable(cells & self.held, opponent | enemy)
-        theirs = self.with_openers(contested, opponent, enemy)
-        idle = self.fill(prover, own - self.with_openers(contested & own, prover, own))
-        prover, own = prover | idle, own - idle
-        regions = [frozenset({cell}) for cell in own | theirs]
-        for stones, share, targets in (prover, own, own), (opponent, theirs, theirs - self.held):
-            for cell in share - self.playable(share, stones):
-                linked = self.near[cell] & targets | {cell}
-                joined = frozenset().union(*(each for each in regions if each & linked))
-                regions = [joined, *(each for each in regions if not each & linked)]
-        values = [self.region(prover, opponent, own & each, theirs & each) for each in regions]
-
-        def total(tax, moved=None):
-            parts = (move if at == moved else wall for at, (move, wall) in enumerate(values))
-            return 2 * len(idle - self.held) + sum(part[tax] for part in parts)
-
-        first = [max(total(tax, at) for at in (None, *range(len(values)))) for tax in TAXES]
-        return first, [total(tax) for tax in TAXES]
-
-    def _region(self, prover, opponent, own, theirs):
-        """Gives `move` and `wall`, by the tax."""
-        options, threats = self.playable(own, prover), self.playable(theirs, opponent)
-        options = self.playable(options & theirs, opponent | threats) or options
-        cells = own | theirs
-        seconds = {c: self.local_game(prover | {c}, opponent, cells - {c})[1] for c in options}
-        firsts = [self.local_game(prover, opponent | {c}, cells - {c})[0] for c in threats]
-        moves, walls = [], [0]
-        for tax in TAXES:
-            gains = (2 * (cell not in self.held) + after[tax] for cell, after in seconds.items())
-            moves.append(max(gains, default=-math.inf) - tax)
-            threat = min((after[tax] + tax for after in firsts), default=math.inf)
-            walls.append(
-                -math.inf if threats & self.held else min(threat, max(moves[-1], walls[-1]))
-            )
-        return moves, walls[1:]
-
-    def bound(self, prover, opponent, prover_moves):
-        prover, opponent = self.cells_in(prover), self.cells_in(opponent)
-        cells = self.board - prover - opponent - self.held
-        cells |= {cell for cell in self.held if self.near[cell] & cells}
-        cells |= self.playable(self.held, opponent)
-        first, second = self.local_game(prover, opponent, cells)
-        value = max(first[tax] if prover_moves else second[tax] - tax for tax in TAXES)
-        if value == -math.inf:
-            return NO_BOUND
-        points = len(prover | self.fill(prover, self.held)) + math.ceil(value / 2)
-        return 2 * points - len(self.board)
-
-
-@cache
-def neighbours(rules):
-    places = [divmod(cell, rules.width) for cell in range(rules.cells)]
-    return [{n for n, other in enumerate(places) if 0 < math.dist(at, other) < 2} for at in places]
-
-
 @pytest.mark.parametrize(("width", "height", "empties"), [(4, 4, 6), (9, 3, 7), (8, 8, 7)])
 def test_the_bound_is_the_one_that_is_defined(checker, width, height, empties):
     checker.set_rules(*(rules := Rules(0, width, height, 1)))
@@ -191,6 +80,15 @@ def test_the_bound_is_the_one_that_is_defined(checker, width, height, empties):
         for held in held_sets[::2]:
             expected = Definition(rules, held).bound(*position)
             assert checker.bound(*position, held) == expected, (position, held)
+
+
+def test_the_example_of_the_lemmas(checker):
+    page = (HERE.parents[1] / "docs/internals/lemmas.md").read_text("utf-8")
+    rows = re.findall(r"(?m)^\d  ([.xo ]+)$", page)
+    position = Wong().position("/".join(rows).replace(" ", "") + " o")
+    checker.set_rules(*Rules.of(position))
+    stones = fact_of(position, 0)[:3]
+    assert checker.bound(*stones, 0) == checker.true_margin(*stones) == 3
 
 
 def test_only_urgent_cells_are_options_even_where_another_is_better(checker):

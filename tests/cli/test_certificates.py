@@ -7,7 +7,7 @@ import pytest
 
 from smallboard_check import PROGRAM
 
-PAGE = Path(__file__).parents[2] / "docs/formats/certificates.md"
+PAGE = Path(__file__).parents[2] / "docs/guide/certificates.md"
 
 
 @pytest.fixture(autouse=True)
@@ -21,6 +21,12 @@ def test_the_example_of_the_page(run):
     ).groups()
     assert run(solve).status == 0
     assert subprocess.check_output([PROGRAM, check], text=True) == shown
+
+
+def test_the_python_example_of_the_page():
+    names = {}
+    exec(re.search(r"(?s)```python\n(.+?)```", PAGE.read_text("utf-8"))[1], names)
+    assert (names["answer"].score, names["answer"].certified) == (1, True)
 
 
 def test_only_a_checked_answer_is_called_certified(run, tmp_path):
