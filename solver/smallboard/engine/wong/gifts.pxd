@@ -23,7 +23,7 @@ cdef class Gifts(Families):
     cdef ResultStore store
     cdef GiftTable table
     cdef Gift found[MOST_GIFTS + 1]
-    # By cell, for the moves that `find_winning_move` last asked about: see `GiftTable.least_miss`.
+    # By cell, for the moves that were last searched for a winner: see `GiftTable.least_miss`.
     cdef int misses[MAX_CELLS]
 
 

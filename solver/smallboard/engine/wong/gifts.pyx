@@ -54,29 +54,11 @@ cdef class Gifts(Families):
         return losers_drops(self.drops, node, True) <= 1
 
     cdef void favour_known_moves(self, Frame* frame, int target) noexcept nogil:
-        """Where the other side has one drop left, favour moves whose replies lie in gifts."""
-        cdef Oriented keys[SMALL_WIDTH]
-        cdef u128 empty = self.game.grid.board & ~(frame.node.mover | frame.node.other)
-        cdef u128 other, refuted
-        cdef int replies = count(empty) - 1, width = min(frame.move_count, SMALL_WIDTH), i, j
-        if not losers_drops(self.drops, &frame.node, True):
-            for i in range(frame.move_count):
-                j = self.misses[frame.moves[i].code & 255]
-                frame.moves[i].rank += NEAR_MISS_BONUS // max(j, 1)
-        if not frame.transposes or losers_drops(self.drops, &frame.node, True) != 1:
-            return
-        move_best_forward(frame, SMALL_WIDTH)
-        for i in range(width):
-            keys[i] = _orient(self, _after(self, frame, i), True)
-            self.table.prefetch(keys[i].prover)
-        for i in range(width):
-            other = refuted = self.game.symmetry.image(frame.node.other, keys[i].turn)
-            self.store.lock()
-            for j in range(self.table.find(keys[i].prover, other, target, self.found)):
-                refuted |= self.found[j].stones
-            self.store.unlock()
-            frame.moves[i].rank += GIFT_BONUS * count(refuted ^ other) // replies
-            frame.moves[i].rank += GIFT_BONUS_FOR_ALL * (count(refuted ^ other) == replies)
+        cdef int drops = losers_drops(self.drops, &frame.node, True)
+        if not drops:
+            _favour_near_misses(self, frame)
+        elif drops == 1 and frame.transposes:
+            _favour_refuted_drops(self, frame, target)
 
     cdef bint put(self, const Frame* frame, bint reached, uint32_t slot, u64 work) noexcept nogil:
         if losers_drops(self.drops, &frame.node, reached):
@@ -152,6 +134,34 @@ cdef int _find_winning_move(Gifts self, Frame* frame, int target) noexcept nogil
             notes_of(frame).gift[True] |= gift.stones & ~frame.node.other
             return gift.margin
     return -INFINITE_MARGIN
+
+
+cdef inline void _favour_near_misses(Gifts self, Frame* frame) noexcept nogil:
+    """A move that beat nearly the same stones is likely to meet that proof again."""
+    cdef int i, miss
+    for i in range(frame.move_count):
+        miss = self.misses[frame.moves[i].code & 255]
+        frame.moves[i].rank += NEAR_MISS_BONUS // max(miss, 1)
+
+
+cdef void _favour_refuted_drops(Gifts self, Frame* frame, int target) noexcept nogil:
+    """The other side has one drop left. Favour the moves after which gifts refute most."""
+    cdef Oriented keys[SMALL_WIDTH]
+    cdef u128 empty = self.game.grid.board & ~(frame.node.mover | frame.node.other)
+    cdef u128 other, refuted
+    cdef int replies = count(empty) - 1, width = min(frame.move_count, SMALL_WIDTH), i, j
+    move_best_forward(frame, SMALL_WIDTH)
+    for i in range(width):
+        keys[i] = _orient(self, _after(self, frame, i), True)
+        self.table.prefetch(keys[i].prover)
+    for i in range(width):
+        other = refuted = self.game.symmetry.image(frame.node.other, keys[i].turn)
+        self.store.lock()
+        for j in range(self.table.find(keys[i].prover, other, target, self.found)):
+            refuted |= self.found[j].stones
+        self.store.unlock()
+        frame.moves[i].rank += GIFT_BONUS * count(refuted ^ other) // replies
+        frame.moves[i].rank += GIFT_BONUS_FOR_ALL * (count(refuted ^ other) == replies)
 
 
 cdef inline u128 _after(Gifts self, const Frame* frame, int i) noexcept nogil:
