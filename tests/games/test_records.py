@@ -101,6 +101,8 @@ def test_numbers_may_count_the_passes_that_are_left_out_or_not(step, counts_pass
         ("{c3,b2}", "only a comment"),
         ("1. c3 b2 1-0 1. d2", "give one game"),
         ('c3 b2\n[Round "2"]\nd2', "give one game"),
+        ("x../.o./... x", "this is a board"),
+        ("[code]2 | x . |\n1 | . o |[/code]", "this is a board"),
         ("(;FF[4]SZ[5];B[cc])", "SGF"),
         ('[Size "4x4"] c3', "of a 4x4 board"),
         ('[Drops "2"] c3', "drops is 2 in the record"),

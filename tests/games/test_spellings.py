@@ -9,6 +9,8 @@ from smallboard.games.record import after_moves, replay
 
 CLEAN = "..oo/..../.x../x... x"
 DRAWN = "  4  . . o o\n  3  . . . .\n  2  . x . .\n  1  x . . .\n     a b c d\n"
+BARRED = "4 | . . o o |\n3 | . . . . |\n2 | . x . . |\n1 | x . . . |\n"
+GRID = "|   |   | o | o |\n|   |   |   |   |\n|   | x |   |   |\n| x |   |   |   |\n"
 
 
 @pytest.mark.parametrize(
@@ -45,6 +47,22 @@ DRAWN = "  4  . . o o\n  3  . . . .\n  2  . x . .\n  1  x . . .\n     a b c d\n"
         f"~~~\r\n{CLEAN}\r\n~~~",
         f"> ```\n> {CLEAN}\n> ```",
         f"[code]{DRAWN}x[/code]",
+        f"[CODE=text]{DRAWN}[/CODE]\nBlack to move",
+        f'[quote="Ann"]Black to move: [code]\n{DRAWN}[/code][/quote]',
+        f"[code]{DRAWN}x",
+        f"```\n{DRAWN}```\nBlack to move",
+        BARRED + "x",
+        f"[code]\n  +---------+\n{BARRED}  +---------+\n    a b c d\n[/code]\nx",
+        f"  -----------\n{BARRED.replace('.', '-')}  |---------|\nx",
+        f"┌────┐\n{BARRED.replace('|', '│')}└────┘\nx",
+        "4|..oo|4\n3|....|3\n2|.x..|2\n1|x...|1\nx",
+        "4 | . . o o\n3 | . . . .\n2 | . x . .\n1 | x . . .\n--+--------\n  | a b c d\nx",
+        "|----|\n|..oo|\n|....|\n|.x..|\n|x...|\n|----|\nx",
+        "|--oo|\n|----|\n|-x--|\n|x---|\nx",
+        GRID.replace("\n", "\n+---+---+---+---+\n") + "x",
+        GRID.replace("\n", "\n|---|---|---|---|\n") + "x",
+        "||a|b|c|d|\n|-|-|-|-|-|\n|4|.|.|o|o|\n|3|||||\n|2||x|||\n|1|x||||\nx",
+        "A B C D\n4 . . O O 4\n3 . . . . 3\n2 . X . . 2\n1 X . . . 1\nA B C D\nx",
         f"// from the club\n{CLEAN}",
         DRAWN + "x",
         "Black (x) to move.\n" + DRAWN,
@@ -127,6 +145,10 @@ def test_the_side_may_be_left_out_where_the_position_settles_it(game, text, side
         ("2 x\n1 x x\no", "if the numbers are runs of empty cells, put /"),
         ("o o x/. o o/x . . o\no", "given twice, or the last row has a cell too many"),
         ("White to move\no o x\n. o o\nx . . o", "a cell too many"),
+        ("[code]x..\n...[/code]\n[code]...\n..o[/code] x", "a blank line"),
+        ("1 | x . |\n2 | . o |\nx", "count down to 1"),
+        (BARRED, "side to move is missing"),
+        (BARRED.replace("o o", "o 0") + "    a   b   c   d\nx", "unknown mark '0'"),
         (DRAWN + DRAWN, "more than one board"),
         (DRAWN.replace("  3  . . . .\n", "") + "x", "count down to 1"),
         (DRAWN.replace(" d", "") + "x", "4 cells, and 3 have letters"),
@@ -163,6 +185,7 @@ def test_a_move_however_it_is_written(text):
         ("Moves:", ""),
         ("Line: b2 d4\n      c3", "b2 d4 c3"),
         ("> ```\n> b2 d4\n> ```", "b2 d4"),
+        ("[code=text]\n1. b2 d4\n[/code]\n1-0", "b2 d4"),
         ("// a short game\nb2 d4", "b2 d4"),
         ("c3,a1-a4,d2,d4-d3", "c3,a1-a4 d2,d4-d3"),
     ],

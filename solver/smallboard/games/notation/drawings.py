@@ -38,6 +38,8 @@ def read_drawing(text: str) -> Parts | None:
     if sum(map(_is_letters, below)) > 1:
         raise PositionError("more than one board is drawn: give one position")
 
+    if all(match[2].endswith(f" {match[1]}") for match in numbered):  # numbered on both sides
+        texts = [text[:-1] for text in texts]
     # Only the wide drawing has labels. In a narrow one, a 0 is more likely a mistyped O.
     is_wide = any("   " in line for line in letters)
     rows = [_row(text, is_wide) for text in texts]

@@ -27,9 +27,9 @@ _QUOTING = re.compile(r"(?m)^[ \t>]+")
 _UNQUOTED_LINE = re.compile(r"(?m)^[ \t]*[^>\s]")
 _COMMENT_LINE = re.compile(r"(?m)^[ \t]*//(?!\S)[^\r\n]*(?:\r\n?|\n|\Z)")
 # Markdown's fence may name a language, but a line of marks after it is a row.
-_FENCED = re.compile(
-    r"(?is)(?:(?:`{3,}+|~{3,}+)(?:(?![xobw]+\s)[a-z]+[ \t]*(?=[\r\n]))?|\[code\])"
-    r"(.*?)(?<![`~])(?:`{3,}+|~{3,}+|\[/code\])"
+_FENCE_OR_TAG = re.compile(
+    r"(?i)(?:`{3,}+|~{3,}+)(?:(?![xobw]+\s)[a-z]+[ \t]*(?=[\r\n]))?"
+    r"|\[/?(?:code|quote|pre|tt|font|spoiler)(?:=[^][\r\n]*+)?\]"
 )
 _QUOTES = {
     '""',
@@ -47,8 +47,8 @@ def tidied(text: str) -> str:
         text = _QUOTING.sub("", text).strip()
     if "//" in text:
         text = _COMMENT_LINE.sub("", text).strip()
-    if fenced := _FENCED.fullmatch(text):
-        text = fenced[1].strip()
+    # Each ends a line, so that a blank line still divides two boards.
+    text = "\n".join(map(str.strip, _FENCE_OR_TAG.split(text))).strip()
     return text[1:-1].strip() if text[:1] + text[-1:] in _QUOTES else text
 
 

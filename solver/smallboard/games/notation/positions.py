@@ -7,6 +7,7 @@ from typing import NamedTuple
 from smallboard.errors import PositionError, quoted
 from smallboard.games.grid import Cell, Side, Size
 from smallboard.games.notation.drawings import read_drawing
+from smallboard.games.notation.frames import unframed
 from smallboard.games.notation.marks import EMPTY_MARK, MARKS, tidied
 from smallboard.games.notation.records import SGF_REFUSAL, is_sgf
 from smallboard.games.notation.rows import Parts, read_rows
@@ -38,7 +39,7 @@ def read_position(text: str) -> Diagram:
     if match := _AS_WRITTEN.fullmatch(text):  # what programs send, and far quicker to read
         turn = Turn(_SIDES[match[2]], match[3].count("pass"))
         return _diagram(Parts(match[1].split("/"), turn))
-    text = tidied(text)
+    text = unframed(tidied(text))
     if is_sgf(text):
         raise PositionError(SGF_REFUSAL)
     # A board has two rows or more, so text without a row's end can only be a size.

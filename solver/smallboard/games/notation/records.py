@@ -27,6 +27,8 @@ _COMMENT = re.compile(r"\{[^{}]*\}")
 # Other brackets may hold moves of the game itself, as in "(pass)".
 _VARIATION = re.compile(r"\(\s*[0-9]+[.\N{HORIZONTAL ELLIPSIS}][^()]*\)")
 _DEEPEST_VARIATION = 16
+_ROW = r"[1-9]?[ \t|]*+(?:[.xo][ \t|]*+){2,9}+"
+_BOARD = re.compile(rf"(?im)^[ \t]*+{_ROW}(?:/|\r?\n[ \t]*+){_ROW}(?![a-z])")
 _LIKE_MOVES = re.compile(r"(?i)(?<![a-z])[a-z][0-9]|\bpass\b|[0-9],?\s+[0-9]")
 
 
@@ -51,7 +53,15 @@ def read_record(text: str, *, slides: bool = False) -> Transcript:
     if link := _LINK.fullmatch(text):
         return _read_link(link[1], slides)
     setup, text = _split_tags(text)
-    return Transcript(read_entries(_without_comments(text), slides=slides), setup)
+    text = _without_comments(text)
+    try:
+        return Transcript(read_entries(text, slides=slides), setup)
+    except MoveError:
+        if _BOARD.search(text):
+            raise MoveError(
+                "this is a board, not a list of moves: give it as the position"
+            ) from None
+        raise
 
 
 def read_moves(text: str, *, slides: bool = False) -> list[Move]:
