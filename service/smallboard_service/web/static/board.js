@@ -1,7 +1,8 @@
 // The board: a grid of buttons that the mouse, a finger or the arrow keys can work.
 
 import { lineOf, proofOf, signOf, stepsOf } from "./choices.js";
-import { element, onPoint, setData, setText } from "./dom.js";
+import { element, onPoint, onPress, setData, setText } from "./dom.js";
+import { rowsOf } from "./record.js";
 import { drawScore } from "./score.js";
 import { range, sideName, spokenChoice } from "./words.js";
 
@@ -12,11 +13,6 @@ const TAKEN = ["placed", "lifted"];
 const LAST = ["arrived", "left", "arrived"];
 const NUMBERED_MOVES = 9;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-
-/** The rows of a position's text, top row first. */
-export function rowsOf(position) {
-  return position.position.text.split(" ")[0].split("/");
-}
 
 /** If a move from this board is pointed at, the turn on which it and its line first fill a cell. */
 function numbersOf(pointed, { line, ply }) {
@@ -52,14 +48,15 @@ export class Board {
     this.#root.querySelector("[tabindex='0']").focus();
   }
 
-  draw({ position, record, taken, activity, pointed }, choices) {
+  draw({ position, record, taken, activity, pointed, mayMove }, choices) {
     const rows = rowsOf(position);
     if (rows.length !== this.#cells.length || rows[0].length !== this.#cells[0].length) {
       this.#build(rows[0].length, rows.length);
     }
     const sign = signOf(position.toMove);
     const mover = sideName(sign).toLowerCase();
-    const lastSteps = stepsOf(record.line[record.ply - 1] ?? "");
+    const lastMoves = record.line.slice(0, record.ply).slice(-2);
+    const lastSteps = stepsOf(lastMoves.findLast((move) => move !== "pass") ?? "");
     const numbers = numbersOf(pointed, record);
     const points = [...position.blackPoints, ...position.whitePoints];
     this.#root.ariaBusy = activity === "opening";
@@ -79,7 +76,7 @@ export class Board {
         drawScore(cell.querySelector(".score"), choice, sign);
         const isOpen = value && proofOf(value) !== "score";
         setText(cell.querySelector(".range"), isOpen ? range(value, "…") : "");
-        cell.ariaDisabled = !choice && !pending;
+        cell.ariaDisabled = !(choice && mayMove) && !pending;
         cell.ariaLabel = cell.title = [
           `${name}, ${stone ?? "empty"}`,
           counts === "no" ? ", does not count" : "",
@@ -113,7 +110,7 @@ export class Board {
     const parts = [span("stone"), score, span("number")];
     const cell = element("button", { className: "cell", tabIndex: -1 }, ...parts);
     cell.dataset.cell = name;
-    cell.addEventListener("click", () => this.#onChoose(name));
+    onPress(cell, () => this.#onChoose(name));
     onPoint(cell, (isOn) => this.#onPoint(isOn ? name : undefined));
     cell.addEventListener("focus", () => {
       for (const other of this.#cells.flat()) other.tabIndex = other === cell ? 0 : -1;

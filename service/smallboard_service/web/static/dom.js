@@ -26,3 +26,11 @@ export function onPoint(node, listener) {
   for (const type of ["pointerenter", "focus"]) node.addEventListener(type, () => listener(true));
   for (const type of ["pointerleave", "blur"]) node.addEventListener(type, () => listener(false));
 }
+
+/** A click, but not the second of a double click or a held key's: those would move again. */
+export function onPress(button, listener) {
+  button.addEventListener("click", ({ detail }) => detail < 2 && listener());
+  button.addEventListener("keydown", (event) => {
+    if (event.repeat && event.key === "Enter") event.preventDefault();
+  });
+}

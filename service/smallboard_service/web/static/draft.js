@@ -5,10 +5,18 @@ import { setData } from "./dom.js";
 export class Draft {
   #box;
   #shown = "";
+  #isTyped = false;
 
   constructor(box) {
     this.#box = box;
-    box.addEventListener("input", () => setData(box, { edited: "true" }));
+    box.addEventListener("input", ({ inputType }) => {
+      this.#isTyped ||= inputType !== "insertFromPaste";
+      setData(box, { edited: "true" });
+    });
+    // A paste takes the place of the text, unless someone is writing there or has selected a part.
+    box.addEventListener("paste", () => {
+      if (!this.#isTyped && box.selectionStart === box.selectionEnd) box.select();
+    });
     box.addEventListener("keydown", (event) => {
       if (event.key === "Escape") this.discard();
     });
@@ -28,6 +36,7 @@ export class Draft {
   }
 
   discard = () => {
+    this.#isTyped = false;
     setData(this.#box, { edited: undefined });
     this.show(this.#shown);
   };

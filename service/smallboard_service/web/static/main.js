@@ -1,9 +1,9 @@
 // Joins the session to the page: the controls, the keys and the address bar.
 
 import { setToken } from "./api.js";
-import { Board, rowsOf } from "./board.js";
+import { Board } from "./board.js";
 import { FINISH } from "./choices.js";
-import { byId, onPoint, setData, setText } from "./dom.js";
+import { byId, onPoint, onPress, setData, setText } from "./dom.js";
 import { Draft } from "./draft.js";
 import { drawMoves } from "./moves.js";
 import { drawPanels, drawProblem } from "./panels.js";
@@ -13,12 +13,14 @@ import {
   fromFragment,
   newRecord,
   replaces,
+  rowsOf,
   startsEmpty,
   toFragment,
 } from "./record.js";
 import { drawReview, plyAt } from "./review.js";
 import { Session } from "./session.js";
-import { restoreSettings, saveSettings } from "./settings.js";
+import { restoreSettings, watchSettings } from "./settings.js";
+import { startOf } from "./words.js";
 
 const NOTICE_MILLISECONDS = 2000;
 
@@ -50,21 +52,23 @@ function draw() {
   // Until the server has judged them, the controls show what was asked for.
   if (activity === "opening") return;
   if (problem !== shown.problem && problem && !problem.what) discardOptions();
-  if (position !== shown.position || problem !== shown.problem) fillControls(record, position);
+  if (position === shown.position && problem === shown.problem) return;
+  fillControls(record, position);
   // A bad link stays in the address bar, to be mended.
-  if (position !== shown.position && problem?.what !== "link") writeAddress(record);
+  if (problem?.what !== "link") writeAddress(record);
   shown = { position, problem };
 }
 
 /** Whatever the address holds that `record` does not stays in the browser's history. */
 function writeAddress(record) {
+  const { isPlayed } = record;
   let isNew = true;
   try {
     isNew = replaces(record, fromFragment(location.hash));
   } catch {
     // A link that cannot be read stays too.
   }
-  history[isNew ? "pushState" : "replaceState"](null, "", toFragment(record));
+  history[isNew ? "pushState" : "replaceState"]({ isPlayed }, "", toFragment(record));
 }
 
 function fillControls(record, position) {
@@ -78,6 +82,7 @@ function fillControls(record, position) {
   drafts.komi.show(String(record.komi));
   drafts.position.show(position.position.text);
   drafts.moves.show(record.moves.join(" "));
+  setText(byId("start"), `Moves are played from ${startOf(record, position)}.`);
 }
 
 function discardDrafts() {
@@ -95,13 +100,13 @@ function startGame(changed) {
   const game = setup.game.value;
   let start = `${setup.width.value}x${setup.height.value}`;
   if (["game", "drops", "slide"].includes(changed) && !startsEmpty(wanted)) start = wanted.start;
-  else if (changed === "game") start = undefined;
   // An option that nobody chose is left unset, so that it follows the size.
   const drops = drafts.drops.isEdited ? drafts.drops.text || undefined : wanted.drops;
   const slide = changed === "slide" ? setup.slide.value : wanted.slide;
   const option = game === "wong" ? { drops } : { slide };
   session.open(newRecord({ game, start, ...option, komi: wanted.komi }), {
     what: start === wanted.start && !startsEmpty(wanted) ? "position under those rules" : "game",
+    mayResume: true,
     onOpen: changed ? drafts.drops.discard : discardDrafts,
   });
 }
@@ -126,11 +131,7 @@ async function copy(text, what) {
 
 const clicks = {
   "new-game": () => startGame(),
-  // The second half of a double click would pass for the other side too.
-  pass: ({ detail }) => detail < 2 && session.choose("pass"),
-  [FINISH]: () => session.choose(FINISH),
   "undo-step": () => session.undoStep(),
-  "solver-move": () => session.letSolverMove(),
   first: () => session.goTo(0),
   back: () => session.step(-1),
   forward: () => session.step(1),
@@ -142,6 +143,12 @@ const clicks = {
     session.dismiss();
   },
   "review-action": workReview,
+  "finish-review": () => session.startReview(),
+  "to-rules": () => {
+    byId("rules").open = true;
+    byId("rules").querySelector("summary").focus();
+    byId("rules").scrollIntoView({ block: "nearest" });
+  },
   graph: (event) => session.goToGame(plyAt(event, session.review)),
   "losing-move": ({ target }) => session.goToGame(Number(target.value)),
   "biggest-mistake": ({ target }) => session.goToGame(Number(target.value)),
@@ -152,7 +159,11 @@ const clicks = {
   "copy-link": () => copy(new URL(toFragment(session.record), location).href, "Link"),
 };
 for (const [id, action] of Object.entries(clicks)) byId(id).addEventListener("click", action);
-for (const step of ["pass", FINISH]) onPoint(byId(step), (isOn) => pointAtStep(isOn && step));
+for (const step of ["pass", FINISH]) {
+  onPress(byId(step), () => session.choose(step));
+  onPoint(byId(step), (isOn) => pointAtStep(isOn && step));
+}
+onPress(byId("solver-move"), () => session.letSolverMove());
 
 const keys = {
   ArrowLeft: clicks.back,
@@ -173,8 +184,9 @@ byId("setup").addEventListener("change", ({ target }) => {
   if (target === setup.komi) session.openKomi(drafts.komi.text, drafts.komi.discard);
   else startGame(target.name);
 });
-byId("settings").addEventListener("change", ({ target }) => {
-  if (target.reportValidity()) session.configure(saveSettings());
+watchSettings({
+  onChange: (settings) => session.configure(settings),
+  onSide: () => session.handOver(),
 });
 // The boxes are textareas, as an input would drop the line ends of a pasted board.
 for (const box of document.querySelectorAll("textarea")) {
@@ -202,6 +214,8 @@ byId("token-form").addEventListener("submit", ({ target }) => {
 
 addEventListener("hashchange", () => {
   discardDrafts();
-  session.openLink(location.hash);
+  session.openLink(location.hash, { isPlayed: history.state?.isPlayed });
 });
-session.openLink(location.hash, { mayResume: true });
+// A reload goes on with a game against the solver, and adds nothing to any other.
+const isPlayed = history.state?.isPlayed;
+session.openLink(location.hash, { isPlayed, mayResume: isPlayed });

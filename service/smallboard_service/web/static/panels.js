@@ -2,7 +2,7 @@
 
 import { hasToken, UNAUTHENTICATED } from "./api.js";
 import { FINISH, leadOf, lineOf, proofOf, signOf } from "./choices.js";
-import { byId, element, onPoint, setData, setText } from "./dom.js";
+import { byId, element, onPoint, onPress, setData, setText } from "./dom.js";
 import { drawScore } from "./score.js";
 import * as words from "./words.js";
 
@@ -41,14 +41,15 @@ function drawVerdict({ record, position, analysis, activity, settings: { showsSc
   const value = analysis?.evaluation.value;
   const mover = words.sideName(signOf(position.toMove));
   setData(document.body, { mover: !position.isOver && mover.toLowerCase(), activity });
-  setData(byId("status"), { proof: value && proofOf(value) });
+  setData(byId("status"), { proof: value && proofOf(value), komi: record.komi });
   setText(byId("turn"), words.turn(position));
   for (const node of document.querySelectorAll(".mover-name")) setText(node, mover);
 
   const quiet = showsScores ? "No score yet" : "Scores are hidden";
   const waiting = { choosing: "The solver is thinking…", idle: quiet }[activity] ?? "Analysing…";
-  const verdict = value && words.verdict(value) + words.afterKomi(value);
-  setText(byId("verdict"), verdict ?? (showsScores ? waiting : quiet));
+  const [outcome, komi] = value ? words.verdictAfterKomi(value) : [showsScores ? waiting : quiet];
+  setText(byId("outcome"), outcome);
+  setText(byId("after-komi"), komi ?? "");
   const grounds = position.isOver ? words.points(position) : value && words.grounds(value);
   setText(byId("grounds"), grounds ?? "");
 
@@ -66,20 +67,22 @@ function drawVerdict({ record, position, analysis, activity, settings: { showsSc
 }
 
 /** The buttons stay where they are, so that none loses the focus or comes under the pointer. */
-function drawPrompt({ record, position, taken, activity, isSolversTurn }, choices) {
+function drawPrompt({ record, position, taken, activity, isSolversTurn, mayMove }, choices) {
   const sign = signOf(position.toMove);
   let prompt = STEPS[taken.length];
   if (choices.size === 1 && choices.has("pass")) prompt = "No move but to pass";
   if (activity === "choosing") prompt = "The solver is thinking…";
   if (position.isOver) prompt = "The game is over";
+  const mayAsk = isSolversTurn && !taken.length && !["choosing", "opening"].includes(activity);
+  if (mayAsk) prompt = "";
   const hasPassed = record.line[record.ply - 1] === "pass" && !taken.length;
   setText(byId("prompt"), hasPassed ? `${words.sideName(-sign)} passed. ${prompt}` : prompt);
-  byId("solver-move").hidden = !isSolversTurn || ["choosing", "opening"].includes(activity);
+  byId("solver-move").hidden = !mayAsk;
   byId("undo-step").ariaDisabled = !taken.length;
   byId(FINISH).hidden = (record.slide ?? "required") === "required";
   for (const step of ["pass", FINISH]) {
     const [button, choice] = [byId(step), choices.get(step)];
-    button.ariaDisabled = !choice;
+    button.ariaDisabled = !(choice && mayMove);
     button.ariaLabel = button.firstChild.textContent.trim() + words.spokenChoice(choice ?? {});
     drawScore(button.querySelector(".score"), choice, sign);
   }
@@ -92,7 +95,7 @@ function drawBestMoves(session) {
   while (list.children.length < BEST_MOVES) {
     const row = byId("best-move").content.firstElementChild.cloneNode(true);
     const button = row.querySelector("button");
-    button.addEventListener("click", () => session.play(button.value));
+    onPress(button, () => session.play(button.value));
     onPoint(button, (isOn) => session.pointAtNext(isOn && button.value));
     list.append(row);
   }
@@ -102,6 +105,7 @@ function drawBestMoves(session) {
     if (!entry) continue;
     const { move, value } = entry;
     button.value = move;
+    button.ariaDisabled = !session.mayMove;
     button.ariaLabel = `Play ${move}${words.spokenChoice(entry)}`;
     setText(button.querySelector(".move"), move);
     setText(button.querySelector(".note"), words.note(value));
@@ -128,6 +132,6 @@ function announce({ record, position, analysis, activity }) {
   const mover = words.sideName(-signOf(position.toMove));
   setText(byId("said-move"), `${move ? `${mover} played ${move}. ` : ""}${words.turn(position)}.`);
   const value = activity === "idle" && analysis?.evaluation.value;
-  const verdict = value && words.verdict(value) + words.afterKomi(value);
+  const verdict = value && words.verdictAfterKomi(value).join("");
   setText(byId("said-verdict"), value ? `${verdict}. ${words.grounds(value)}.` : "");
 }

@@ -1,5 +1,6 @@
 // The record of a game: its rules and komi, its `start` and its `moves`. The board shows the first
 // `ply` moves of `line`, which is those moves or a variation of them.
+// `isPlayed` says that it was played here against the solver, unlike one that was pasted.
 // Records are never changed in place, and each can be written as a link.
 
 import { INVALID_ARGUMENT, ServiceError } from "./api.js";
@@ -12,7 +13,7 @@ const MOST_KOMI = 1000;
 
 export function newRecord({ game = "wong", start, drops, slide, komi = 0 } = {}) {
   start ??= USUAL_SIZES.get(game);
-  return { game, start, drops, slide, komi, moves: [], line: [], ply: 0 };
+  return { game, start, drops, slide, komi, moves: [], line: [], ply: 0, isPlayed: false };
 }
 
 /** The komi in a link or a box. Empty text is none. */
@@ -30,6 +31,11 @@ export function fragmentIn(text) {
 
 export function startsEmpty({ start }) {
   return /^(\d+x\d+|[./]+ x)$/.test(start);
+}
+
+/** The rows of a position's text, top row first. */
+export function rowsOf(position) {
+  return position.position.text.split(" ")[0].split("/");
 }
 
 export function atPly(record, ply) {

@@ -21,7 +21,10 @@ export function drawReview({ record, review, isReviewing }) {
   setText(byId("review-action"), action);
   byId("review-action").hidden = !record.moves.length;
   const left = review?.positionsLeft;
-  setText(byId("review-progress"), left ? `${left} to search` : "");
+  setText(byId("review-progress"), left && isReviewing ? `${left} to search` : "");
+  byId("unfinished").hidden = !left || isReviewing;
+  const positions = `${left} position${left === 1 ? "" : "s"}`;
+  setText(byId("unfinished-text"), `The review stopped with ${positions} to search.`);
   byId("review").hidden = byId("cost").hidden = !review;
   if (!review) return;
 

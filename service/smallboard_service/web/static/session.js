@@ -13,6 +13,7 @@ import {
   withGame,
   withMove,
 } from "./record.js";
+import { startOf } from "./words.js";
 
 const SOLVER_OPTIONS = { softTimeLimit: "2s" };
 const LINE_OPTIONS = { timeLimit: "0.5s" };
@@ -36,15 +37,14 @@ export class Session {
   taken = [];
   /** "opening", "analyzing", "choosing" (the solver's own move) or "idle". */
   activity = "idle";
-  /** `{error, what}` after a failure, where `what` names the input at fault, if any. */
-  problem;
   /** `{solverSide, showsScores, opponent}`, where `opponent` has fields of BestMove. */
   settings;
 
   #aboutBoard = new Conversation();
   #aboutGame = new Conversation();
   #aboutPointed = new Conversation();
-  #again;
+  /** By conversation, `{error, what, again}`. `what` names the input at fault, if any. */
+  #failures = new Map();
   #onChange;
 
   constructor(settings, onChange) {
@@ -57,18 +57,26 @@ export class Session {
     return choicesAfter(this.taken, this.position, this.analysis);
   }
 
+  get problem() {
+    return this.#failures.get(this.#aboutBoard) ?? this.#failures.get(this.#aboutGame);
+  }
+
   get isSolversTurn() {
     return this.position.toMove === this.settings.solverSide && !this.position.isOver;
+  }
+
+  /** The solver's colour is its own, but for trying moves in a review. */
+  get mayMove() {
+    return !this.isSolversTurn || this.#isUnderReview;
   }
 
   /** Shows `record`. The options are those of `#open`. */
   open(record, options) {
     this.wanted = record;
-    this.#open(async () => record, { mayResume: true, ...options });
+    this.#open(async () => record, options);
   }
 
-  /** With `mayResume`, the solver takes its turn if the link is to the end of a game. */
-  openLink(fragment, { mayResume, onOpen } = {}) {
+  openLink(fragment, { isPlayed = false, ...options } = {}) {
     const read = async (signal) => {
       const record = fromFragment(fragment);
       // The server puts in any forced pass that is left out, and the page must count it.
@@ -79,9 +87,9 @@ export class Session {
       const moves = await played(record.moves);
       const line = hasVariation(record) ? await played(record.line) : moves;
       const isAtEnd = record.ply === record.line.length;
-      return atPly({ ...record, moves, line }, isAtEnd ? Infinity : record.ply);
+      return atPly({ ...record, moves, line, isPlayed }, isAtEnd ? Infinity : record.ply);
     };
-    this.#open(read, { what: "link", mayResume, onOpen });
+    this.#open(read, { what: "link", ...options });
   }
 
   /** A position as a person wrote it. */
@@ -102,7 +110,7 @@ export class Session {
       const { recorded, komi = record.komi } = await call("ListMoves", request, signal);
       return withGame({ ...record, komi }, recorded);
     };
-    this.#open(read, { what: "game", onOpen });
+    this.#open(read, { what: `game from ${startOf(this.record, this.position)}`, onOpen });
   }
 
   /** A komi as a person wrote it, for the same game. */
@@ -114,7 +122,7 @@ export class Session {
 
   goTo(ply) {
     const record = atPly(this.wanted, ply);
-    if (record.ply !== this.wanted.ply) this.open(record);
+    if (record.ply !== this.wanted.ply) this.open(record, { mayResume: record.isPlayed });
   }
 
   /** As `goTo`, but leaves any variation. */
@@ -122,24 +130,27 @@ export class Session {
     this.open(atPly(withGame(this.record, this.record.moves), ply));
   }
 
+  /** In a game against the solver, from one of your turns to another. */
   step(plies) {
-    this.goTo(this.wanted.ply + plies);
+    const { ply, isPlayed } = this.wanted;
+    const isSameMover = (ply + plies - this.record.ply) % 2 === 0;
+    const isAgainstSolver = isPlayed && this.settings.solverSide && !this.#isUnderReview;
+    const isSolvers = isSameMover === (this.position?.toMove === this.settings.solverSide);
+    this.goTo(ply + (isAgainstSolver && isSolvers ? 2 * plies : plies));
   }
 
   adoptVariation() {
     this.open({ ...this.record, moves: this.record.line });
   }
 
+  /** A person's move. */
   play(move) {
-    if (this.activity === "opening") return;
-    const next = withMove(this.record, move);
-    const goesOn = this.#isInPlay && !hasVariation(this.record);
-    this.open(goesOn ? withGame(next, next.line) : next, { mayReply: true });
+    if (this.activity !== "opening" && this.mayMove) this.#play(move);
   }
 
   /** One click of a move. A click on a cell already chosen takes the move back to before it. */
   choose(step) {
-    if (this.activity === "opening") return;
+    if (this.activity === "opening" || !this.mayMove) return;
     const choice = this.choices.get(step);
     if (choice?.move) return this.play(choice.move);
     if (choice) this.taken = [...this.taken, step];
@@ -173,10 +184,15 @@ export class Session {
   }
 
   configure(settings) {
-    const wasChoosing = this.activity === "choosing";
-    const isNewSide = settings.solverSide !== this.settings.solverSide;
+    const isSameSide = settings.solverSide === this.settings.solverSide;
     this.settings = settings;
-    this.open(this.wanted, { mayResume: isNewSide, mayReply: wasChoosing && !isNewSide });
+    this.open(this.wanted, { mayReply: this.activity === "choosing" && isSameSide });
+  }
+
+  /** The solver has been given a side, and takes its turn if the board is at the end of a game. */
+  handOver() {
+    const { ply, line } = this.wanted;
+    if (ply === line.length && !this.#isUnderReview) this.letSolverMove();
   }
 
   letSolverMove() {
@@ -191,20 +207,22 @@ export class Session {
     this.#converse("idle", undefined, async () => {});
   }
 
+  /** A review that was cut short stays on view until this one has got further. */
   async startReview() {
     const signal = this.#aboutGame.begin();
     const position = positionOf(this.record, this.record.moves);
     this.isReviewing = true;
-    this.dismiss();
+    this.#failures.delete(this.#aboutGame);
+    this.#onChange();
     try {
       for await (const review of replies("Review", this.#asking(position), signal)) {
+        if (review.positionsLeft > this.review?.positionsLeft) continue;
         this.review = review;
         this.#onChange();
       }
     } catch (error) {
       if (signal.aborted) return;
-      this.problem = { error };
-      this.#again = () => this.startReview();
+      this.#failures.set(this.#aboutGame, { error, again: () => this.startReview() });
     }
     if (!signal.aborted) this.stopReview();
   }
@@ -217,39 +235,52 @@ export class Session {
 
   closeReview() {
     this.review = undefined;
+    this.#failures.delete(this.#aboutGame);
     this.stopReview();
   }
 
   retry() {
-    this.#again();
+    for (const { again } of [...this.#failures.values()]) again();
   }
 
   dismiss() {
-    this.problem = undefined;
+    this.#failures.delete(this.#aboutBoard);
     this.#onChange();
   }
 
-  /** At the end of its line and not under review: only then is the record being played on. */
-  get #isInPlay() {
-    const { ply, line } = this.record;
-    return ply === line.length && !this.review && !this.isReviewing;
+  get #isUnderReview() {
+    return Boolean(this.review) || this.isReviewing;
+  }
+
+  /** It goes on with the game at its end, or after a take-back. Elsewhere it is a variation. */
+  #play(move) {
+    const { record } = this;
+    const { line, ply } = record;
+    const isPlayed = Boolean(this.settings.solverSide);
+    const isInPlay = ply === line.length || (isPlayed && record.isPlayed);
+    const goesOn = isInPlay && !this.#isUnderReview && !hasVariation(record);
+    const next = goesOn
+      ? withGame({ ...record, isPlayed }, [...line.slice(0, ply), move])
+      : withMove(record, move);
+    this.open(next, { mayReply: true, mayPass: true });
   }
 
   /**
    * Shows the record that `read` gives.
    *   what       the input to blame if it is refused
    *   mayReply   the solver takes its turn
-   *   mayResume  the same, but only if the record is in play
+   *   mayResume  the same, but only at the end of a game that is not under review
+   *   mayPass    a forced pass is played
    *   onOpen     is called once it is accepted
    */
-  #open(read, { what = "game", ...options }) {
-    this.problem = undefined;
+  #open(read, { what = "game", ...options } = {}) {
+    this.#failures.delete(this.#aboutBoard);
     this.#converse("opening", what, async (signal) => {
       await this.#load(await read(signal), signal, options);
     });
   }
 
-  async #load(record, signal, { mayReply, mayResume, onOpen } = {}) {
+  async #load(record, signal, { mayReply, mayResume, mayPass, onOpen } = {}) {
     const position = await call("ListMoves", { position: positionOf(record) }, signal);
     if (!isSameGame(record, this.record)) this.closeReview();
     this.#aboutPointed.end();
@@ -258,7 +289,9 @@ export class Session {
     this.analysis = this.pointed = undefined;
     this.taken = [];
     onOpen?.();
-    this.#think({ mayReply: mayReply || (mayResume && this.#isInPlay) });
+    const isAtEnd = record.ply === record.line.length && !this.#isUnderReview;
+    if (mayPass && position.moves.length === 1 && position.moves[0] === "pass") this.#play("pass");
+    else this.#think({ mayReply: mayReply || (mayResume && isAtEnd) });
   }
 
   #asking(position, options) {
@@ -270,7 +303,7 @@ export class Session {
     if (mayReply && this.isSolversTurn) {
       const request = { ...this.#asking(position, SOLVER_OPTIONS), ...this.settings.opponent };
       this.#converse("choosing", undefined, async (signal) => {
-        this.play((await call("BestMove", request, signal)).move);
+        this.#play((await call("BestMove", request, signal)).move);
       });
     } else if (this.settings.showsScores || isOver) {
       this.#converse("analyzing", undefined, async (signal) => {
@@ -286,24 +319,23 @@ export class Session {
 
   async #converse(activity, what, talk) {
     const signal = this.#aboutBoard.begin();
-    this.#again = () => this.#converse(activity, what, talk);
     this.activity = activity;
-    if (!this.problem?.what) this.problem = undefined;
+    if (!this.problem?.what) this.#failures.delete(this.#aboutBoard);
     const talking = talk(signal); // before drawing, so that the server works meanwhile
     this.#onChange();
     try {
       await talking;
     } catch (error) {
-      if (!signal.aborted) this.#fail(error, what);
+      if (!signal.aborted) this.#fail(error, what, () => this.#converse(activity, what, talk));
     }
     if (signal.aborted) return;
     this.activity = "idle";
     this.#onChange();
   }
 
-  #fail(error, what) {
+  #fail(error, what, again) {
     const isBadInput = what && error.code === INVALID_ARGUMENT;
-    this.problem = { error, what: isBadInput ? what : undefined };
+    this.#failures.set(this.#aboutBoard, { error, what: isBadInput ? what : undefined, again });
     this.wanted = this.record;
     if (!isBadInput) return;
     // Go back to the game that was showing.

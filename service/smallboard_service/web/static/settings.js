@@ -12,8 +12,31 @@ export function restoreSettings() {
   return saveSettings();
 }
 
+/** `onChange` gets the settings, and `onSide` hears that the choice of the solver's side is made. */
+export function watchSettings({ onChange, onSide }) {
+  // Keys go through the sides one by one, so with them only Enter or Tab makes the choice.
+  let [isByKey, isUnmade] = [false, false];
+  const make = () => {
+    isUnmade = false;
+    onSide();
+  };
+  solver.addEventListener("keydown", (event) => {
+    isByKey = true;
+    setTimeout(() => (isByKey = false));
+    if (!isUnmade || !["Enter", "Tab"].includes(event.key)) return;
+    if (event.key === "Enter") event.preventDefault();
+    make();
+  });
+  byId("settings").addEventListener("change", ({ target }) => {
+    if (!target.reportValidity()) return;
+    onChange(saveSettings());
+    if (target === solver && isByKey) isUnmade = true;
+    else if (target === solver) make();
+  });
+}
+
 /** Returns them as a Session takes them. */
-export function saveSettings() {
+function saveSettings() {
   slack.disabled = strength.value !== STRONGEST;
   const usable = [...elements].filter((field) => field.validity.valid);
   const saved = Object.fromEntries(usable.map((field) => [field.name, field[stateOf(field)]]));

@@ -1,6 +1,9 @@
 // Scores and states in words and figures. Nothing unproven may read as proven.
 
 import { leadOf, proofOf, signOf } from "./choices.js";
+import { rowsOf, startsEmpty } from "./record.js";
+
+const GAMES = { wong: "Wong’s Game", ganymede: "Ganymede" };
 
 export function sideName(sign) {
   return sign > 0 ? "Black" : "White";
@@ -44,8 +47,10 @@ export function grounds(value) {
   return proof === "winner" ? `Winner proven: ${bounds}` : `An estimate: ${bounds}`;
 }
 
-export function afterKomi({ komi }) {
-  return komi ? `, after a komi of ${String(komi).replace("-", "−")}` : "";
+/** The verdict and, if there is one, the komi that it goes by. Together they are one sentence. */
+export function verdictAfterKomi(value) {
+  const komi = String(value.komi).replace("-", "−");
+  return value.komi ? [`${verdict(value)}, `, `after a komi of ${komi}`] : [verdict(value), ""];
 }
 
 /** What `figure` leaves out. */
@@ -63,6 +68,16 @@ export function spokenChoice({ value, best }) {
 
 export function turn(position) {
   return position.isOver ? "Game over" : `${sideName(signOf(position.toMove))} to move`;
+}
+
+/** Where a record's moves are played from, and under which rules. */
+export function startOf(record, position) {
+  const rows = rowsOf(position);
+  const size = `${rows[0].length}×${rows.length}`;
+  const start = startsEmpty(record) ? `the empty ${size} board` : `the position ${record.start}`;
+  const { drops } = position.position;
+  const option = drops ? `drops ${drops}` : `slide ${record.slide ?? "required"}`;
+  return `${start} (${GAMES[record.game]}, ${option})`;
 }
 
 export function effort({ source, nodes, seconds }) {

@@ -5,6 +5,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from support import play_out
+
 expect.set_options(timeout=15_000)
 
 
@@ -26,6 +28,15 @@ class Board:
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
+
+    def give_solver(self, side):
+        self.page.get_by_label("Solver plays").select_option(side)
+
+    def played(self, start, count):
+        """Wait until the game has so many moves, all on the board. Returns where they lead."""
+        expect(self.moves).to_have_count(count)
+        self.shows(position := play_out(start, self.moves.all_inner_texts()))
+        return position
 
     def shows(self, position, activity="idle"):
         """Wait until the page has settled on `position`, and check its stones."""

@@ -1,7 +1,9 @@
 """Searches that are left, replies that are late, and servers that are gone or locked."""
 
+import re
 import signal
 
+import pytest
 from playwright.sync_api import expect
 
 from smallboard import Wong
@@ -68,7 +70,7 @@ def test_a_late_move_of_the_solver_is_not_played(board, web):
     board.open(web, "position=4x4&moves=a1")
     board.shows(START.play("a1"))
     board.page.evaluate(HOLD_A_REPLY, "BestMove")
-    board.page.get_by_label("Solver plays").select_option("White")
+    board.give_solver("White")
     board.page.wait_for_function("() => window.release !== undefined")
     board.button("Back").click()
     board.shows(START)
@@ -80,7 +82,7 @@ def test_the_solvers_reply_leaves_what_is_being_typed(board, web):
     board.open(web, "position=4x4&moves=a1")
     board.shows(START.play("a1"))
     board.page.evaluate(HOLD_A_REPLY, "BestMove")
-    board.page.get_by_label("Solver plays").select_option("White")
+    board.give_solver("White")
     board.page.wait_for_function("() => window.release !== undefined")
     board.page.fill("#position", "x../.o")
     board.page.evaluate(RELEASE)
@@ -108,7 +110,7 @@ def test_the_server_goes_away_and_comes_back(board, start_web):
     assert len(board.figures()) == 80
 
 
-def test_going_back_with_the_server_down_overwrites_no_game(board, web):
+def test_after_a_failed_back_the_address_is_the_boards_and_no_game_is_lost(board, web):
     board.open(web, "position=4x4&moves=a1+b2")
     board.shows(play_out(START, ["a1", "b2"]))
     board.button("New game").click()
@@ -116,11 +118,53 @@ def test_going_back_with_the_server_down_overwrites_no_game(board, web):
     board.page.route("**/v1/*", lambda route: route.abort())
     board.page.go_back()
     expect(board.alert).to_contain_text("the server does not answer")
+    assert board.page.url == f"{web.url}#game=wong&position=4x4"
     board.page.unroute("**/v1/*")
     board.cell("d4").click()
     board.shows(START.play("d4"))
     board.page.go_back()
     board.shows(play_out(START, ["a1", "b2"]))
+
+
+@pytest.mark.parametrize("buttons", [("Review", "Back"), ("Back", "Review")])
+def test_trying_again_repeats_both_actions_that_failed(board, web, buttons):
+    board.open(web, "position=4x4&moves=a1+b2")
+    board.shows(play_out(START, ["a1", "b2"]))
+    board.page.route("**/v1/*", lambda route: route.abort())
+    for name in buttons:
+        with board.page.expect_event("requestfailed"):
+            board.button(name).click()
+        expect(board.button("Review")).to_be_visible()
+        board.shows(play_out(START, ["a1", "b2"]))
+    board.page.unroute("**/v1/*")
+    board.button("Try again").click()
+    board.shows(START.play("a1"))
+    expect(board.button("Close review")).to_be_visible()
+    expect(board.alert).to_be_hidden()
+
+
+def test_a_review_that_is_cut_short_says_so_and_can_be_finished(board, start_web):
+    server, start = start_web(*ENDLESS), Wong().position("9x9")
+    moves = "a1 b1 c1 d1 e1 f1 g1 h1 i1 a9 b9 c9 d9 e9"  # each takes its second
+    board.open(server, f"position=9x9&moves={moves.replace(' ', '+')}&ply=0")
+    board.shows(start, "analyzing")
+    board.button("Stop").click()
+    notice = board.page.get_by_text(re.compile(r"The review stopped with \d+ positions to search"))
+    for begin, cut in (("Review", board.button("Stop review").click), ("Finish it", server.close)):
+        board.button(begin).click()
+        expect(board.page.locator("#review-progress")).to_contain_text("to search")
+        expect(notice).to_be_hidden()
+        cut()
+        expect(notice).to_be_visible()
+    start_web("--port", server.port)
+    briefly = {"options": {"nodeLimit": 1}}
+    board.page.route(
+        "**/Review", lambda route: route.continue_(post_data=route.request.post_data_json | briefly)
+    )
+    board.button("Finish it").click()
+    expect(board.button("Close review")).to_be_visible()
+    expect(notice).to_be_hidden()
+    expect(board.alert).to_be_hidden()
 
 
 def test_with_the_server_down_the_controls_show_the_game_on_the_board(board, web):

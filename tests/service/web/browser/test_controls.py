@@ -7,7 +7,6 @@ import pytest
 from playwright.sync_api import expect
 
 from smallboard import Ganymede, Opponent, Wong
-from support import play_out
 
 START = Wong().position("4x4")
 
@@ -63,7 +62,7 @@ def test_rules_that_a_pasted_position_breaks_are_refused(board, web):
 def test_the_solver_plays_as_set_and_a_reload_keeps_the_settings(board, web, opponent):
     board.open(web, "position=4x4")
     board.page.get_by_label("Show scores").uncheck()
-    board.page.get_by_label("Solver plays").select_option("White")
+    board.give_solver("White")
     board.page.get_by_label("Strength").select_option(str(opponent["strength"]))
     for name in opponent.keys() - {"strength"}:
         board.page.get_by_label(name).fill(str(opponent[name]))
@@ -77,25 +76,3 @@ def test_the_solver_plays_as_set_and_a_reload_keeps_the_settings(board, web, opp
         position = position.play(move)
         position = position.play(Opponent(**opponent, time_limit=None).choose(position))
     board.shows(position)
-
-
-def test_the_solver_leaves_a_game_that_is_being_looked_through(board, web):
-    moves = ["a1", "b2", "c3"]
-    board.open(web, "position=4x4&moves=a1+b2+c3&ply=1")
-    board.shows(START.play("a1"))
-    board.page.get_by_label("Solver plays").select_option("White")
-    board.shows(START.play("a1"))
-    board.button("Let the solver move").click()
-    expect(board.page.locator("#turn")).to_have_text("Black to move")
-    expect(board.moves).to_have_text(moves)
-
-
-def test_going_back_does_not_set_the_solver_playing(board, web):
-    board.open(web, "position=4x4&moves=a1")
-    board.shows(START.play("a1"))
-    board.button("New game").click()
-    board.shows(START)
-    board.page.get_by_label("Solver plays").select_option("White")
-    board.page.go_back()
-    board.shows(play_out(START, ["a1"]))
-    expect(board.moves).to_have_text(["a1"])

@@ -113,7 +113,10 @@ def test_a_game_pasted_on_too_small_a_board_waits_for_a_larger(board, web):
     board.open(web, "position=4x4")
     board.page.fill("#record", "a1 e2")
     board.page.press("#record", "Enter")
-    expect(board.alert).to_contain_text("Cannot open that game: move 2")
+    expect(board.alert).to_contain_text(
+        "Cannot open that game from the empty 4\N{MULTIPLICATION SIGN}4 board "
+        "(Wong\N{RIGHT SINGLE QUOTATION MARK}s Game, drops 3): move 2"
+    )
     board.page.get_by_label("Width").select_option("5")
     board.shows(Wong().position("5x4"))
     board.button("Load moves").click()
@@ -148,3 +151,40 @@ def test_the_link_that_review_prints_opens_the_game(board, web):
     board.open(web, link_text(start, moves).split("#")[1])
     board.shows(play_out(start, moves))
     expect(board.page.get_by_label("Drops")).to_have_value("1")
+
+
+def test_the_page_says_where_pasted_moves_begin(board, web):
+    board.open(web, "game=ganymede&position=x../.../...+o")
+    start = "from the position x../.../... o (Ganymede, slide required)"
+    expect(board.page.get_by_text(f"Moves are played {start}")).to_be_visible()
+    board.page.fill("#record", "a3")
+    board.button("Load moves").click()
+    expect(board.alert).to_contain_text(f"{start}: move 1")
+
+
+def test_a_paste_takes_the_place_of_all_but_typed_text(new_board, web):
+    board = new_board(permissions=["clipboard-read", "clipboard-write"])
+    box = board.page.locator("#record")
+
+    def paste(text):
+        board.page.evaluate("text => navigator.clipboard.writeText(text)", text)
+        box.press("Control+v")
+
+    board.open(web, "position=4x4&moves=a1+b2")
+    board.shows(play_out(START, ["a1", "b2"]))
+    for text in ("e5 d4", "c3 d4"):
+        box.click(position={"x": 20, "y": 15})
+        paste(text)
+        expect(box).to_have_value(text)
+    box.press("Space")
+    paste("a4")
+    box.press("Enter")
+    board.shows(play_out(START, ["c3", "d4", "a4"]))
+
+
+def test_a_framed_board_from_a_forum_loads(board, web):
+    board.open(web, "position=4x4")
+    board.shows(START)
+    board.page.fill("#position", "[code]\n3 | x . . |\n2 | . o . |\n1 | . . . |\n[/code]\nBlack")
+    board.button("Load").click()
+    board.shows(Wong().position("x../.o./... x"))

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from smallboard import Ganymede, Side, Wong
+from smallboard.games.move import PASS
 from support import play_out, searching_solver
 
 SOLVER = searching_solver()
@@ -51,7 +52,7 @@ def check_scores(board, analysis, taken):
     ids=["wong", "ganymede", "optional-slide"],
 )
 def test_a_whole_game_by_clicks(board, web, start, link, seed):
-    rng, position, clicked = random.Random(seed), start, []
+    rng, position, clicked, forced = random.Random(seed), start, [], 0
     board.open(web, link)
     while moves := position.moves():
         board.shows(position)
@@ -67,13 +68,15 @@ def test_a_whole_game_by_clicks(board, web, start, link, seed):
             board.page.click(f"#{step}, [data-cell={step}]")
         clicked += steps
         position = position.play(move)
+        while position.moves() == [PASS]:
+            position, forced = position.play(PASS), forced + 1
     board.shows(position)
     assert board.page.inner_text("#turn") == "Game over"
     assert board.verdict.inner_text() == in_words(position.final_score)
     assert board.figures() == {}
     black, white = map(int, re.findall(r"\d+", board.page.inner_text("#grounds")))
     assert black - white == position.final_score
-    assert "pass" in clicked
+    assert forced
     assert ("finish" in clicked) == ("optional" in link)
 
 
@@ -100,18 +103,18 @@ def test_the_solver_holds_its_score_with_the_scores_hidden(board, web):
     board.open(web, "position=3x3")
     board.shows(position)
     board.page.get_by_label("Show scores").uncheck()
-    board.page.get_by_label("Solver plays").select_option("White")
-    played = board.moves
+    board.give_solver("White")
     while moves := position.moves():
         board.shows(position)
         assert board.figures() == {}
-        count = played.count()
-        board.page.click(f"#{moves[0]}, [data-cell={moves[0]}]")
+        count = board.moves.count()
+        board.cell(moves[0]).click()
+        board.moves.nth(count).wait_for()
+        board.page.wait_for_selector("[data-activity=idle]")
         position = position.play(moves[0])
-        if not position.is_over:
-            score = SOLVER.solve(position).score
-            position = position.play(played.nth(count + 1).inner_text())
-            assert SOLVER.solve(position).score == score
+        score = SOLVER.solve(position).score
+        position = play_out(position, board.moves.all_inner_texts()[count + 1 :])
+        assert SOLVER.solve(position).score == score
     expect(board.verdict).to_have_text(in_words(position.final_score))
 
 
@@ -135,7 +138,7 @@ def test_the_keyboard_alone(board, web):
     board.shows(start.play("b2"))
 
 
-def test_choosing_the_game_size_and_options(board, web):
+def test_choosing_the_size_and_options_and_then_the_game_keeps_the_size(board, web):
     board.open(web, "position=3x3")
     board.shows(Wong().position("3x3"))
     board.page.get_by_label("Width").select_option("4")
@@ -148,7 +151,7 @@ def test_choosing_the_game_size_and_options(board, web):
     board.page.get_by_text("Ganymede", exact=True).click()
     expect(board.page).to_have_url(re.compile("ganymede"))
     board.page.locator("[name=slide]").select_option("if able")
-    expect(board.page).to_have_url(f"{web.url}#game=ganymede&position=5x5&slide=if-able")
+    expect(board.page).to_have_url(f"{web.url}#game=ganymede&position=4x3&slide=if-able")
 
 
 def test_what_is_not_proven_never_looks_proven(board, web):
@@ -191,19 +194,6 @@ def test_until_the_outcome_is_proven_advice_goes_by_estimate(board, web):
     expect(board.page.locator("#best-moves .move:visible")).to_have_text(["b2", "b1", "a1"])
 
 
-def test_a_double_click_on_undo_or_pass_plays_no_more(board, web):
-    position = play_out(Ganymede().position("4x3"), ["a1", "d3"])
-    board.open(web, "game=ganymede&position=4x3&moves=a1+d3")
-    board.shows(position)
-    board.cell("b1").click()
-    board.button("Undo").dblclick()
-    board.shows(position)
-    board.page.click("#pass")
-    board.shows(position.play("pass"))
-    board.page.dispatch_event("#pass", "click", {"detail": 2})
-    board.shows(position.play("pass"))
-
-
 def test_the_focus_outlasts_a_pass(board, web):
     position = play_out(Wong().position("3x3"), ["a1", "b2", "c3", "a2"])
     board.open(web, "position=3x3&moves=a1+b2+c3+a2")
@@ -217,7 +207,7 @@ def test_the_focus_outlasts_a_pass(board, web):
 
 def test_the_solvers_pass_is_shown_by_the_board(board, web):
     board.open(web, "position=3x3&moves=a1+b2+c3+a2")
-    board.page.get_by_label("Solver plays").select_option("Black")
+    board.give_solver("Black")
     expect(board.page.locator("#prompt")).to_have_text("Black passed. Choose a cell")
 
 
@@ -231,11 +221,3 @@ def test_the_end_shows_the_points_and_the_groups_that_count(board, web):
         assert [stone.get_attribute("data-cell") for stone in stones] == cells
     expect(board.page.get_by_text("best so far")).to_be_hidden()
     expect(board.page.get_by_text("The faded disks do not count")).to_be_visible()
-
-
-def test_the_largest_board_fits_a_small_phone(new_board, web):
-    board = new_board(viewport={"width": 340, "height": 640}, color_scheme="dark")
-    board.open(web, "game=ganymede&position=9x9")
-    expect(board.cell("i1").locator(".figure")).to_contain_text("?")
-    assert board.page.evaluate("document.documentElement.scrollWidth") == 340
-    assert board.cell("i1").bounding_box()["width"] >= 30

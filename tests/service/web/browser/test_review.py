@@ -69,7 +69,7 @@ def test_a_click_on_the_graph_goes_to_that_move(board, web):
 def test_a_reviewed_game_is_never_played_on(board, web):
     board.open(web, LINK)
     reviewed(board)
-    board.page.get_by_label("Solver plays").select_option("White")
+    board.give_solver("White")
     board.shows(play_out(START, MOVES))
     board.button("Let the solver move").click()
     expect(board.variation).to_have_count(1)
