@@ -96,6 +96,7 @@ setup(
         "": ["py.typed", "*.pyi", "weights/**/*.bin"],
         # The workers of a cluster compare these sources: see engine/identity.py.
         "smallboard.engine": ["**/*.pyx", "**/*.pxd", "**/*.h"],
+        "smallboard_service.v1": ["solver.proto"],
         "smallboard_service.web": ["static/*"],
         "smallboard_tables": ["*.npz"],
     },
