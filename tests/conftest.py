@@ -1,15 +1,16 @@
 import random
 import signal
+from types import SimpleNamespace
 
 import pytest
 
 from smallboard import Ganymede, Wong
 from smallboard.games.notation import read_move
 from smallboard.proof import coordinator, frontier, job
-from smallboard.solving import driver
-from smallboard.solving.quick import QuickSolver
+from smallboard.solving.core import SolverCore
+from smallboard.solving.full import driver
+from smallboard.tables import table_set
 from smallboard.tables.entry import Bounds, Entry, TableKey
-from smallboard.tables.table_set import TableSet
 from support import SLIDES, late_positions
 
 STARTS = [
@@ -34,9 +35,8 @@ def pytest_configure():
 
 def shrink_jobs(monkeypatch, quick_work, budget):
     """Makes even small proofs grow a graph, many levels deep."""
-    for method in ("answer", "analysis"):
-        monkeypatch.setattr(QuickSolver, method, lambda *_, **__: None)
-    monkeypatch.setattr(coordinator, "QUICK_WORK", quick_work)
+    monkeypatch.setattr(SolverCore, "try_quickly", lambda *_: None)
+    monkeypatch.setattr(coordinator, "INLINE_WORK", quick_work)
     monkeypatch.setattr(coordinator, "LEAST_BUDGET", budget)
     monkeypatch.setattr(coordinator, "MOST_BUDGET", budget)
     monkeypatch.setattr(driver, "WORK_BEFORE_BOUNDS", 20 * budget)
@@ -59,16 +59,24 @@ def vouch(monkeypatch):
     """`vouch(position, lower, upper, *line)` has every solver's tables hold that, and no more."""
     entries = {}
 
-    def bounds(_, key):
-        return entries[key].bounds if key in entries else None
+    layout = SimpleNamespace(
+        known=lambda key: entries[key].bounds if key in entries else None,
+        entry=entries.get,
+        most_stones=-2,  # so that nothing carries over
+        coverage=SimpleNamespace(strategy=None),
+        archive=SimpleNamespace(path="vouched.npz"),
+    )
+    set_up = table_set.TableSet.__init__
+
+    def set_up_with_it(self, _, game, size):
+        set_up(self, (), game, size)
+        self._layouts = [layout]
 
     def add(position, lower, upper, *line):
         moves = tuple(read_move(str(move)) for move in line)
         entries[TableKey.of(position)] = Entry(Bounds(lower, upper), line=moves)
 
-    monkeypatch.setattr(TableSet, "__bool__", lambda _: True)
-    monkeypatch.setattr(TableSet, "bounds", bounds)
-    monkeypatch.setattr(TableSet, "entry_at", lambda _, key: entries.get(key))
+    monkeypatch.setattr(table_set.TableSet, "__init__", set_up_with_it)
     return add
 
 

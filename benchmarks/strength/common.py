@@ -8,7 +8,7 @@ from smallboard.engine.search.transposition import TranspositionTable
 from smallboard.proof.branch import branches_of, favourite_of
 from smallboard.proof.deadline import Deadline
 from smallboard.proof.executors.threads import SearchThreads
-from smallboard.solving.deepening import deepening
+from smallboard.solving.full.deepening import deepening
 
 FULL_SIZE = {"wong": Wong().position("9x9"), "ganymede": Ganymede().position("8x8")}
 

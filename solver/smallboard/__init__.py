@@ -22,7 +22,7 @@ from smallboard.games.wong import Wong
 from smallboard.play.opponent import Opponent
 from smallboard.play.review import Review, ReviewedMove, review_game
 from smallboard.solver import Solver
-from smallboard.solving.cost_estimate import CostEstimate
+from smallboard.solving.cost.estimate import CostEstimate
 from smallboard.tables.batch import Batch
 from smallboard.tables.coverage import TableKind
 from smallboard.tables.entry import Bounds

@@ -85,7 +85,7 @@ def memory_text(count: int) -> str:
 
 
 def _is_number(value: object) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool)
+    return type(value) is float or (isinstance(value, Real) and not isinstance(value, bool))
 
 
 def _is_whole(value: object) -> bool:

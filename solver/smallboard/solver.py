@@ -2,26 +2,24 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager
-from dataclasses import replace
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
-from smallboard import engine, options
+from smallboard import options
 from smallboard.answer import Analysis, Answer, Progress
-from smallboard.engine.search.alphabeta import Search
-from smallboard.engine.search.transposition import TranspositionTable
 from smallboard.errors import OptionError, quoted
 from smallboard.extras import needing_extra
 from smallboard.games.position import Game, Position, check_position
 from smallboard.proof.deadline import Deadline
-from smallboard.saving.outputs import Kind, OutputFile, check_search_files
-from smallboard.solving.cost_estimate import CostEstimate, estimate_cost
-from smallboard.solving.query import Query, Question
-from smallboard.solving.quick import QuickSolver, quick_work
-from smallboard.solving.session import NewExecutor, Session, open_session
+from smallboard.saving.outputs import Kind, OutputFile
+from smallboard.solving.core import SolverCore
+from smallboard.solving.cost.estimate import CostEstimate, estimate_cost
+from smallboard.solving.full.session import NewExecutor
+from smallboard.solving.many.scheduler import Scheduler
+from smallboard.solving.request import Request
 from smallboard.tables.batch import Batch
 from smallboard.tables.table import Table
 
@@ -50,17 +48,17 @@ class Solver:
         tables: Iterable[Table] | None = None,
         cluster: "str | distributed.Client | None" = None,
     ) -> None:
-        self._threads = options.thread_count(threads)
-        self._memory = options.memory_bytes(memory)
-        self._transpositions = TranspositionTable(self._memory)
-        self._tables = _checked(Table.installed() if tables is None else tables)
-        self._quick = QuickSolver(self._transpositions, self._tables)
-        self._new_executor = None if cluster is None else _executors_on(cluster)
+        self._core = SolverCore(
+            options.thread_count(threads),
+            options.memory_bytes(memory),
+            _checked(Table.installed() if tables is None else tables),
+            None if cluster is None else _executors_on(cluster),
+        )
 
     @property
     def tables(self) -> tuple[Table, ...]:
         """The tables that this solver consults."""
-        return self._tables
+        return self._core.tables
 
     def solve(
         self,
@@ -97,32 +95,13 @@ class Solver:
             check: Have the checker verify such a proof, or else raise `CertificateError`.
             force: Let `certificate` replace a stronger one, a table, a checkpoint or a record.
         """
-        _check_question(position, komi)
-        deadline, tried = _deadline(time_limit, stop, node_limit, soft_time_limit), list[int]()
-        if (checkpoint, certificate, self._new_executor) == (None, None, None) and not check:
-            work = _quick_work(deadline)
-            if answer := self._quick.answer(
-                position,
-                komi=komi,
-                outcome_only=outcome_only,
-                line=line,
-                work=work,
-                on_decline=tried.append,
-            ):
-                return answer
-        question = Question(position, komi, komi if outcome_only else None, on_progress)
-        file = None
-        if certificate is not None:
-            file = OutputFile(Path(certificate), Kind.CERTIFICATE, force)
-        with self._session(position, checkpoint, deadline, file, check) as session:
-            answer = Query(session, question, deadline, sum(tried)).solve(line)
-            if certifier := session.certifier:
-                certifier.claim(position, answer.lower, answer.upper)
-                certifier.is_cut_short = answer.timed_out
-        if check and certifier:  # only now has the checker given its verdict
-            certifier.verdict.confirm(str(position), answer.lower, answer.upper)
-            return replace(answer, certified=True, resumed=certifier.resumed)
-        return answer
+        _check(position, komi)
+        request = Request(position, komi, komi if outcome_only else None, line)
+        deadline = _deadline(time_limit, stop, node_limit, soft_time_limit)
+        file = (
+            None if certificate is None else OutputFile(Path(certificate), Kind.CERTIFICATE, force)
+        )
+        return self._core.answer(request, deadline, on_progress, checkpoint, file, check)
 
     def solve_at_least(
         self,
@@ -139,15 +118,15 @@ class Solver:
 
         Unless it is `timed_out`, the answer has ``lower >= score`` or ``upper < score``.
         """
-        _check_question(position, komi=0)
+        _check(position, komi=0)
         if type(score) is not int or abs(score) > 1000:
             raise OptionError(
                 f"the score must be a whole number from -1000 to 1000, not {quoted(score)}"
             )
         deadline = _deadline(time_limit, stop, node_limit)
-        question = Question.at_least(position, score, on_progress)
-        with self._session(position, checkpoint, deadline) as session:
-            return Query(session, question, deadline).solve(line=False)
+        return self._core.answer(
+            Request.at_least(position, score), deadline, on_progress, checkpoint
+        )
 
     def analyze(
         self,
@@ -170,18 +149,53 @@ class Solver:
         With `top`, only that many of the best moves need a score and a line. The rest get bounds
         that show them to be no better.
         """
-        _check_question(position, komi)
+        _check(position, komi)
         options.check_top(top)
-        deadline, tried = _deadline(time_limit, stop, node_limit, soft_time_limit), list[int]()
-        if checkpoint is None and self._new_executor is None:
-            work = _quick_work(deadline)
-            if analysis := self._quick.analysis(
-                position, komi=komi, line=line, lines=lines, work=work, on_decline=tried.append
-            ):
-                return analysis
-        question = Question(position, komi, komi if outcome_only else None, on_progress)
-        with self._session(position, checkpoint, deadline) as session:
-            return Query(session, question, deadline, sum(tried)).analyze(line, lines, top)
+        request = Request(position, komi, komi if outcome_only else None, line, True, lines, top)
+        deadline = _deadline(time_limit, stop, node_limit, soft_time_limit)
+        return cast(Analysis, self._core.answer(request, deadline, on_progress, checkpoint))
+
+    def solve_many(
+        self,
+        positions: Iterable[Position],
+        *,
+        time_limit: float | None = None,
+        node_limit: int | None = None,
+        komi: float = 0.0,
+        outcome_only: bool = False,
+        line: bool = True,
+    ) -> Generator[Answer]:
+        """`solve` each position, several at once, and give the answers in order.
+
+        The limits are for each. Another thread reads `positions` ahead. A failure is raised after
+        the answers before it. Closing the generator ends the searches.
+        """
+        options.check_limits(time_limit, node_limit)
+        options.check_komi(komi)
+        asking = partial(Request, komi=komi, level=komi if outcome_only else None, line=line)
+        return self._answers(positions, asking, time_limit, node_limit)
+
+    def analyze_many(
+        self,
+        positions: Iterable[Position],
+        *,
+        time_limit: float | None = None,
+        node_limit: int | None = None,
+        komi: float = 0.0,
+        outcome_only: bool = False,
+        line: bool = True,
+        lines: bool = False,
+        top: int | None = None,
+    ) -> Generator[Analysis]:
+        """As `solve_many`, with the score of every legal move as well."""
+        options.check_limits(time_limit, node_limit)
+        options.check_komi(komi)
+        options.check_top(top)
+        asking = partial(
+            Request, komi=komi, level=komi if outcome_only else None, line=line,
+            every_move=True, move_lines=lines, top=top,
+        )  # fmt: skip
+        return cast("Generator[Analysis]", self._answers(positions, asking, time_limit, node_limit))
 
     def solve_batch(
         self,
@@ -199,13 +213,13 @@ class Solver:
             time_limit: For the whole call. The bounds of a row that it cuts short do not meet.
             stop: Set this from any thread to end the search as a time limit would.
         """
-        from smallboard.solving.batch import solve_batch  # here, as it loads NumPy
+        from smallboard.solving.many.arrays import checked_batch  # here, as it loads NumPy
 
         options.check_time_limit(time_limit)
-        return solve_batch(
-            game, boards, sides, passes, time_limit=time_limit, stop=stop,
-            threads=self._threads, quick=self._quick, solve=self.solve,
-        )  # fmt: skip
+        with Scheduler(self._core, stop, time_limit) as scheduler:
+            start, batch = checked_batch(game, boards, sides, passes)
+            scheduler.narrow(start, batch)
+        return batch
 
     def estimate_cost(
         self,
@@ -226,49 +240,33 @@ class Solver:
             score: The score that you expect; by default the engine's guess.
             samples: Stop after this many. The same `seed` then gives the same nodes.
         """
-        _check_question(position, komi)
+        _check(position, komi)
         return estimate_cost(
             position, score=score, komi=komi, outcome_only=outcome_only, samples=samples, seed=seed,
-            threads=self._threads, memory=self._memory, deadline=_deadline(time_limit, stop),
+            threads=self._core.threads, memory=self._core.memory,
+            deadline=_deadline(time_limit, stop),
         )  # fmt: skip
 
-    def _session(
+    def _answers(
         self,
-        position: Position,
-        checkpoint: str | os.PathLike[str] | None,
-        deadline: Deadline,
-        certificate: OutputFile | None = None,
-        check: bool = False,
-    ) -> AbstractContextManager[Session]:
-        proof, path = None, None if checkpoint is None else Path(checkpoint)
-        if path or certificate:
-            tables = [table.path for table in self._tables]
-            check_search_files(path, [certificate] if certificate else [], tables)
-        if check or certificate is not None:
-            from smallboard.proof.certificates.certifier import (
-                certifying,  # here, as few solves need it
-            )
+        positions: Iterable[Position],
+        asking: Callable[[Position], Request],
+        time_limit: float | None,
+        node_limit: int | None,
+    ) -> Generator[Answer]:
+        def request_of(position: Position) -> Request:
+            check_position(position)
+            return asking(position)
 
-            if self._new_executor:
-                raise OptionError("a cluster cannot write a certificate: use a solver without one")
-            proof = certifying(
-                position,
-                self._memory,
-                file=certificate,
-                check=check,
-                checkpoint=path,
-                must_end=lambda: deadline.is_stopped or not deadline.remaining,
-            )
-        return open_session(
-            position,
-            lambda: Search(engine.game_for(position), self._transpositions),
-            thread_count=self._threads,
-            tables=self._tables,
-            checkpoint_path=checkpoint,
-            new_executor=self._new_executor,
-            deadline=deadline,
-            certifying=proof,
-        )
+        with Scheduler(self._core) as scheduler:
+            answers = scheduler.answers(positions, request_of, time_limit, node_limit)
+            with closing(answers):
+                yield from (cast(Answer, answer) for _, answer in answers)
+
+
+def core_of(solver: Solver) -> SolverCore:
+    """What is behind the front door, for the rest of smallboard."""
+    return solver._core
 
 
 def _executors_on(cluster: "str | distributed.Client") -> NewExecutor:
@@ -278,7 +276,7 @@ def _executors_on(cluster: "str | distributed.Client") -> NewExecutor:
     return partial(DaskExecutor, Link(cluster))
 
 
-def _check_question(position: Position, komi: float) -> None:
+def _check(position: Position, komi: float) -> None:
     check_position(position)
     options.check_komi(komi)
 
@@ -291,10 +289,6 @@ def _deadline(
 ) -> Deadline:
     options.check_limits(time_limit, node_limit, soft_time_limit)
     return Deadline(time_limit, stop, node_limit, soft_time_limit)
-
-
-def _quick_work(deadline: Deadline) -> int:
-    return 0 if deadline.is_stopped else quick_work(deadline.remaining, deadline.nodes_left)
 
 
 def _checked(tables: Iterable[Table]) -> tuple[Table, ...]:

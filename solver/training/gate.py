@@ -15,8 +15,8 @@ from smallboard.engine.search.alphabeta import Search
 from smallboard.engine.search.transposition import TranspositionTable
 from smallboard.errors import ContradictionError
 from smallboard.proof.graph import Node
-from smallboard.solving.quick import EXACT
-from smallboard.solving.quick_search import QuickSearch
+from smallboard.solving.quick.search import QuickSearch
+from smallboard.solving.request import WHOLE_WINDOW
 
 EFFORT_PER_MOVE = 300
 
@@ -45,7 +45,7 @@ def _work_ratio(start: Position, seed: int, new: Path, old: Path, budget: int) -
     """A position that takes more than `budget` counts as taking that much."""
     node = random_opening(_search(start, old), start.size.area // 7, random.Random(seed))
     searches = [_search(start, weights) for weights in (new, old)]
-    results = [QuickSearch(search).solve(node, *EXACT, 0, budget) for search in searches]
+    results = [QuickSearch(search).solve(node, *WHOLE_WINDOW, 0, budget) for search in searches]
     if len({result[0] for result in results if result is not None}) > 1:
         raise ContradictionError(f"the score of {node} on {start.size} depends on the networks")
     new_work, old_work = (min(search.work, budget) for search in searches)

@@ -15,8 +15,8 @@ from samples import GROUP, SAMPLE, stones_of
 from smallboard.engine.search.alphabeta import Search
 from smallboard.engine.search.transposition import TranspositionTable
 from smallboard.proof.graph import Node
-from smallboard.solving.quick import EXACT
-from smallboard.solving.quick_search import QuickSearch
+from smallboard.solving.quick.search import QuickSearch
+from smallboard.solving.request import WHOLE_WINDOW
 
 MARGIN_BUDGET = 400
 PROOF_BUDGETS = (1_000, 2_000, 3_000, 8_000)
@@ -69,7 +69,7 @@ class Labeller:
         if self.margins_are_exact:
             quick, exact = QuickSearch(self.search), list[float]()
             for child in children:
-                if (reply := quick.solve(child, *EXACT, 0, MARGIN_BUDGET)) is None:
+                if (reply := quick.solve(child, *WHOLE_WINDOW, 0, MARGIN_BUDGET)) is None:
                     break
                 exact.append(-reply[0])
             else:

@@ -8,12 +8,13 @@ import threading
 
 import pytest
 
-from smallboard import Ganymede, Solver, Wong
+from smallboard import Ganymede, Wong
 from smallboard.cli.options import Output
 from smallboard.cli.text.play import turn_text
 from smallboard.cli.text.rows import form_of
-from smallboard.files import solving
 from smallboard.files.rows import BadRow
+from smallboard.solving.core import SolverCore
+from smallboard.solving.many import scheduler
 from support import play_out, vector_rows
 
 
@@ -50,8 +51,8 @@ def test_several_threads_give_the_known_scores_in_order(solve):
     ]
 
 
-def test_a_position_too_hard_for_its_first_try_is_finished(solve, monkeypatch):
-    monkeypatch.setattr(solving, "FIRST_TRY_SECONDS", 0)
+def test_a_position_too_hard_for_its_first_try_is_finished(solve, monkeypatch, small_jobs):
+    monkeypatch.setattr(scheduler, "WORK_IN_A_STREAM", 0)
     for record in records(solve("5x4\n3x3\n", "wong --json --threads 2 --no-tables")):
         end = play_out(Wong().position(record["position"]), record["line"])
         assert (record["timed_out"], record["score"]) == (False, end.final_score)
@@ -60,7 +61,7 @@ def test_a_position_too_hard_for_its_first_try_is_finished(solve, monkeypatch):
 
 @pytest.mark.parametrize(("threads", "seconds"), [(1, 0.1), (2, 0.1), (2, 0.4)])
 def test_the_time_limit_is_for_each_position(solve, monkeypatch, threads, seconds):
-    monkeypatch.setattr(solving, "SHORT_LIMIT_SECONDS", 0.2)
+    monkeypatch.setattr(scheduler, "SHORT_LIMIT_SECONDS", 0.2)
     result = solve("9\n9\n3\n", f"wong --json --time {seconds} --threads {threads}")
     *hard, easy = records(result)
     assert (result.status, easy["score"], len(hard)) == (0, 3, 2)
@@ -111,7 +112,7 @@ def test_csv_has_the_fields_of_json_and_scores_stay_numbers(solve):
 @pytest.mark.parametrize("text", ["=1+1", "@SUM(A1)", "-2+3", "a;=1+1", "a,+1", 'a\t "=1'])
 def test_echoed_text_is_no_formula(text, delimiter):
     form = form_of(Output(as_json=False, as_csv=True, svg=None))
-    cells = form.render(BadRow(1, text)).split(delimiter)
+    cells = form.render(BadRow(1, text), None).split(delimiter)
     assert not [cell for cell in cells if cell.lstrip(' "').startswith(tuple("=+-@"))]
 
 
@@ -207,7 +208,7 @@ def test_the_line_may_be_skipped(run, solve, command, threads):
         assert [result.record[name] for name in ("score", "best_move", "line")] == [3, "b2", []]
 
 
-@pytest.mark.parametrize("name", ["smallboard-reader", "smallboard-row"])
+@pytest.mark.parametrize("name", ["smallboard-reader", "smallboard-try"])
 def test_a_thread_that_cannot_start_is_an_error(solve, monkeypatch, name):
     start = threading.Thread.start
 
@@ -224,14 +225,14 @@ def test_a_thread_that_cannot_start_is_an_error(solve, monkeypatch, name):
 
 @pytest.mark.parametrize("threads", [1, 2])
 def test_a_failure_says_which_line_was_reached(solve, monkeypatch, threads):
-    solve_one = Solver.solve
+    solve_one = SolverCore.try_quickly
 
-    def solve_small(solver, position, **arguments):
-        if position.size.width > 3:
+    def solve_small(core, request, deadline):
+        if request.position.size.width > 3:
             raise MemoryError
-        return solve_one(solver, position, **arguments)
+        return solve_one(core, request, deadline)
 
-    monkeypatch.setattr(Solver, "solve", solve_small)
+    monkeypatch.setattr(SolverCore, "try_quickly", solve_small)
     status, out, err = solve("3\n2\n4\n3\n", f"wong --threads {threads}")
     assert (status, out.count("\n")) == (1, 2)
     assert err.endswith("(stopped after line 2)\n")

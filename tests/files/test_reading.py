@@ -9,8 +9,8 @@ import tracemalloc
 import pytest
 
 from smallboard import Ganymede, InputError, Wong
+from smallboard.files.given import Given
 from smallboard.files.lines import LONGEST_LINE
-from smallboard.files.questions import Given
 from smallboard.files.reading import MOST_TITLE_LINES, read_rows
 from support.fuzzing import assert_is_one_short_line, cases, damaged
 
@@ -58,7 +58,7 @@ class Stream(io.RawIOBase):
 
 def questions(stream, given=None, encoding=None):
     rows = read_rows(io.BytesIO(stream) if isinstance(stream, bytes) else stream, encoding)
-    return map((given or Given()).question, rows)
+    return map((given or Given()).read, rows)
 
 
 def read(*arguments):

@@ -169,7 +169,7 @@ def test_an_answer_counts_the_nodes_of_all_its_turns(monkeypatch):
 
     nodes = run(scenario()).nodes
     assert len(turns) == 2
-    assert 20_000 <= nodes == turns[0].nodes + turns[1].nodes < 36_000
+    assert 20_000 <= turns[0].nodes <= turns[1].nodes == nodes < 36_000
 
 
 @pytest.mark.parametrize("moves", [[], ["a1", "b2", "c3", "d4", "e5"]], ids=["light", "long"])

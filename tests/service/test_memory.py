@@ -3,8 +3,8 @@
 import pytest
 
 from smallboard import Ganymede, Solver, Table, Wong
+from smallboard.solver import core_of
 from smallboard.tables.formats import cache
-from smallboard.tables.formats.cache import SizedCache
 from smallboard_service.server.memory import Budget
 
 MIB = 1 << 20
@@ -19,27 +19,23 @@ def test_the_parts_exceed_the_whole_by_no_more_than_the_stated_least(memory):
 
 
 def test_mixed_rules_keep_only_so_many_searches(monkeypatch):
-    monkeypatch.setattr(cache.BLOCKS, "capacity", cache.BLOCKS.capacity)
+    monkeypatch.setattr(cache, "_blocks", cache._blocks)
     solver = Solver(threads=1, memory="1M", tables=[])
     Budget.of(16 * MIB).bound_caches(solver)
     for width in range(2, 10):
         solver.solve(Ganymede().position(f"{width}x2"), time_limit=0)
-    assert len(solver._quick.idle._searches) == 4
-    assert cache.BLOCKS.capacity == 8 * MIB
+    assert len(core_of(solver).searches._idle) == 4
+    assert cache._blocks.maxsize == 8 * MIB
 
 
 @pytest.mark.parametrize("name", ["wong-4x4.npz", "wong-7x7-black.npz"])
 def test_the_blocks_of_tables_are_kept_in_the_one_cache(name, monkeypatch):
-    monkeypatch.setattr(cache, "BLOCKS", blocks := SizedCache(8 * MIB))
+    monkeypatch.setattr(cache, "_blocks", blocks := cache.sized_cache(8 * MIB))
     (path,) = (table.path for table in Table.installed() if table.path.name == name)
     assert Table(path).lookup(Wong().position(name[5:8]))
-    assert 0 < blocks._bytes <= 8 * MIB
+    assert 0 < blocks.currsize <= 8 * MIB
 
 
-def test_the_least_recently_used_makes_room():
-    recent = SizedCache(25_000)
-    for key in "abb":
-        recent.add(key, key, 10_000)
-    recent.get("a")
-    recent.add("c", "c", 10_000)
-    assert [recent.get(key) for key in "abc"] == ["a", None, "c"]
+def test_a_block_too_big_for_the_cache_is_still_read(monkeypatch):
+    monkeypatch.setattr(cache, "_blocks", cache.sized_cache(1000))
+    assert Table.open("wong-4x4.npz").lookup(Wong().position("4x4")) == (0, 0)

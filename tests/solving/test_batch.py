@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 
 from smallboard import Ganymede, OptionError, PositionError, Solver, Table, Wong
-from smallboard.solving import batch as batches
+from smallboard.solving.many import scheduler
+from smallboard.solving.many.scheduler import Scheduler
 from smallboard.tables.batch import Batch, notation_of
 from support import minimax, random_game, searching_solver
 
@@ -51,10 +52,10 @@ def test_with_no_time_the_bounds_hold(groups):
             assert lower == upper or not position.is_over
 
 
-def test_costly_rows_go_to_the_general_search(monkeypatch):
+def test_costly_rows_go_to_the_full_search(monkeypatch):
     positions = after(Wong().position("6x6"), 14, 6)
     expected = solve(searching_solver(), positions).lower.tolist()
-    monkeypatch.setattr(batches, "WORK_PER_THREAD", 5)
+    monkeypatch.setattr(scheduler, "WORK_PER_THREAD_IN_ARRAYS", 5)
     batch = solve(searching_solver(threads=2), positions)
     assert batch.lower.tolist() == batch.upper.tolist() == expected
 
@@ -87,14 +88,14 @@ def test_what_a_complete_table_lacks_is_searched():
 def test_a_costly_row_does_not_starve_those_after_it(monkeypatch):
     start, stop = Wong().position("9x9"), threading.Event()
     ending = random_game(start, random.Random(1))[-4]
-    solve_rows = batches._solve_rows
+    solve_rows = Scheduler._try_rows
 
-    def stopping_before_the_long_try(pool, batch, threads, work, seconds_left):
-        if work >= batches.WORK_PER_THREAD:
+    def stopping_before_the_long_try(self, batch, work):
+        if work >= scheduler.WORK_PER_THREAD_IN_ARRAYS:
             stop.set()
-        solve_rows(pool, batch, threads, work, seconds_left)
+        solve_rows(self, batch, work)
 
-    monkeypatch.setattr(batches, "_solve_rows", stopping_before_the_long_try)
+    monkeypatch.setattr(Scheduler, "_try_rows", stopping_before_the_long_try)
     batch = solve(searching_solver(), [start, ending], stop=stop)
     assert batch.lower[0] < batch.upper[0]
     assert batch.lower[1] == batch.upper[1] == minimax(ending)
@@ -106,15 +107,15 @@ def test_a_time_limit_ends_a_search_that_is_out_of_reach():
 
 
 def test_ctrl_c_stops_every_thread_and_leaves_the_solver_usable(monkeypatch):
-    solver, before, wait = searching_solver(threads=2), threading.active_count(), batches.wait
+    solver, before, wait = searching_solver(threads=2), threading.active_count(), scheduler.wait
 
     def interrupted(*arguments):
         os.kill(os.getpid(), signal.SIGINT)
         return wait(*arguments)
 
     with monkeypatch.context() as patch:
-        patch.setattr(batches, "wait", interrupted)
-        patch.setattr(batches, "WORK_PER_THREAD", 10**15)
+        patch.setattr(scheduler, "wait", interrupted)
+        patch.setattr(scheduler, "WORK_PER_THREAD_IN_ARRAYS", 10**15)
         with pytest.raises(KeyboardInterrupt):
             solve(solver, [Wong().position("9x9")] * 4)
     assert threading.active_count() == before

@@ -12,9 +12,10 @@ from smallboard.engine.search.transposition import TranspositionTable
 from smallboard.proof.branch import branches_of, favourite_of
 from smallboard.proof.deadline import Deadline, TimeUp
 from smallboard.proof.executors.threads import SearchThreads
-from smallboard.solving import deepening, query, timing
 from smallboard.solving.findings import _notation_order
-from smallboard.solving.timing import Shares
+from smallboard.solving.full import deepening, timing
+from smallboard.solving.full import search as full_search
+from smallboard.solving.full.timing import Shares
 from support import (
     assert_sound,
     margin,
@@ -89,7 +90,7 @@ def test_it_leaves_no_trace_in_bounds_or_the_transposition_table(start, monkeypa
     assert state() == before
 
 
-def test_wild_forecasts_change_no_bound_score_or_checkpoint(late, monkeypatch, tmp_path):
+def test_wild_estimates_change_no_bound_score_or_checkpoint(late, monkeypatch, tmp_path):
     rng, calls = random.Random(2), []
 
     def guess_wildly(branches, *_, **__):
@@ -99,7 +100,7 @@ def test_wild_forecasts_change_no_bound_score_or_checkpoint(late, monkeypatch, t
         yield
 
     monkeypatch.setattr(timing, "shares_of", lambda *_, **__: Shares(0, 1, 0))
-    monkeypatch.setattr(query, "deepening", guess_wildly)
+    monkeypatch.setattr(full_search, "deepening", guess_wildly)
     for number, position in enumerate(late[::8]):
         path = tmp_path / f"{number}.checkpoint"
         analysis = searching_solver(memory="1M").analyze(position, checkpoint=path)
@@ -122,7 +123,7 @@ def test_a_full_size_answer_is_marked_as_an_estimate(start, tmp_path):
 
 
 @pytest.mark.parametrize(("start", "moves"), list(zip(FULL_SIZE, (44, 20), strict=True)), ids=repr)
-def test_a_checkpoint_written_after_a_forecast_holds_only_proofs(
+def test_a_checkpoint_written_after_estimating_holds_only_proofs(
     start, moves, monkeypatch, tmp_path
 ):
     monkeypatch.setattr(timing, "shares_of", lambda *_, **__: Shares(0, 0.1, 0))
@@ -142,7 +143,7 @@ def test_the_exact_search_takes_over_late_in_the_game(start):
     assert play_out(position, answer.line).final_score == answer.score
 
 
-def test_a_stopped_forecast_gives_nothing():
+def test_a_stopped_heuristic_search_gives_nothing():
     search = search_for(FULL_SIZE[0])
     search.stopped = True
     assert HeuristicSearch().margin(search, search.game.node(FULL_SIZE[0]), 30, 0) is None
@@ -170,10 +171,10 @@ def test_a_hurried_answer_names_the_favourite_unless_a_far_bound_wins(komi, is_w
     def time_is_up(*_):
         raise TimeUp
 
-    monkeypatch.setattr(query, "SECONDS_BETWEEN_REPORTS", 10_000)
+    monkeypatch.setattr(full_search, "SECONDS_BETWEEN_REPORTS", 10_000)
     monkeypatch.setattr(timing, "shares_of", lambda *_, **__: Shares(0, 1000, 0))
-    monkeypatch.setattr(query, "deepening", favour_the_least_secure)
-    monkeypatch.setattr(query.Driver, "back_favourite", time_is_up)
+    monkeypatch.setattr(full_search, "deepening", favour_the_least_secure)
+    monkeypatch.setattr(full_search.Driver, "back_favourite", time_is_up)
     answer = searching_solver().solve(position, time_limit=2000, komi=komi)
     favourite, secured = seen
     assert favourite.lower < secured

@@ -6,8 +6,9 @@ import pytest
 
 from smallboard import Ganymede, OptionError, Wong
 from smallboard.proof import deadline
-from smallboard.solving import driver, query, timing
-from smallboard.solving.timing import Shares
+from smallboard.solving.full import driver, timing
+from smallboard.solving.full import search as full_search
+from smallboard.solving.full.timing import Shares
 from support import minimax, play_out, searching_solver
 
 OPENING = "c5 c3 f7 f8 c2 g3 e3 b5 d7 h7 h8 b7 g2 g5 h4 c1 h3 g8"
@@ -43,7 +44,7 @@ def test_the_time_left_is_a_range(every_report, small_jobs):
 
 @pytest.mark.parametrize("depth", [1, 2, 3, 4])
 def test_the_best_move_is_the_favourite_after_every_round_of_the_forecast(depth, monkeypatch):
-    plain, stop = query.deepening, threading.Event()
+    plain, stop = full_search.deepening, threading.Event()
 
     def stopping(*arguments):
         for done, _ in enumerate(plain(*arguments), start=1):
@@ -52,7 +53,7 @@ def test_the_best_move_is_the_favourite_after_every_round_of_the_forecast(depth,
                 stop.set()
 
     monkeypatch.setattr(timing, "shares_of", lambda *_, **__: Shares(0, 1000, 0))
-    monkeypatch.setattr(query, "deepening", stopping)
+    monkeypatch.setattr(full_search, "deepening", stopping)
     position = play_out(Wong().position("9x9"), OPENING.split())
     analysis = searching_solver().analyze(position, stop=stop)
     estimates = {value.move: value.estimate for value in analysis.moves}

@@ -7,6 +7,7 @@ import pytest
 from smallboard import Ganymede, Wong
 from smallboard.proof import coordinator, deadline
 from smallboard.proof.deadline import Deadline
+from smallboard.solver import core_of
 from support import play_out, searching_solver
 
 
@@ -20,11 +21,11 @@ def test_a_test_that_cannot_be_stopped_fits_the_time_left(limit, work, monkeypat
 def test_the_calling_thread_searches_little_near_the_limit(monkeypatch):
     monkeypatch.setattr(deadline, "monotonic", lambda: 0.0)
     position, limit = Wong().position("8x8"), Deadline(0.001)
-    with searching_solver()._session(position, None, limit) as session:
+    with core_of(searching_solver()).session(position, limit) as session:
         session.coordinator.deadline, root = limit, session.root(position)
         began = session.coordinator.search.work
         session.coordinator.test(root.node, root.branches, 1, work=0)
-        assert 0 < session.coordinator.search.work - began < coordinator.QUICK_WORK / 4
+        assert 0 < session.coordinator.search.work - began < coordinator.INLINE_WORK / 4
 
 
 def test_a_wide_analysis_lists_every_move_in_order_with_its_own_line():

@@ -4,10 +4,12 @@ import random
 
 import pytest
 
-from smallboard import Ganymede, Solver, Source, Wong
-from smallboard.errors import ContradictionError
+from smallboard import Ganymede, Solver, Source, TableError, Wong
 from smallboard.proof.coordinator import Coordinator
-from smallboard.solving import timing
+from smallboard.proof.deadline import Deadline
+from smallboard.solver import core_of
+from smallboard.solving.full import timing
+from smallboard.solving.request import Request
 from support import assert_sound, images, margin, minimax, play_out, random_game, searching_solver
 
 START = Wong().position("5x5")  # its score is +1
@@ -70,13 +72,13 @@ def test_whatever_the_limit_a_move_secures_what_is_said(late, vouch, tiny_jobs):
 
 def test_a_bound_that_no_move_reaches_is_never_an_answer(vouch):
     vouch(START, 3, 25)
-    with pytest.raises(ContradictionError):
+    with pytest.raises(TableError, match="vouched"):
         searching_solver().solve(START, outcome_only=True)
 
 
 def test_a_line_that_does_not_reach_its_score_is_never_an_answer(vouch):
     vouch(START, 1, 1, "c3")
-    with pytest.raises(ContradictionError):
+    with pytest.raises(TableError, match="vouched"):
         searching_solver().solve(START)
 
 
@@ -90,7 +92,7 @@ def test_the_search_finishes_a_tables_line(line, vouch):
 
 def test_one_stored_move_answers_at_once_when_no_line_is_wanted(vouch):
     vouch(START, 1, 1, "b2")
-    answer = searching_solver()._quick.answer(START, line=False, work=0)
+    answer = core_of(searching_solver()).try_quickly(Request(START, line=False), Deadline(), 0)
     assert (str(answer.best_move), answer.score, answer.secured) == ("b2", 1, 1)
 
 
@@ -129,19 +131,19 @@ def test_the_published_bound_may_take_nearly_all_of_the_limit(plies, vouch):
 
 def test_a_lost_side_keeps_its_limit_for_an_estimate(vouch, monkeypatch):
     start = Wong().position("9x9")
-    position, forecasts = random_game(start, random.Random(1))[4], []
-    forecasting = timing.Schedule.forecasting
+    position, left = random_game(start, random.Random(1))[4], []
+    estimating = timing.Schedule.estimating
     estimate = round(searching_solver().solve(position, node_limit=0).estimate)
 
     def noting(schedule):
-        forecasts.append(schedule._deadline.nodes_left)
-        return forecasting(schedule)
+        left.append(schedule._deadline.nodes_left)
+        return estimating(schedule)
 
-    monkeypatch.setattr(timing.Schedule, "forecasting", noting)
+    monkeypatch.setattr(timing.Schedule, "estimating", noting)
     for published in (30, estimate):
         vouch(start, published, 81)
         searching_solver().solve(position, node_limit=40_000)
-    plainly_lost, hopeful = forecasts
+    plainly_lost, hopeful = left
     assert plainly_lost > 20_000 > hopeful > 0
 
 

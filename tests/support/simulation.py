@@ -27,7 +27,7 @@ from smallboard.proof.branch import Branch, bounds_of, branches_of
 from smallboard.proof.coordinator import Coordinator
 from smallboard.proof.executors.dask.executor import least_seconds_for
 from smallboard.proof.frontier import Frontier
-from smallboard.proof.graph import UNBOUNDED, Graph, Node, Test
+from smallboard.proof.graph import INFINITE_MARGIN, Graph, Node, Test
 from smallboard.proof.job import Job, Report, Result
 
 
@@ -162,7 +162,7 @@ class _NoSearch:
         return None
 
     def known(self, *_: object) -> tuple[int, int]:
-        return -UNBOUNDED, UNBOUNDED
+        return -INFINITE_MARGIN, INFINITE_MARGIN
 
     def record(self, *_: object) -> None:
         pass

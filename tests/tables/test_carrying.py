@@ -9,7 +9,7 @@ from smallboard import Bounds, Ganymede, Side, Solver, Source, Table, Wong
 from smallboard.building.listing import build_listing
 from smallboard.tables.carrying import after_a_pass, carried_to
 from smallboard.tables.coverage import Coverage
-from smallboard.tables.entry import Entry, TableKey
+from smallboard.tables.entry import Reading, TableKey, for_side
 from smallboard.tables.table import layout_of
 from smallboard.tables.table_set import TableSet
 from support import SLIDES, children, descendants, play_out, random_game, searching_solver
@@ -41,13 +41,14 @@ def test_a_score_at_the_edge_of_a_book_outlasts_its_move_and_bounds_every_reply(
 ):
     table, complete = (as_text if is_text else built)(game, "4x3", 2), built(game, "4x3")
     solver = Solver(tables=[table], threads=1, memory="1M")
+    tables = TableSet([table], table.info.game, game.position(size).size)
     for seed in range(4):
         edge = random_game(game.position(size), random.Random(seed))[2]
         answer = solver.solve(edge, time_limit=0)
         after = edge.play(answer.best_move)
         assert solver.solve(after, time_limit=0).score == answer.score
         for reply in children(after):
-            held = TableSet([table], reply).entry(reply).bounds
+            held = for_side(reply.to_move, tables.read_with_carried(TableKey.of(reply)).margins)
             assert answer.score <= held.lower <= complete.lookup(reply).score <= held.upper
             assert (
                 Solver(tables=[table], memory="1K").solve(reply, time_limit=0).lower >= held.lower
@@ -80,9 +81,11 @@ def test_bounds_carry_to_the_same_board_after_a_pass(game, slack, built):
     for position in random.Random(1).sample(positions, 150):
         before = solver.solve(replace(position, passes=0))
         held = Bounds(before.score - slack, before.score + slack)
-        (lower, upper), _, line = after_a_pass(position, Entry(held, line=(before.best_move,)))
+        side = position.to_move
+        margins, move, _ = after_a_pass(position, Reading(for_side(side, held), before.best_move))
+        lower, upper = for_side(side, margins)
         assert lower <= complete.lookup(position).score <= upper <= lower + 2 * slack
-        assert lower <= complete.lookup(position.play(line[0])).score <= upper
+        assert lower <= complete.lookup(position.play(move)).score <= upper
 
 
 def test_a_book_answers_after_a_pass_for_a_board_that_it_holds_without_one(built):
@@ -103,3 +106,15 @@ def test_nothing_carries_by_a_move_that_no_look_up_finds(as_text, rewritten):
     table = Table.open(rewritten(as_text(Wong(), "3x3", 1), add_a_twin, reseal=True))
     after = Wong().position(".../.../xo. x")
     assert Solver(tables=[table], memory="1M").solve(after, line=False).score == -1
+
+
+def test_a_quick_answer_is_no_weaker_than_what_carries_over(built):
+    table, improved = built(Wong(), "4x4", 1), 0
+    start = Wong().position("4x4")
+    for position in children(start.play("a1")):
+        least = table.lookup(start.play("a1")).lower
+        asked = {"komi": -15.5, "outcome_only": True, "line": False}
+        answer = Solver(tables=[table], threads=1, memory="1M").solve(position, **asked)
+        assert answer.secured == answer.lower >= least
+        improved += searching_solver(memory="1M").solve(position, **asked).lower < least
+    assert improved

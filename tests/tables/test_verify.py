@@ -5,7 +5,7 @@ from contextlib import nullcontext
 
 import pytest
 
-from smallboard import Ganymede, Side, Table, TableError, Wong
+from smallboard import Ganymede, Side, Solver, Table, TableError, Wong
 from smallboard.building.verifier import random_ending
 from smallboard.building.verify import verify
 from smallboard.games.notation import read_move
@@ -151,15 +151,13 @@ def test_minimax_stays_small_where_a_pass_would_open_a_big_game(searcher):
 
 
 def test_catches_a_search_that_disagrees_with_minimax(built, searcher):
-    class Faulty:
-        _session = searcher._session
-
+    class Faulty(Solver):
         def solve(self, position, **options):
             answer = searcher.solve(position, **options)
             return dataclasses.replace(answer, lower=answer.lower + 1, upper=answer.upper + 1)
 
     with pytest.raises(RuntimeError, match="minimax"):
-        verify(built(Wong(), "3x3"), Faulty(), sample=10)
+        verify(built(Wong(), "3x3"), Faulty(tables=[], memory="1M"), sample=10)
 
 
 @pytest.mark.parametrize(

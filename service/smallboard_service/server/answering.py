@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Generic
 
 from smallboard import Answer, Progress, TableError
-from smallboard.tables.formats.cache import SizedCache
+from smallboard.tables.formats.cache import sized_cache
 from smallboard_service.server import priority
 from smallboard_service.server.calls import charge
 from smallboard_service.server.errors import too_busy
@@ -28,18 +28,18 @@ _CHEAP_WORK = ((20, 2000), (36, _WORK_TO_RECALL))
 
 
 @dataclass(frozen=True)
-class _Result(Generic[Reply]):
+class _Answered(Generic[Reply]):
     answer: Answer
     reply: Reply
     repeat: bytes | None
     """What to reply to the same question later, if that may be the same."""
 
     @staticmethod
-    def of(question: Question[Reply], answer: Answer) -> "_Result[Reply]":
+    def of(question: Question[Reply], answer: Answer) -> "_Answered[Reply]":
         repeat = None
         if question.is_repeatable and not answer.timed_out:
             repeat = question.reply(replace(answer, nodes=0, seconds=0.0)).SerializeToString()
-        return _Result(answer, question.reply(answer), repeat)
+        return _Answered(answer, question.reply(answer), repeat)
 
 
 class Answerer:
@@ -48,7 +48,7 @@ class Answerer:
     def __init__(self, limits: Limits) -> None:
         self.slots = SearchSlots(limits.max_searches, limits.max_waiting)
         self._limits = limits
-        self._recent = SizedCache[bytes](limits.recent_bytes)
+        self._recent = sized_cache(limits.recent_bytes)
         self.workers = Workers("quick")
         # For the look-ups of requests that will have to queue. At full pace they would slow the
         # loop, and new calls would expire before it took them in.
@@ -67,14 +67,15 @@ class Answerer:
         key = question.key
         if question.is_repeatable and (remembered := self._recent.get(key)) is not None:
             charge("recent")
-            return question.reply_type.FromString(remembered)
+            return question.reply_type.FromString(remembered[0])
         with blaming_the_server():
             if question.is_light and (answer := _cheaply(question, seconds)):
                 charge(answer.source, answer.nodes)
                 return question.reply(answer)
             result = await self._on_threads(question, seconds, timeout, on_report)
         if result.repeat is not None:
-            self._recent.add(key, result.repeat, len(key) + len(result.repeat))
+            with suppress(ValueError):  # it is too big to keep
+                self._recent[key] = result.repeat, len(key) + len(result.repeat)
         return result.reply
 
     async def _on_threads(
@@ -83,22 +84,21 @@ class Answerer:
         seconds: Seconds,
         timeout: float | None,
         on_report: Callable[[Reply], None],
-    ) -> _Result[Reply]:
+    ) -> _Answered[Reply]:
         now = time.monotonic()
         end = now + seconds.most
-        result: _Result[Reply] | None = None
+        result: _Answered[Reply] | None = None
         nodes, searched = 0, 0.0  # of the turns in a slot that have ended
 
-        def in_all(answer: Answer) -> _Result[Reply]:
-            answer = replace(answer, nodes=nodes + answer.nodes, seconds=searched + answer.seconds)
-            return _Result.of(question, answer)
+        def in_all(answer: Answer) -> _Answered[Reply]:
+            return _Answered.of(question, replace(answer, seconds=searched + answer.seconds))
 
         def on_progress(progress: Progress) -> None:
             nonlocal result
             result = in_all(progress.answer)
             on_report(result.reply)
 
-        def ask(until: float, stop: threading.Event | None = None) -> _Result[Reply]:
+        def ask(until: float, stop: threading.Event | None = None) -> _Answered[Reply]:
             left = max(until - time.monotonic(), 0)
             soft = None if seconds.soft is None else max(now + seconds.soft - time.monotonic(), 0)
             answer = question.ask(
@@ -108,15 +108,15 @@ class Answerer:
 
         is_busy = seconds.usual > 0 and self.slots.all_busy
 
-        def unless_it_must_queue() -> _Result[Reply] | None:
+        def unless_it_must_queue() -> _Answered[Reply] | None:
             if not question.is_light:
                 if answer := _cheaply(question, seconds):
-                    return _Result.of(question, answer)
+                    return _Answered.of(question, answer)
                 if is_busy and _must_search(question):
                     return None
             return ask(now)
 
-        async def look_up() -> _Result[Reply]:
+        async def look_up() -> _Answered[Reply]:
             latest = latest_start(timeout)
             must_queue = is_busy and question.is_light and _must_search(question)
             if not must_queue and (known := await self.workers.run(unless_it_must_queue, latest)):
@@ -127,7 +127,7 @@ class Answerer:
                 raise queue_is_full()
             return await self._slow_workers.run(lambda: ask(now), latest)
 
-        def search(stop: threading.Event) -> _Result[Reply]:
+        def search(stop: threading.Event) -> _Answered[Reply]:
             nonlocal result, nodes, searched
             result = ask(end, stop)
             nodes, searched = result.answer.nodes, result.answer.seconds

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from smallboard import Solver
 from smallboard.options import LEAST_MEMORY
-from smallboard.tables.formats.cache import BLOCKS
+from smallboard.solver import core_of
+from smallboard.tables.formats.cache import limit_blocks
 
 _MIB = 1 << 20
 # What the caches of one thread's search can reach: Ganymede's are fixed, and Wong's grow.
@@ -33,5 +34,5 @@ class Budget(NamedTuple):
         return cls(max(rest, LEAST_MEMORY), max(blocks, 8 * _MIB), replies, max(searches, 4))
 
     def bound_caches(self, solver: Solver) -> None:
-        BLOCKS.capacity = self.table_blocks
-        solver._quick.idle.most = self.idle_searches
+        limit_blocks(self.table_blocks)
+        core_of(solver).searches.most_idle = self.idle_searches

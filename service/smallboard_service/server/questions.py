@@ -1,21 +1,23 @@
 """The requests about one position: how each is put to the solver, and how its answer is worded."""
 
-import math
+import threading
 from abc import ABC, abstractmethod
-from functools import partial
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable
+from typing import Generic, TypeVar
 
 from google.protobuf.message import Message
 
-from smallboard import Analysis, Answer, Opponent, Position, Solver
+from smallboard import Analysis, Answer, Opponent, Position, Progress, Solver
 from smallboard.play.opponent import STRONGEST
-from smallboard.solving.quick import quick_work
+from smallboard.proof.deadline import Deadline
+from smallboard.solver import core_of
+from smallboard.solving.request import Request
 from smallboard_service.server.limits import check_question, node_limit_of
 from smallboard_service.v1 import solver_pb2 as pb
 from smallboard_service.wire import encoding, messages
 
 Reply = TypeVar("Reply", bound=Message)
-Request = (
+AskingMessage = (
     pb.EvaluateRequest
     | pb.EvaluateManyRequest
     | pb.AnalyzeRequest
@@ -37,7 +39,7 @@ class Question(ABC, Generic[Reply]):
     def __init__(
         self,
         solver: Solver,
-        request: Request,
+        request: AskingMessage,
         *,
         every_move: bool = False,
         line: bool = False,
@@ -46,7 +48,7 @@ class Question(ABC, Generic[Reply]):
     ) -> None:
         check_question(request.position, request.options)
         self.options = request.options
-        self._solver = solver
+        self._core = core_of(solver)
         self._asked = request.position
         self._position: Position | None = None
         self._every_move, self._line, self._lines = every_move, line, lines
@@ -73,37 +75,32 @@ class Question(ABC, Generic[Reply]):
 
     def ask_cheaply(self, work: int) -> Answer | None:
         """The whole answer, if the tables and a search of no more than `work` give it."""
-        quick, komi = self._solver._quick, self.options.komi
-        if self._node_limit is not None:
-            work = min(work, quick_work(math.inf, self._node_limit))
-        if self._every_move:
-            return quick.analysis(
-                self.position, komi=komi, line=self._line, lines=self._lines, work=work
-            )
-        outcome_only = self.options.outcome_only
-        return quick.answer(
-            self.position, komi=komi, outcome_only=outcome_only, line=self._line, work=work
-        )
+        return self._core.try_quickly(self._request(), Deadline(node_limit=self._node_limit), work)
 
     def knows_outcome(self, work: int) -> bool:
         """Whether the tables and a search of no more than `work` show who wins."""
-        quick, komi = self._solver._quick, self.options.komi
-        return bool(
-            quick.answer(self.position, komi=komi, outcome_only=True, line=False, work=work)
-        )
+        request = Request(self.position, self.options.komi, self.options.komi, line=False)
+        return self._core.try_quickly(request, Deadline(), work) is not None
 
-    def ask(self, nodes: int, **limits: Any) -> Answer:
-        """`nodes` have been searched already. The other `limits` are those of `Solver.solve`."""
-        solver, options = self._solver, self.options
-        analyze = partial(solver.analyze, lines=self._lines, top=self._top)
-        ask = analyze if self._every_move else solver.solve
-        return ask(
-            self.position,
-            node_limit=None if self._node_limit is None else max(self._node_limit - nodes, 0),
-            komi=options.komi,
-            outcome_only=options.outcome_only,
-            line=self._line,
-            **limits,
+    def ask(
+        self,
+        nodes: int,
+        *,
+        time_limit: float,
+        soft_time_limit: float | None,
+        stop: threading.Event | None,
+        on_progress: Callable[[Progress], None],
+    ) -> Answer:
+        """`nodes` have been searched already. They count against the limit, and in the answer."""
+        deadline = Deadline(time_limit, stop, self._node_limit, soft_time_limit)
+        deadline.earlier_nodes = nodes
+        return self._core.answer(self._request(), deadline, on_progress)
+
+    def _request(self) -> Request:
+        komi = self.options.komi
+        level = komi if self.options.outcome_only else None
+        return Request(
+            self.position, komi, level, self._line, self._every_move, self._lines, self._top
         )
 
     @abstractmethod
@@ -113,7 +110,7 @@ class Question(ABC, Generic[Reply]):
 class EvaluateQuestion(Question[pb.Evaluation]):
     reply_type = pb.Evaluation
 
-    def __init__(self, solver: Solver, request: Request) -> None:
+    def __init__(self, solver: Solver, request: AskingMessage) -> None:
         super().__init__(solver, request, line=not request.options.skip_line)
 
     def reply(self, answer: Answer) -> pb.Evaluation:
@@ -123,7 +120,7 @@ class EvaluateQuestion(Question[pb.Evaluation]):
 class AnalyzeQuestion(Question[pb.AnalyzeResponse]):
     reply_type = pb.AnalyzeResponse
 
-    def __init__(self, solver: Solver, request: Request) -> None:
+    def __init__(self, solver: Solver, request: AskingMessage) -> None:
         line, lines = not request.options.skip_line, request.options.move_lines
         top = request.options.top or None
         super().__init__(solver, request, every_move=True, line=line, lines=lines, top=top)

@@ -9,7 +9,7 @@ from smallboard.engine.search.alphabeta import Search
 from smallboard.games.position import Position
 from smallboard.proof.certificates.verdict import Testimony, Verdict
 from smallboard.saving import OnProgress
-from smallboard.solving.session import Session
+from smallboard.solving.full.session import Session
 from smallboard.tables.entry import Bounds, Entry, TableKey, for_side
 from smallboard.tables.formats.layout import Layout
 from smallboard.tables.formats.orientation import class_of
@@ -65,8 +65,8 @@ class Claims:
     def _add(self, position: Position, bounds: Bounds) -> None:
         key = class_of(position)
         if (held := self._bounds.setdefault(key, bounds)) != bounds:
-            check_agrees(self._archive, position, bounds, held, "another entry gives")
-            self._bounds[key] = Bounds(max(held.lower, bounds.lower), min(held.upper, bounds.upper))
+            source = "another entry gives"
+            self._bounds[key] = check_agrees(self._archive, position, bounds, held, source)
 
     def _tests(self, bounds: Bounds) -> Iterator[tuple[int, bool]]:
         """Targets, and whether each must be reached. A bound that any game has needs no test."""

@@ -7,13 +7,12 @@ import numpy as np
 from smallboard.building.settling import Settled
 from smallboard.building.workspace import Arrays
 from smallboard.errors import ContradictionError
-from smallboard.games.move import Move
 from smallboard.games.position import Position
 from smallboard.proof.graph import Node
-from smallboard.tables.entry import Bounds, TableKey, for_side
+from smallboard.tables.entry import Bounds, TableKey, for_side, intersection
 from smallboard.tables.formats import text
-from smallboard.tables.formats.compact import Row, RowCodec
-from smallboard.tables.formats.orientation import class_of, orientation_of
+from smallboard.tables.formats.compact import RowCodec, StoredRow
+from smallboard.tables.formats.orientation import class_of, folded
 
 
 class Contents:
@@ -42,11 +41,9 @@ class Contents:
         self._saved_rows += self._codec.row(key, *settled)
 
     def list(self, key: TableKey, margins: Bounds) -> None:
-        if (held := self._margins.setdefault(key.node, margins)) != margins:
-            margins = Bounds(max(held.lower, margins.lower), min(held.upper, margins.upper))
-            if margins.lower > margins.upper:
-                raise ContradictionError(f"two proofs disagree about {key.node}: trust neither")
-            self._margins[key.node] = margins
+        if (joint := intersection([self._margins.get(key.node, margins), margins])) is None:
+            raise ContradictionError(f"two proofs disagree about {key.node}: trust neither")
+        self._margins[key.node] = joint
         self._listed[key] = None
 
     def list_settled(self, key: TableKey) -> TableKey | None:
@@ -56,14 +53,11 @@ class Contents:
         self._with_moves.add(key.node)
         if move is None:
             return None
-        after = self.after(key, move)
+        after = class_of(self._start.game.after(key.position(self._start), move))
         self.list(after, Bounds(-margins.upper, -margins.lower))
         return after
 
-    def after(self, key: TableKey, move: Move) -> TableKey:
-        return class_of(self._start.game.after(key.position(self._start), move))
-
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[StoredRow]:
         """A position with a move keeps the bound that its move secures."""
         for key in self._listed:
             margins = self._margins[key.node]
@@ -81,10 +75,6 @@ class Contents:
             yield codec.key_in(row), Settled(codec.margins_in(row), codec.move_in(row))
         # Version 0.1.0 saved lines of text.
         for name, fields in text.fields_of(bytes(arrays.get("entries", b""))).items():
-            position, orientation = (
-                self._start.game.position(name),
-                orientation_of(self._start.size),
-            )
-            *_, turn = orientation.least(*TableKey.of(position)[:2])
-            bounds, _, line = text.entry_of(fields).turned(orientation.into[turn])
-            yield class_of(position), Settled(for_side(position.to_move, bounds), *line[:1])
+            key, symmetry = folded(self._start.game.position(name))
+            bounds, _, line = text.entry_of(fields).turned(symmetry.into)
+            yield key, Settled(for_side(key.side, bounds), *line[:1])

@@ -10,10 +10,10 @@ from smallboard.games.move import Move
 from smallboard.games.position import Position
 from smallboard.proof.graph import Node
 from smallboard.saving import OnProgress
-from smallboard.solving.session import Session
+from smallboard.solving.full.session import Session
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.entry import Bounds, TableKey, turned_moves
-from smallboard.tables.formats.orientation import class_of, orientation_of
+from smallboard.tables.formats.orientation import class_of, folded
 
 _BATCH = 512
 
@@ -144,11 +144,7 @@ class Grower:
                 self.lines[key.node] = [move, *self._line_from(after)]
 
     def _line_from(self, position: Position) -> Sequence[Move]:
-        (mover, other, passes, _), orientation = (
-            TableKey.of(position),
-            orientation_of(position.size),
-        )
-        mover, other, turn = orientation.least(mover, other)
-        if line := self.lines.get((mover, other, passes)):
-            return turned_moves(line, orientation.back[turn])
+        key, symmetry = folded(position)
+        if line := self.lines.get(key.node):
+            return turned_moves(line, symmetry.back)
         return self._settler.line_from(position)

@@ -18,8 +18,8 @@ from smallboard.options import check_time_limit
 from smallboard.proof.certificates.verdict import Testimony
 from smallboard.proof.deadline import Deadline
 from smallboard.saving import OnProgress
-from smallboard.solver import Solver
-from smallboard.solving.session import Session
+from smallboard.solver import Solver, core_of
+from smallboard.solving.full.session import Session
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.formats import compact
 from smallboard.tables.formats.archive import Archive
@@ -59,7 +59,9 @@ def build_listing(
     owner = replace(coverage, costliest=0).command(time_limit) + flags
     file = checked_output(output, coverage, command, force, [each.path for each in solver.tables])
     with workspace_for(file, owner, start) as workspace:
-        with solver._session(start, workspace.checkpoint, Deadline(), check=check) as session:
+        with core_of(solver).session(
+            start, Deadline(), workspace.checkpoint, check=check
+        ) as session:
             if at_least is not None:
                 winner, margin = _winner(session, coverage, at_least, on_progress)
                 coverage = replace(coverage, strategy=winner)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from smallboard.answer import Answer
 from smallboard.building.at_least import prove_at_least
 from smallboard.building.tries import try_each, try_test
 from smallboard.engine.search.alphabeta import Search
@@ -12,8 +13,9 @@ from smallboard.games.move import Move
 from smallboard.games.position import Position
 from smallboard.proof.deadline import Deadline
 from smallboard.proof.graph import Node
-from smallboard.solving.query import Query, Question
-from smallboard.solving.session import Session
+from smallboard.solving.full.search import FullSearch
+from smallboard.solving.full.session import Session
+from smallboard.solving.request import Request
 from smallboard.tables.entry import Bounds, TableKey, for_side
 
 _LEADERS = 6
@@ -60,15 +62,16 @@ class Settler:
 
     def line_from(self, position: Position) -> list[Move]:
         """Best play, to the end unless the time runs out."""
-        return self._query(position).solve(line=True).line
+        return self._solve(position, line=True).line
 
-    def _query(self, position: Position) -> Query:
-        return Query(self._session, Question(position), Deadline(self._time_limit))
+    def _solve(self, position: Position, line: bool) -> Answer:
+        request = Request(position, line=line)
+        return FullSearch(self._session, request, Deadline(self._time_limit)).run()
 
     def _search(self, key: TableKey) -> Settled:
         position = key.position(self._start)
         if self._margin is None:
-            answer = self._query(position).solve(line=False)
+            answer = self._solve(position, line=False)
         else:
             score = self._margin if key.side is Side.BLACK else 1 - self._margin
             answer = prove_at_least(self._session, position, score)

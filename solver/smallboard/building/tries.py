@@ -7,8 +7,9 @@ from contextlib import suppress
 from typing import TypeVar
 
 from smallboard.engine.search.alphabeta import Search
+from smallboard.proof.coordinator import TooCostlyError
 from smallboard.proof.graph import Node
-from smallboard.solving.session import Session
+from smallboard.solving.full.session import Session
 
 Item = TypeVar("Item", bound=Hashable)
 Result = TypeVar("Result")
@@ -16,10 +17,6 @@ Result = TypeVar("Result")
 # Beyond this much work, the proof graph's better order of moves pays for itself.
 WORK_OF_A_TRY = 400_000
 _WORK_OF_A_GLANCE = 500
-
-
-class _TooCostlyError(Exception):
-    pass
 
 
 def try_test(search: Search, node: Node, target: int) -> int:
@@ -30,7 +27,7 @@ def try_test(search: Search, node: Node, target: int) -> int:
     if child := search.securing_child(node, target):
         return -try_test(search, child, 1 - target)
     if (bound := search.test(node, target, WORK_OF_A_TRY)) is None:
-        raise _TooCostlyError
+        raise TooCostlyError
     return bound
 
 
@@ -46,7 +43,7 @@ def try_each(
                 item = waiting.popleft()
             except IndexError:
                 return
-            with suppress(_TooCostlyError):
+            with suppress(TooCostlyError):
                 results[item] = attempt(search, item)
 
     futures = [threads.start(work) for _ in range(min(threads.count, len(waiting)))]

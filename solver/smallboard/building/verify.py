@@ -1,12 +1,9 @@
 """Checks that a table is right, and not only undamaged."""
 
-from __future__ import annotations
-
 import random
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -17,13 +14,11 @@ from smallboard.games.position import Position
 from smallboard.proof.certificates.verdict import Testimony
 from smallboard.proof.deadline import Deadline
 from smallboard.saving import OnProgress
+from smallboard.solver import Solver, core_of
 from smallboard.tables.batch import notation_of
 from smallboard.tables.entry import Bounds
 from smallboard.tables.formats.layout import Layout
 from smallboard.tables.table import Table, layout_of
-
-if TYPE_CHECKING:
-    from smallboard.solver import Solver
 
 ENTRIES_PER_SEARCH = 100
 ENTRIES_PER_ENDING = 20
@@ -95,7 +90,7 @@ def verify(
     claims = Claims(layout)
     for position, entry in searched:
         claims.add(position, entry)
-    with solver._session(start, None, Deadline(), check=check) as session:
+    with core_of(solver).session(start, Deadline(), check=check) as session:
         claims.prove(session, on_progress)
     report.searches = len(searched)
     if session.certifier:

@@ -2,29 +2,28 @@
 
 import threading
 from collections.abc import Callable, Generator, Iterable
-from contextlib import ExitStack, closing
-from dataclasses import replace
+from contextlib import closing
 from functools import partial
 
 import click
 
-from smallboard import Answer, InputError, OptionError, Progress
-from smallboard.cli.options import FileOfPositions, SolverSource
+from smallboard import Answer, InputError, OptionError, Progress, Solver
+from smallboard.cli.options import FileOfPositions
 from smallboard.cli.options.input_file import opened_input
-from smallboard.cli.searching import Method, Search, stop_on_interrupt
+from smallboard.cli.searching import SearchOptions, stop_on_interrupt
 from smallboard.cli.text.progress import FileProgressBar
 from smallboard.cli.text.rows import Form
+from smallboard.files.given import Given, GoodRow
 from smallboard.files.lines import count_lines
-from smallboard.files.questions import Given, Question
 from smallboard.files.reading import read_rows
 from smallboard.files.rows import BadRow
-from smallboard.files.solving import Ask, Result, solve_in_turn, solve_side_by_side
-from smallboard.options import LEAST_MEMORY, memory_bytes, thread_count
+from smallboard.solver import core_of
+from smallboard.solving.many.ahead import read_ahead
+from smallboard.solving.many.scheduler import Scheduler
+from smallboard.solving.request import Request
 
-_MOST_MEMORY_A_FIRST_TRY = 64 << 20
 
-
-def search_file(file: FileOfPositions, search: Search, method: Method[Answer], form: Form) -> None:
+def search_file(file: FileOfPositions, search: SearchOptions, form: Form) -> None:
     """Print the answer to each row. Raises InputError at the end if any row was bad."""
     for flag, value in search.proof_flags.items():
         if value is not None:
@@ -36,12 +35,12 @@ def search_file(file: FileOfPositions, search: Search, method: Method[Answer], f
         stop_on_interrupt() as stop,
         FileProgressBar(lambda: count_lines(stream) if stream.seekable() else None) as bar,
     ):
-        rows = map(given.question, read_rows(stream, file.encoding))
+        rows = map(given.read, read_rows(stream, file.encoding))
         try:
-            with closing(_results(rows, search, method, stop, bar.callback)) as results:
-                for result in results:
-                    with bar.advancing_to(result.line):
-                        printer.show(result)
+            with closing(_answers(rows, search, stop, bar.callback)) as answers:
+                for row, answer in answers:
+                    with bar.advancing_to(row.line):
+                        printer.show(row, answer)
         except Exception as error:
             if printer.last_line:
                 error.add_note(f"(stopped after line {printer.last_line})")
@@ -53,7 +52,7 @@ def search_file(file: FileOfPositions, search: Search, method: Method[Answer], f
 
 
 class _Printer:
-    """Prints each result, and each warning once."""
+    """Prints each row's answer or error, and each warning once."""
 
     def __init__(self, form: Form) -> None:
         self.last_line = 0
@@ -62,17 +61,17 @@ class _Printer:
         self._first_bad: BadRow | None = None
         self._warnings: set[str] = set()
 
-    def show(self, result: Result) -> None:
-        if isinstance(result, BadRow):
-            self._first_bad = self._first_bad or result
+    def show(self, row: GoodRow | BadRow, answer: Answer | None) -> None:
+        if isinstance(row, BadRow):
+            self._first_bad = self._first_bad or row
             self._bad_rows += 1
         else:
-            for warning in result.question.warnings:
+            for warning in row.warnings:
                 self._warn(warning)
         if not self._rows:  # only now, so that a refusal stands alone
             self._show_header()
-        click.echo(self._form.render(result))
-        self._rows, self.last_line = self._rows + 1, result.line
+        click.echo(self._form.render(row, answer))
+        self._rows, self.last_line = self._rows + 1, row.line
 
     def finish(self) -> None:
         if not self._rows:
@@ -92,34 +91,26 @@ class _Printer:
             click.echo(f"Warning: {warning}.", err=True)
 
 
-def _results(
-    rows: Iterable[Question | BadRow],
-    search: Search,
-    method: Method[Answer],
+def _answers(
+    rows: Iterable[GoodRow | BadRow],
+    search: SearchOptions,
     stop: threading.Event,
     on_progress: Callable[[Progress], None] | None,
-) -> Generator[Result]:
-    def asking(source: SolverSource, **arguments: object) -> Ask:
-        solver = stack.enter_context(source.open())
-        return partial(method(solver), **search.extent, **arguments)
+) -> Generator[tuple[GoodRow | BadRow, Answer | None]]:
+    def request_of(row: GoodRow | BadRow) -> Request | None:
+        return None if isinstance(row, BadRow) else search.request(row.position, row.komi or 0.0)
 
-    source, limit = search.source, search.time_limit
-    with ExitStack() as stack:
-        if pair := _divided(source):
-            first, second = asking(pair[0]), asking(pair[1], on_progress=on_progress)
-            threads = thread_count(source.threads)
-            again = second if search.node_limit is None else None  # or a row would get it twice
-            yield from solve_side_by_side(rows, first, again, threads, limit, stop)
-        else:
-            yield from solve_in_turn(rows, asking(source, on_progress=on_progress), limit, stop)
-
-
-def _divided(source: SolverSource) -> tuple[SolverSource, SolverSource] | None:
-    """One solver for first tries and one for hard rows, if rows can be tried side by side."""
-    if source.server is not None:
-        return None  # it gives each search all its cores, and counts a wait as time spent
-    threads, memory = thread_count(source.threads), memory_bytes(source.memory)
-    share = min(memory // 2, threads * _MOST_MEMORY_A_FIRST_TRY)
-    if threads == 1 or share < LEAST_MEMORY:
-        return None
-    return replace(source, threads=1, memory=share), replace(source, memory=memory - share)
+    with search.source.open() as solver:
+        if isinstance(solver, Solver):
+            with Scheduler(core_of(solver), stop) as scheduler:
+                limits = search.time_limit, search.node_limit
+                yield from scheduler.answers(rows, request_of, *limits, on_progress)
+            return
+        # One at a time, as a server gives each search all its cores, and counts a wait as spent.
+        ask = partial(
+            search.ask, solver, time_limit=search.time_limit, stop=stop, on_progress=on_progress
+        )
+        with closing(read_ahead(rows, 1, stop)) as ready:
+            for row in ready:
+                request = request_of(row)
+                yield row, request and ask(request.position, komi=request.komi)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -17,22 +17,19 @@ from smallboard import Answer, OptionError, Position, Solver
 from smallboard.cli.options import Output, SolverSource, warn_of_unused_tables
 from smallboard.cli.text.progress import ProgressBar
 from smallboard.engine import is_plainly_too_big
-from smallboard.options import check_komi, check_limits
+from smallboard.options import check_komi, check_limits, check_top
 from smallboard.saving import Kind, OutputFile, writing
 from smallboard.saving.outputs import check_search_files
 from smallboard.saving.paths import is_same_file
+from smallboard.solving.request import Request
 
 if TYPE_CHECKING:
     from smallboard_service import Client
 
-AnswerT = TypeVar("AnswerT", bound=Answer)
-Method: TypeAlias = Callable[["Solver | Client"], Callable[..., AnswerT]]
-"""Picks `solve` or `analyze`, and gives it the arguments that only it takes."""
-
 
 @dataclass(frozen=True, kw_only=True)
-class Search:
-    """A search as `options.search_options` describes it."""
+class SearchOptions:
+    """What the flags of `solve` or `analyze` ask for."""
 
     source: SolverSource
     time_limit: float | None
@@ -43,13 +40,17 @@ class Search:
     checkpoint: Path | None
     certificate: Path | None = None
     check: bool = False
+    is_analysis: bool = False
+    lines: bool = False
+    top: int | None = None
 
     @classmethod
-    def of(cls, options: dict[str, Any]) -> Search:
+    def of(cls, options: dict[str, Any]) -> SearchOptions:
         source = SolverSource.taken_from(options)
         return cls(source=source, **options)
 
     def __post_init__(self) -> None:
+        check_top(self.top)
         check_komi(self.komi)
         check_limits(self.time_limit, self.node_limit)
         self.source.refuse_with_server(self.proof_flags)
@@ -67,30 +68,36 @@ class Search:
             "--check": self.check or None,
         }
 
-    @property
-    def extent(self) -> dict[str, Any]:
-        """The arguments that say how much is to be found, and in how many nodes."""
-        line = not self.no_line
-        return {"outcome_only": self.outcome_only, "line": line, "node_limit": self.node_limit}
+    def request(self, position: Position, komi: float) -> Request:
+        level = komi if self.outcome_only else None
+        return Request(
+            position, komi, level, not self.no_line, self.is_analysis, self.lines, self.top
+        )
 
-    def run(
-        self,
-        position: Position,
-        method: Method[AnswerT],
-        render: Callable[[AnswerT], str],
-        output: Output,
-    ) -> None:
-        """Ask `method` of the solver and show its answer, even one that Ctrl-C cut short."""
+    def ask(self, solver: Solver | Client, position: Position, **arguments: Any) -> Answer:
+        """That request by the public methods, which a client has too. `arguments` come first."""
+        own = {"outcome_only": self.outcome_only, "line": not self.no_line}
+        arguments = {**own, "node_limit": self.node_limit, **arguments}
+        if self.is_analysis:
+            return solver.analyze(position, lines=self.lines, top=self.top, **arguments)
+        return solver.solve(position, **arguments)
+
+    def run(self, position: Position, render: Callable[[Any], str], output: Output) -> None:
+        """Ask the solver and show its answer, even one that Ctrl-C cut short."""
         svg = OutputFile(output.svg, force=output.force) if output.svg else None
         is_stdout_taken = any(map(_is_stdout, (output.svg, self.certificate, self.checkpoint)))
         with stop_on_interrupt() as stop:
             with self.source.open() as solver, ProgressBar() as bar:
                 self._check_files(solver, svg, output.force)
                 warn_of_unused_tables(solver, position)
-                if isinstance(solver, Solver) and self._is_too_big(solver, position, method):
+                if isinstance(solver, Solver) and self._is_too_big(solver, position):
                     self._warn_too_big()
-                answer = method(solver)(
-                    position, stop=stop, on_progress=bar.callback, **self._arguments(output.force)
+                answer = self.ask(
+                    solver,
+                    position,
+                    stop=stop,
+                    on_progress=bar.callback,
+                    **self._arguments(output.force),
                 )
             if stop.is_set():
                 click.echo("\nInterrupted. This is what was proven.", err=True)
@@ -110,7 +117,7 @@ class Search:
         check_search_files(self.checkpoint, outputs, inputs)
 
     def _arguments(self, force: bool) -> dict[str, Any]:
-        arguments = {"komi": self.komi, **self.extent}
+        arguments: dict[str, Any] = {"komi": self.komi}
         if self.time_limit is not None:
             started: float = click.get_current_context().obj
             arguments["time_limit"] = max(0.0, started + self.time_limit - time.monotonic())
@@ -120,17 +127,14 @@ class Search:
             arguments |= {"check": self.check, "certificate": self.certificate, "force": force}
         return arguments
 
-    def _is_too_big(self, solver: Solver, position: Position, method: Method[AnswerT]) -> bool:
+    def _is_too_big(self, solver: Solver, position: Position) -> bool:
         """It is not, if the tables have the answer, and no fresh proof is wanted."""
         if not is_plainly_too_big(position):
             return False
         if self.check or self.certificate or not any(t.lookup(position) for t in solver.tables):
             return True
-        outcome_only = self.outcome_only  # and no line, which is soon found once the score is known
-        known = method(solver)(
-            position, time_limit=0, komi=self.komi, outcome_only=outcome_only, line=False
-        )
-        return known.timed_out
+        # With no line, which is soon found once the score is known.
+        return self.ask(solver, position, time_limit=0, komi=self.komi, line=False).timed_out
 
     def _warn_too_big(self) -> None:
         advice = (

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple, Self
 
-from smallboard.answer import Value, outcome_of
+from smallboard.answer import Value
 from smallboard.games.grid import Side
+from smallboard.solving.findings import value_fields
 
 
 class Margins(NamedTuple):
@@ -21,11 +22,4 @@ class Margins(NamedTuple):
 
     def value(self, side: Side, komi: float) -> Value:
         """The inverse of `of`, with the guess brought within the bounds."""
-        lower, upper = sorted((side.sign * self.lower, side.sign * self.upper))
-        guess = min(max(side.sign * self.guess, lower), upper)
-        return Value(
-            lower=lower,
-            upper=upper,
-            outcome=outcome_of(lower, upper, komi),
-            estimate=None if lower == upper else round(guess, 1) + 0.0,
-        )
+        return Value(**value_fields(side, *self, komi))

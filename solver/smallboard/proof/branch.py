@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from smallboard.engine.search.alphabeta import Search
 from smallboard.errors import ContradictionError
-from smallboard.proof.graph import UNBOUNDED, Node
+from smallboard.proof.graph import INFINITE_MARGIN, Node
 
 
 @dataclass(slots=True, eq=False)
@@ -17,8 +17,8 @@ class Branch:
     node: Node
     codes: list[int]
     estimate: float
-    lower: int = -UNBOUNDED
-    upper: int = UNBOUNDED
+    lower: int = -INFINITE_MARGIN
+    upper: int = INFINITE_MARGIN
 
     @property
     def guess(self) -> float:
@@ -31,7 +31,7 @@ class Branch:
         """Whether it is still unknown if the move reaches `target`."""
         return self.lower < target <= self.upper
 
-    def narrow(self, lower: int = -UNBOUNDED, upper: int = UNBOUNDED) -> None:
+    def narrow(self, lower: int = -INFINITE_MARGIN, upper: int = INFINITE_MARGIN) -> None:
         if lower > self.lower:
             self.lower = lower
         if upper < self.upper:

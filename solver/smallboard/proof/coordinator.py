@@ -18,13 +18,17 @@ from smallboard.proof.job import Job
 from smallboard.proof.selection import choose
 
 # In the engine's units of work, of which a core does one to five million a second.
-QUICK_WORK = 4_000  # too little to be worth a thread, or to delay a stop
+INLINE_WORK = 4_000  # done on the calling thread: too little to be worth a job, or to delay a stop
 LEAST_BUDGET = 200_000
 MOST_BUDGET = 500_000_000
 MOST_EFFORT = 2_000_000
 # A job's budget is this fraction of the work so far, shared among two threads or more. So the last
 # jobs are short beside the whole, and their number grows only with the logarithm of the proof.
 _JOBS_PER_THREAD = 16
+
+
+class TooCostlyError(Exception):
+    """A try has used up its work, and is given up."""
 
 
 class Coordinator:
@@ -41,6 +45,8 @@ class Coordinator:
         self.deadline = Deadline()
         self.work = 0
         """That of all the jobs so far."""
+        self.work_limit = math.inf
+        """Past this it starts no job, and raises TooCostlyError."""
         self._seconds = 0.0
         self._executor = executor
         self._checkpoint = checkpoint
@@ -72,10 +78,12 @@ class Coordinator:
         """Spend about this much more work on the test, and say whether it is decided."""
         limit = self.work + work
         self.frontier.review(root)
-        self._run_quick_tests(root)
+        self._test_inline(root)
         while not root.is_decided and self.work < limit:
             self.deadline.check()
-            most = max(min(work, self._work_to_the_node_limit()), QUICK_WORK)
+            if self.work > self.work_limit:
+                raise TooCostlyError
+            most = max(min(work, self._work_to_the_node_limit()), INLINE_WORK)
             self._dispatch(root, int(min(self._budget(root), most)))
             if not root.is_decided:
                 self._collect(self._executor.finished(self._jobs, self.deadline.patience))
@@ -85,16 +93,16 @@ class Coordinator:
                 self._checkpoint.save()
         return root.is_decided
 
-    def _run_quick_tests(self, root: Goal) -> None:
-        """A small question is answered here, with no goals, jobs or threads."""
+    def _test_inline(self, root: Goal) -> None:
+        """A small test is decided here, with no goals, jobs or threads."""
         if root.work:
             return
-        limit = self.search.work + QUICK_WORK
+        limit = self.search.work + INLINE_WORK
         for rank in root.open_ranks():
             if root.winner or self.search.work >= limit:
                 break
             self.deadline.check()
-            branch, work = root.branches[rank], self.deadline.affordable_unchecked(QUICK_WORK)
+            branch, work = root.branches[rank], self.deadline.affordable_unchecked(INLINE_WORK)
             if (bound := self.search.test(branch.node, 1 - root.target, work)) is None:
                 break
             branch.narrow_by_test(root.target, -bound)

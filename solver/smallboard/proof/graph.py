@@ -15,7 +15,7 @@ Node = tuple[int, int, int]
 Test = tuple[Node, int]
 """The question "is the margin of this node's mover at least this target?"."""
 
-UNBOUNDED = 100
+INFINITE_MARGIN = 100
 
 MOST_VERTICES = 1_250_000
 """Past this many, the cheapest fifth is forgotten."""
@@ -24,8 +24,8 @@ MOST_VERTICES = 1_250_000
 class Vertex(NamedTuple):
     """Proven bounds on the mover's margin."""
 
-    lower: int = -UNBOUNDED
-    upper: int = UNBOUNDED
+    lower: int = -INFINITE_MARGIN
+    upper: int = INFINITE_MARGIN
     securing: Node | None = None
     """The child that secures `lower`, if that is known."""
     work: int = 0

@@ -3,6 +3,9 @@
 It takes the path that a lone thread would take if every running job went as expected. So threads
 stay in one part of the graph, where their proofs meet.
 docs/internals/architecture.md has the rules.
+
+A goal is expected to be a CUT node, which needs one move to succeed, or an ALL node, which needs
+every move refuted. `is_cut` is what its place leads one to expect. Its outlook may say otherwise.
 """
 
 from collections.abc import Iterator
@@ -26,9 +29,9 @@ class Choice(NamedTuple):
 def choose(root: Goal, budget: int, threads: int) -> Choice | None:
     """None if all that may well be needed is running."""
 
-    def beneath(goal: Goal, is_favoured: bool, at_once: int) -> Choice | None:
-        ranks = moves_in_order(goal, is_favoured, budget)
-        if goal.outlook is Outlook.WINNING or not needs_all(goal, is_favoured):
+    def beneath(goal: Goal, is_cut: bool, at_once: int) -> Choice | None:
+        ranks = moves_in_order(goal, is_cut, budget)
+        if goal.outlook is Outlook.WINNING or not is_all_node(goal, is_cut):
             ranks = islice(ranks, at_once)
         for rank in ranks:
             if _is_idle(goal, rank):
@@ -37,45 +40,45 @@ def choose(root: Goal, budget: int, threads: int) -> Choice | None:
             child = goal.children[rank]
             if child.branches and child not in seen:
                 seen.add(child)
-                if choice := beneath(child, are_replies_favoured(goal, is_favoured), at_once):
+                if choice := beneath(child, are_children_cut(goal, is_cut), at_once):
                     return choice
         return None
 
     # A second move where one should do is likely to be wasted, so only an idle thread takes it.
     for at_once in (1, 2):
         seen: set[Goal] = set()
-        if choice := beneath(root, is_root_favoured(root), at_once):
+        if choice := beneath(root, is_root_cut(root), at_once):
             return choice
     return None
 
 
-def is_root_favoured(root: Goal) -> bool:
-    """Whether its mover is expected to reach the target. Beneath it, the sides alternate."""
+def is_root_cut(root: Goal) -> bool:
+    """Whether its mover is expected to reach the target. Beneath it, CUT and ALL alternate."""
     return guess_of(root.branches) >= root.target - 0.5
 
 
-def are_replies_favoured(goal: Goal, is_favoured: bool) -> bool:
-    return not is_favoured or goal.outlook is Outlook.LOSING
+def are_children_cut(goal: Goal, is_cut: bool) -> bool:
+    return not is_cut or goal.outlook is Outlook.LOSING
 
 
-def needs_all(goal: Goal, is_favoured: bool) -> bool:
+def is_all_node(goal: Goal, is_cut: bool) -> bool:
     """Whether the goal is expected to fail, and so to need every move refuted."""
-    return goal.outlook is Outlook.LOSING or (goal.outlook is Outlook.UNCLEAR and not is_favoured)
+    return goal.outlook is Outlook.LOSING or (goal.outlook is Outlook.UNCLEAR and not is_cut)
 
 
-def moves_in_order(goal: Goal, is_favoured: bool, budget: int) -> Iterator[int]:
+def moves_in_order(goal: Goal, is_cut: bool, budget: int) -> Iterator[int]:
     """The ranks of the goal's open moves, in the order to work on them."""
     children = goal.children
     if goal.outlook is Outlook.WINNING:
         return (rank for rank, child in children.items() if child.outlook is Outlook.LOSING)
-    if not is_favoured and goal.outlook is Outlook.LOSING:
+    if not is_cut and goal.outlook is Outlook.LOSING:
         return goal.open_ranks()
-    allowance = OVERRUN * max(_estimate(goal), budget) if is_favoured else float("inf")
+    allowance = OVERRUN * max(_estimate(goal), budget) if is_cut else float("inf")
     left = [
         rank for rank, child in children.items() if child.is_discredited or child.work > allowance
     ]
     credible = (rank for rank in goal.open_ranks() if rank not in left)
-    if not is_favoured or (goal.outlook is Outlook.UNCLEAR and len(left) < CANDIDATES):
+    if not is_cut or (goal.outlook is Outlook.UNCLEAR and len(left) < CANDIDATES):
         return chain(credible, left)
 
     # No move stands out any more, so they share the work, and the more promising get more.

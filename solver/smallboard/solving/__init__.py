@@ -1,1 +1,1 @@
-"""Turns a question about a position into null-window tests, and their results into an answer."""
+"""From a request to its answer. Begin with `core.py`."""

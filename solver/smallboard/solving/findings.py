@@ -1,104 +1,112 @@
-"""What a query has found so far, as the answer that a caller gets."""
+"""What a search has found, and the one place where that becomes an answer."""
 
-from collections.abc import Callable
-from dataclasses import replace
+import gc
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache
-from typing import TypedDict
+from typing import Any, NamedTuple
 
-from smallboard.answer import Analysis, Answer, MoveValue, Outcome, Source, outcome_of
-from smallboard.games.grid import Cell, Size, cells
+from smallboard.answer import Analysis, Answer, MoveValue, Source, outcome_of
+from smallboard.engine.core.game import Game
+from smallboard.games.grid import Cell, Side, Size, cells
 from smallboard.games.move import Move
-from smallboard.proof.branch import Branch, guess_of
-from smallboard.solving.aim import Aim
-from smallboard.solving.garbage import uncollected
-from smallboard.solving.root import Root
-from smallboard.solving.session import Session
-from smallboard.tables.entry import Bounds, for_side
+from smallboard.proof.branch import Branch
+from smallboard.proof.graph import Node
+from smallboard.solving.request import Request
+
+SpelledMoves = Sequence[tuple[Branch, Move]]
+"""Every legal move with its branch, in the order of their notation."""
 
 
-class _Value(TypedDict):
+class Findings(NamedTuple):
+    """Margins are the mover's."""
+
     lower: int
     upper: int
-    outcome: Outcome
-    estimate: float | None
+    guess: float
+    play: Sequence[Move]
+    """Best play as far as it was followed, and at least one move unless the game is over."""
+    secured: int
+    """By the first of those moves."""
+    is_line: bool
+    """Whether they are the answer's line."""
+    source: Source
+    moves: SpelledMoves = ()
+    move_lines: Mapping[Move, Sequence[Move]] = {}
 
 
-class Findings:
-    """`answer` and `analysis` work at any time."""
-
-    def __init__(self, session: Session, root: Root, aim: Aim, komi: float, nodes: int) -> None:
-        self.line: list[Move] = []
-        self.moves: list[tuple[Branch, Move]] = []
-        self.move_lines: dict[Move, list[Move]] = {}
-        self._session = session
-        self._nodes_before = session.nodes - nodes
-        self._root = root
-        self._aim = aim
-        self._komi = komi
-
-    @uncollected()
-    def spell_moves(self) -> None:
-        """Prepare the list of moves for an analysis, in the order of their notation."""
-        order = _notation_order(self._root.position.size)
-        self.moves = sorted(self._root.spelled_moves(), key=lambda each: order(each[1]))
-
-    def answer(self, timed_out: bool) -> Answer:
-        root = self._root
-        best_play = self.line or ([root.best_move()] if root.branches else [])
-        return Answer(
-            **self._own_value(),
-            position=root.position,
-            best_move=best_play[0] if best_play else None,
-            secured=root.position.to_move.sign * root.best_branch().lower if best_play else None,
-            line=list(self.line),
-            timed_out=timed_out,
-            source=self._source([root.table_margin]),
-            nodes=self._session.nodes - self._nodes_before,
-            seconds=self._session.coordinator.deadline.elapsed,
-        )
-
-    @uncollected()
-    def analysis(self, timed_out: bool) -> Analysis:
-        alike: dict[tuple[int, float, int], dict[str, object]] = {}  # thousands share a few values
-        by_rank: dict[tuple[int, float], list[MoveValue]] = {}
-        rounded, lines = cache(lambda guess: round(guess, 1)), self.move_lines
-        for branch, move in self.moves:
-            lower, guess, upper = key = branch.lower, rounded(branch.guess), branch.upper
-            if (fields := alike.get(key)) is None:
-                fields = alike[key] = vars(MoveValue(**self._value(lower, upper, guess), move=move))
-            # A copy, as a frozen dataclass is several times as slow to make.
-            value = object.__new__(MoveValue)
-            vars(value).update(fields, move=move, line=list(lines.get(move, ())) if lines else [])
-            by_rank.setdefault((lower, guess), []).append(value)
-        moves = [value for rank in sorted(by_rank, reverse=True) for value in by_rank[rank]]
-        answer = self.answer(timed_out)
-        if answer.source is Source.TABLE:
-            held = [self._root.table_margin_of(branch) for branch in self._root.branches]
-            answer = replace(answer, source=self._source(held))
-        return Analysis(**vars(answer), moves=moves)
-
-    def _source(self, margins: list[Bounds | None]) -> Source:
-        """A table is the source only if no search could have been needed."""
-        settled = all(margin and self._aim.is_met_by(*margin) for margin in margins)
-        return Source.TABLE if settled else Source.SEARCH
-
-    def _own_value(self) -> _Value:
-        position, branches = self._root.position, self._root.branches
-        if branches:
-            lower, upper = self._root.bounds
-            return self._value(lower, upper, max(guess_of(branches), lower))
-        margin = position.to_move.sign * position.game.score(position)
-        return self._value(margin, margin, margin)
-
-    def _value(self, lower: int, upper: int, guess: float) -> _Value:
-        """Turn the mover's margins into scores."""
-        side = self._root.position.to_move
-        lower, upper = for_side(side, Bounds(lower, upper))
-        estimate = None if lower == upper else round(side.sign * guess, 1) + 0.0
-        outcome = outcome_of(lower, upper, self._komi)
-        return {"lower": lower, "upper": upper, "outcome": outcome, "estimate": estimate}
+def answer_to(
+    request: Request, found: Findings, nodes: int, seconds: float, timed_out: bool = False
+) -> Answer:
+    """An `Analysis`, if the request is for every move."""
+    side = request.position.to_move
+    fields = value_fields(side, found.lower, found.upper, found.guess, request.komi)
+    if request.every_move:
+        fields["moves"] = _move_values(side, found, request.komi)
+    return (Analysis if request.every_move else Answer)(
+        position=request.position,
+        best_move=found.play[0] if found.play else None,
+        secured=side.sign * found.secured if found.play else None,
+        line=list(found.play) if found.is_line else [],
+        timed_out=timed_out,
+        source=found.source,
+        nodes=nodes,
+        seconds=seconds,
+        **fields,
+    )
 
 
+def value_fields(side: Side, lower: int, upper: int, guess: float, komi: float) -> dict[str, Any]:
+    """Those of a `Value`, from bounds on this side's margin and a guess at it."""
+    if side is Side.WHITE:
+        lower, upper, guess = -upper, -lower, -guess
+    estimate = None if lower == upper else round(min(max(guess, lower), upper), 1) + 0.0
+    outcome = outcome_of(lower, upper, komi)
+    return {"lower": lower, "upper": upper, "outcome": outcome, "estimate": estimate}
+
+
+@contextmanager
+def uncollected() -> Iterator[None]:
+    """For a short block that makes objects for each of thousands of moves, and no cycles.
+
+    So many would set off a collection of the whole heap, which takes longer than making them.
+    """
+    if not gc.isenabled():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@uncollected()
+def spelled_moves(game: Game, node: Node, branches: list[Branch]) -> SpelledMoves:
+    order, spell = _notation_order(game.rules[1]), game.moves
+    moves = [
+        (branch, move) for branch in branches for code in branch.codes for move in spell(node, code)
+    ]
+    return sorted(moves, key=lambda each: order(each[1]))
+
+
+@uncollected()
+def _move_values(side: Side, found: Findings, komi: float) -> list[MoveValue]:
+    """The best first."""
+    alike: dict[tuple[int, float, int], dict[str, Any]] = {}  # thousands share a few values
+    by_rank: dict[tuple[int, float], list[MoveValue]] = {}
+    rounded, lines = cache(lambda guess: round(guess, 1)), found.move_lines
+    for branch, move in found.moves:
+        lower, guess, upper = key = branch.lower, rounded(branch.guess), branch.upper
+        if (fields := alike.get(key)) is None:
+            fields = alike[key] = value_fields(side, lower, upper, guess, komi)
+        value = object.__new__(MoveValue)  # a frozen dataclass is several times as slow to make
+        vars(value).update(fields, move=move, line=list(lines.get(move, ())) if lines else [])
+        by_rank.setdefault((lower, guess), []).append(value)
+    return [value for rank in sorted(by_rank, reverse=True) for value in by_rank[rank]]
+
+
+@cache
 def _notation_order(size: Size) -> Callable[[Move], int]:
     """A key that sorts as `str` does, several times as fast."""
     place: dict[Cell | None, int] = {None: 255}

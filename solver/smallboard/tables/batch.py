@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from smallboard.games.grid import Side
 from smallboard.games.notation import EMPTY_MARK, MARKS
+from smallboard.tables.entry import TableKey
 
 if TYPE_CHECKING:
     import numpy as np
@@ -32,11 +33,11 @@ def part_of(batch: Batch, picks: Picks) -> Batch:
     return Batch(*(column[picks] for column in batch))
 
 
-def stone_counts(batch: Batch) -> NDArray[np.int8]:
-    import numpy as np
-
-    # Several times as fast as `count_nonzero`, on rows this short.
-    return np.asarray(np.einsum("ijk,ijk->i", batch.boards, batch.boards))
+def key_at(batch: Batch, row: int) -> TableKey:
+    sign = batch.sides[row]
+    cells = (batch.boards[row, ::-1].ravel() * sign).tolist()
+    mover, other = (sum(1 << n for n, c in enumerate(cells) if c == own) for own in (1, -1))
+    return TableKey(mover, other, int(batch.passes[row]), Side.BLACK if sign > 0 else Side.WHITE)
 
 
 def regrouped(batches: Iterable[Batch], size: int) -> Iterator[Batch]:

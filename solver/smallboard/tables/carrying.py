@@ -10,17 +10,17 @@ from smallboard.errors import MoveError
 from smallboard.games.grid import cells
 from smallboard.games.move import PASS, Move
 from smallboard.games.position import Position
-from smallboard.tables.entry import Bounds, Entry, TableKey, bits_of, for_side
+from smallboard.tables.entry import Bounds, Reading, TableKey, bits_of, for_side
 
 
-def after_a_pass(position: Position, before_it: Entry) -> Entry:
-    """From the entry of the same board with no pass on record. The mover may now end the game."""
-    side = position.to_move
-    lead, held = side.sign * position.game.score(position), for_side(side, before_it.bounds)
+def after_a_pass(position: Position, before_it: Reading) -> Reading:
+    """From the reading of the same board with no pass on record. The mover may now end the game."""
+    lead, held = position.to_move.sign * position.game.score(position), before_it.margins
     if lead < held.lower:
         return before_it
-    bounds = for_side(side, Bounds(lead, max(lead, held.upper)))
-    return Entry(bounds, line=(PASS,))
+    if lead < held.upper:
+        return Reading(Bounds(lead, held.upper), PASS)
+    return Reading(Bounds(lead, lead), PASS, (PASS,))
 
 
 def carried_to(position: Position, known: Callable[[TableKey], Bounds | None]) -> Bounds | None:

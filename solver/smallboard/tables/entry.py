@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
-from smallboard.games.grid import Cell, Side, cells
+from smallboard.games.grid import Cell, Side, Size, cells
 from smallboard.games.move import Move
 from smallboard.games.position import Position, unchecked_position
 
@@ -27,6 +28,13 @@ def for_side(side: Side, bounds: Bounds) -> Bounds:
     return bounds if side is Side.BLACK else Bounds(-bounds.upper, -bounds.lower)
 
 
+def intersection(found: Iterable[Bounds]) -> Bounds | None:
+    """What several bounds on one value show together; None if they contradict each other."""
+    lowers, uppers = zip(*found, strict=True)
+    lower, upper = max(lowers), min(uppers)
+    return Bounds(lower, upper) if lower <= upper else None
+
+
 class TableKey(NamedTuple):
     """A position in any orientation. Cell (column, row) is bit row * width + column."""
 
@@ -37,11 +45,9 @@ class TableKey(NamedTuple):
 
     @classmethod
     def of(cls, position: Position) -> TableKey:
-        side, width = position.to_move, position.size.width
-        mover, other = (
-            sum(1 << (row * width + column) for column, row in position.stones(owner))
-            for owner in (side, side.opponent)
-        )
+        side, bit_of = position.to_move, _bits_by_cell(position.size).__getitem__
+        black, white = sum(map(bit_of, position.black)), sum(map(bit_of, position.white))
+        mover, other = (black, white) if side is Side.BLACK else (white, black)
         return cls(mover, other, position.passes, side)
 
     @property
@@ -59,6 +65,11 @@ class TableKey(NamedTuple):
         mover, other = (frozenset(by_bit[bit] for bit in bits_of(each)) for each in self[:2])
         black, white = (mover, other) if self.side is Side.BLACK else (other, mover)
         return unchecked_position(start.game, start.size, black, white, self.side, self.passes)
+
+
+@cache
+def _bits_by_cell(size: Size) -> dict[Cell, int]:
+    return {cell: 1 << bit for bit, cell in enumerate(cells(size))}
 
 
 def bits_of(stones: int) -> Iterator[int]:
@@ -85,6 +96,16 @@ class Entry(NamedTuple):
         """The entry of the position's image under a symmetry."""
         best_moves = sorted(turned_moves(self.best_moves, image), key=str)
         return Entry(self.bounds, tuple(best_moves), turned_moves(self.line, image))
+
+
+class Reading(NamedTuple):
+    """What some tables together say of a position, from its mover's side."""
+
+    margins: Bounds
+    move: Move | None = None
+    """One that secures the lower bound: a strategy's if possible, as that leads to more entries."""
+    line: tuple[Move, ...] = ()
+    """With a score, best play as far as they have it. It need not begin with `move`."""
 
 
 def turned_moves(moves: Iterable[Move], image: Mapping[Cell, Cell]) -> tuple[Move, ...]:

@@ -27,8 +27,8 @@ def undecided(answer):
 
 
 def leave_tests_undecided(monkeypatch):
-    solve = at_least.Query.solve
-    monkeypatch.setattr(at_least.Query, "solve", lambda *a, **k: undecided(solve(*a, **k)))
+    solve = at_least.FullSearch.run
+    monkeypatch.setattr(at_least.FullSearch, "run", lambda *a, **k: undecided(solve(*a, **k)))
 
 
 def skip_the_guard(monkeypatch):

@@ -27,7 +27,7 @@ def searches_running(cluster):
 
 
 def test_every_game_and_option_agrees_with_minimax(cluster, late, tiny_jobs, monkeypatch):
-    monkeypatch.setattr(coordinator, "QUICK_WORK", 0)
+    monkeypatch.setattr(coordinator, "INLINE_WORK", 0)
     solver = searching_solver(cluster=cluster.client)
     positions = list({(p.game, p.size): p for p in late}.values())[::2]
     with ThreadPoolExecutor(4) as callers:
@@ -54,8 +54,8 @@ def test_a_stopped_solve_stops_its_searches_on_the_workers(cluster, monkeypatch)
     """With this budget, a test of the 9x9 start would run for hours."""
     monkeypatch.setattr(coordinator, "LEAST_BUDGET", 10**11)
     monkeypatch.setattr(coordinator, "MOST_BUDGET", 10**11)
-    monkeypatch.setattr("smallboard.solving.driver.Driver.order_moves", lambda *_: False)
-    monkeypatch.setattr("smallboard.solving.driver.WORK_BEFORE_BOUNDS", 10**12)
+    monkeypatch.setattr("smallboard.solving.full.driver.Driver.order_moves", lambda *_: False)
+    monkeypatch.setattr("smallboard.solving.full.driver.WORK_BEFORE_BOUNDS", 10**12)
     stop = threading.Event()
     answer = searching_solver(cluster=cluster.client).solve(
         Ganymede().position("9x9"),

@@ -1,12 +1,11 @@
 """``smallboard analyze``"""
 
-from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from smallboard import Analysis, Position, Solver
+from smallboard import Position
 from smallboard.cli.options import (
     FileOfPositions,
     Output,
@@ -14,13 +13,9 @@ from smallboard.cli.options import (
     position_or_file_arguments,
     search_options,
 )
-from smallboard.cli.searching import Search
+from smallboard.cli.searching import SearchOptions
 from smallboard.cli.text.analysis import analysis_text
 from smallboard.cli.text.records import answer_json
-from smallboard.options import check_top
-
-if TYPE_CHECKING:
-    from smallboard_service import Client
 
 
 @click.command(short_help="Score every legal move.")
@@ -36,12 +31,7 @@ if TYPE_CHECKING:
 )
 @output_options(csv_row="move")
 def analyze(
-    subject: Position | FileOfPositions,
-    every_move: bool,
-    lines: bool,
-    top: int | None,
-    output: Output,
-    **options: Any,
+    subject: Position | FileOfPositions, every_move: bool, output: Output, **options: Any
 ) -> None:
     """Score every legal move, on the board and in a list, best first.
 
@@ -62,22 +52,17 @@ def analyze(
       smallboard analyze wong 4x4 --moves b2 --lines --svg b2.svg
       smallboard analyze wong --file positions.txt --csv > moves.csv
     """
-    check_top(top)
-    search = Search.of(options)
-
-    def method(solver: "Solver | Client") -> Callable[..., Analysis]:
-        return partial(solver.analyze, lines=lines, top=top)
-
+    search = SearchOptions.of({**options, "is_analysis": True})
     if isinstance(subject, FileOfPositions):
         # Here, as one position needs neither.
         from smallboard.cli import file_search
         from smallboard.cli.text import rows
 
-        form = rows.form_of(output, has_moves=True, lines=lines)
-        file_search.search_file(subject, search, method, form)
+        form = rows.form_of(output, has_moves=True, lines=search.lines)
+        file_search.search_file(subject, search, form)
     elif output.as_json:
-        as_json = partial(answer_json, komi=search.komi, lines=lines)
-        search.run(subject, method, as_json, output)
+        as_json = partial(answer_json, komi=search.komi, lines=search.lines)
+        search.run(subject, as_json, output)
     else:
         as_text = partial(analysis_text, komi=search.komi, every_move=every_move)
-        search.run(subject, method, as_text, output)
+        search.run(subject, as_text, output)

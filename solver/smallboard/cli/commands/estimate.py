@@ -16,7 +16,7 @@ from smallboard.cli.options import (
 from smallboard.cli.searching import stop_on_interrupt
 from smallboard.cli.text.answer import signed
 from smallboard.cli.text.records import position_record
-from smallboard.solving.cost_estimate import CostEstimate
+from smallboard.solving.cost.estimate import CostEstimate
 
 
 @click.command(short_help="Estimate what a solve will cost, by sampling its proof.")

@@ -1,7 +1,6 @@
 """``smallboard solve``"""
 
 from functools import partial
-from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,7 @@ from smallboard.cli.options import (
     position_or_file_arguments,
     search_options,
 )
-from smallboard.cli.searching import Search
+from smallboard.cli.searching import SearchOptions
 from smallboard.cli.text.answer import answer_text
 from smallboard.cli.text.records import answer_json
 
@@ -53,14 +52,14 @@ def solve(subject: Position | FileOfPositions, output: Output, **options: Any) -
       smallboard solve ganymede 7x5 --no-tables --cluster tcp://127.0.0.1:8786
       smallboard solve wong --file positions.txt --time 5 --csv > scores.csv
     """
-    search, method = Search.of(options), attrgetter("solve")
+    search = SearchOptions.of(options)
     if isinstance(subject, FileOfPositions):
         # Here, as one position needs neither.
         from smallboard.cli import file_search
         from smallboard.cli.text import rows
 
         form = rows.form_of(output)
-        file_search.search_file(subject, search, method, form)
+        file_search.search_file(subject, search, form)
     else:
         render = partial(answer_json if output.as_json else answer_text, komi=search.komi)
-        search.run(subject, method, render, output)
+        search.run(subject, render, output)

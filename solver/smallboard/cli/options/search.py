@@ -26,7 +26,7 @@ komi_option = click.option(
     help="Points given to White, whole or half. Changes the outcome, never a score.",
 )
 
-# These are the arguments of `searching.Search.of`.
+# These are the arguments of `searching.SearchOptions.of`.
 search_options = stacked(
     limit_options(
         "Answer by then with what is known.",

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 
 import click
 
-from smallboard import Analysis
+from smallboard import Analysis, Answer
 from smallboard.cli.options import Output
 from smallboard.cli.text.answer import answer_line, bounds
 from smallboard.cli.text.records import answer_record
+from smallboard.files.given import GoodRow
 from smallboard.files.rows import BadRow, RowId
-from smallboard.files.solving import Result
 from smallboard.games import OPTION_NAMES
 
 # Programs rely on these names.
@@ -28,11 +28,10 @@ _ANSWER = (
 # Where a spreadsheet may begin a cell, whichever delimiter it expects, and see a formula.
 _FORMULA_START = re.compile(r'(?:^|(?<=[,;\t\r\n]))(?=[\s"]*[-+=@])')
 
-Record = dict[str, Any]
-
 
 class Form(NamedTuple):
-    render: Callable[[Result], str]
+    render: Callable[[GoodRow | BadRow, Any], str]
+    """Given a row and, if it is good, its answer."""
     header: str = ""
 
 
@@ -40,11 +39,11 @@ def form_of(output: Output, *, has_moves: bool = False, lines: bool = False) -> 
     """`has_moves` says that answers are analyses."""
     record = partial(_record, lines=lines)
     if output.as_json:
-        return Form(lambda result: json.dumps(record(result)))
+        return Form(lambda row, answer: json.dumps(record(row, answer)))
     if not output.as_csv:
-        return Form(lambda result: _id_text(result.id) + _text(result, lines))
+        return Form(lambda row, answer: _id_text(row.id) + _text(row, answer, lines))
     columns = [*_QUESTION, *["move"] * has_moves, *_ANSWER]
-    return Form(lambda result: _csv(record(result), result.line, columns), ",".join(columns))
+    return Form(lambda row, answer: _csv(record(row, answer), row.line, columns), ",".join(columns))
 
 
 def _id_text(row_id: RowId) -> str:
@@ -53,11 +52,10 @@ def _id_text(row_id: RowId) -> str:
     return f"{row_id}  " if str(row_id).isprintable() else f"{row_id!a}  "
 
 
-def _text(result: Result, lines: bool) -> str:
-    if isinstance(result, BadRow):
-        return click.style(f"Error in line {result.line}: {result.cause}", fg="red")
-    answer = result.answer
-    text = answer_line(answer, result.question.komi or 0.0)
+def _text(row: GoodRow | BadRow, answer: Answer, lines: bool) -> str:
+    if isinstance(row, BadRow):
+        return click.style(f"Error in line {row.line}: {row.cause}", fg="red")
+    text = answer_line(answer, row.komi or 0.0)
     if not (isinstance(answer, Analysis) and answer.moves):
         return text
     values = [f"{value.move} {bounds(value)}" for value in answer.moves]
@@ -67,14 +65,14 @@ def _text(result: Result, lines: bool) -> str:
     return "\n  ".join([text, *(f"{a}  {b}".rstrip() for a, b in zip(values, after, strict=True))])
 
 
-def _record(result: Result, lines: bool) -> Record:
-    named = {} if result.id is None else {"id": result.id}
-    if isinstance(result, BadRow):
-        return {**named, "input_line": result.line, "error": result.cause}
-    return {**named, **answer_record(result.answer, lines, result.question.komi)}
+def _record(row: GoodRow | BadRow, answer: Answer, lines: bool) -> dict[str, Any]:
+    named = {} if row.id is None else {"id": row.id}
+    if isinstance(row, BadRow):
+        return {**named, "input_line": row.line, "error": row.cause}
+    return {**named, **answer_record(answer, lines, row.komi)}
 
 
-def _csv(record: Record, line: int, columns: Sequence[str]) -> str:
+def _csv(record: dict[str, Any], line: int, columns: Sequence[str]) -> str:
     """A row for each move, in which its value and line replace the position's; else one row."""
     record = {**record, "input_line": line}
     rows = [{**record, "line": [], **move} for move in record.get("moves", ())] or [record]

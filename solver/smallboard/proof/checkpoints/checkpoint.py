@@ -14,7 +14,7 @@ from smallboard.games.position import Position
 from smallboard.proof.checkpoints.rows import Page
 from smallboard.proof.checkpoints.store import Store, rules_name
 from smallboard.proof.deadline import Deadline
-from smallboard.proof.graph import UNBOUNDED, Changes
+from smallboard.proof.graph import INFINITE_MARGIN, Changes
 
 SECONDS_BETWEEN_SAVES = 0.25
 # A job keeps about as many entries as its budget is a multiple of the least work of one.
@@ -74,9 +74,9 @@ class Checkpoint:
                 share(page)
             # The engine meets these positions too, by other orders of moves.
             for node, (lower, upper, _, work, _, _) in self.graph.vertices.items():
-                if lower > -UNBOUNDED:
+                if lower > -INFINITE_MARGIN:
                     search.record(node, lower, lower, work)
-                if upper < UNBOUNDED:
+                if upper < INFINITE_MARGIN:
                     search.record(node, upper + 1, upper, work)
                 if len(search.journal) >= _ENTRIES_PER_JOB:
                     share(search.journal.take())

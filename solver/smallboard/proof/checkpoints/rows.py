@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from smallboard.proof.graph import UNBOUNDED, Attempt, Changes, Graph, Node, Vertex
+from smallboard.proof.graph import INFINITE_MARGIN, Attempt, Changes, Graph, Node, Vertex
 
 ENGINE_OF_FORMAT_1 = "smallboard 0.1.0 format 1"
 _WORK_OF_A_FORMAT_1_ROW = 4000  # it recorded none
@@ -111,8 +111,8 @@ class Rows:
             upper,
             _key_of(securing) if securing else b"",
             work,
-            self._id_of(lower_by) if lower > -UNBOUNDED else 0,
-            self._id_of(upper_by) if upper < UNBOUNDED else 0,
+            self._id_of(lower_by) if lower > -INFINITE_MARGIN else 0,
+            self._id_of(upper_by) if upper < INFINITE_MARGIN else 0,
         )
 
     def _id_of(self, engine: str | None) -> int:
@@ -146,7 +146,7 @@ def _vertex(
     lower_by: str | None,
     upper_by: str | None,
 ) -> Vertex:
-    if not -UNBOUNDED <= lower <= upper <= UNBOUNDED or work < 0:
+    if not -INFINITE_MARGIN <= lower <= upper <= INFINITE_MARGIN or work < 0:
         raise ValueError(f"{lower} to {upper} cannot bound a margin")
     return Vertex(lower, upper, securing, work, lower_by, upper_by)
 

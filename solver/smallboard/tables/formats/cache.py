@@ -1,55 +1,50 @@
 """Keeps the unpacked blocks of all tables within one limit."""
 
+import os
 import threading
-from collections import OrderedDict
-from collections.abc import Callable, Hashable
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar
 
-Value = TypeVar("Value")
+from cachetools import LRUCache
 
-# What Python spends on an entry besides its contents.
-_ENTRY_BYTES = 300
+T = TypeVar("T")
 
-
-class SizedCache(Generic[Value]):
-    """Up to `capacity` bytes, in which the least recently used make room. Threads may share it."""
-
-    def __init__(self, capacity: int) -> None:
-        self.capacity = capacity
-        self._entries = OrderedDict[Hashable, tuple[Value, int]]()
-        self._bytes = 0
-        self._lock = threading.Lock()
-
-    def get(self, key: Hashable) -> Value | None:
-        # With no lock, as this is most of a look-up. Each step is atomic.
-        try:
-            self._entries.move_to_end(key)
-            return self._entries[key][0]
-        except KeyError:
-            return None
-
-    def add(self, key: Hashable, value: Value, size: int) -> None:
-        with self._lock:
-            if key in self._entries:
-                return
-            self._entries[key] = value, size + _ENTRY_BYTES
-            self._bytes += size + _ENTRY_BYTES
-            while self._bytes > self.capacity:
-                _, (_, freed) = self._entries.popitem(last=False)
-                self._bytes -= freed
+_ENTRY_BYTES = 300  # what Python spends on an entry besides its contents
 
 
-BLOCKS = SizedCache[Any](256 << 20)
+def sized_cache(capacity: int) -> LRUCache[Any, tuple[Any, int]]:
+    """For values paired with their sizes in bytes. One that cannot fit is a ValueError."""
+    return LRUCache(capacity, getsizeof=lambda held: held[1] + _ENTRY_BYTES)
 
 
-def cached(read: Callable[[int], Value], size_of: Callable[[Value], int]) -> Callable[[int], Value]:
-    """`read`, which unpacks the block with a given number, with its results kept in `BLOCKS`."""
+_blocks = sized_cache(256 << 20)
+_lock = threading.Lock()
+# Or a child could inherit it from a thread that it does not have, locked for ever.
+os.register_at_fork(
+    before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
+)
+
+
+def limit_blocks(capacity: int) -> None:
+    """Keep this many bytes of blocks from now on."""
+    global _blocks
+    _blocks = sized_cache(capacity)
+
+
+def cached(read: Callable[[int], T], size_of: Callable[[T], int]) -> Callable[[int], T]:
+    """`read`, which unpacks the block with a given number, with its results kept."""
     table = object()
 
-    def block(number: int) -> Value:
-        found: Value | None = BLOCKS.get((table, number))
-        if found is None:
-            BLOCKS.add((table, number), found := read(number), size_of(found))
+    def block(number: int) -> T:
+        found: T
+        with _lock:
+            held = _blocks.get((table, number))
+        if held is None:
+            held = (found := read(number)), size_of(found)
+            with _lock, suppress(ValueError):
+                _blocks[table, number] = held
+        found, _ = held
         return found
 
     return block

@@ -20,7 +20,7 @@ from smallboard.tables.formats import archive
 from smallboard.tables.formats.archive import Archive
 from smallboard.tables.formats.cache import cached, size_of_texts
 from smallboard.tables.formats.listing import Listing
-from smallboard.tables.formats.orientation import orientation_of
+from smallboard.tables.formats.orientation import Symmetry, orientation_of
 from smallboard.tables.formats.text import moves_of
 
 VERSION = 3
@@ -30,7 +30,7 @@ LINES_PER_BLOCK = 1 << 8
 _PASS, _NONE = 254, 255
 _SIDES = (Side.BLACK, Side.WHITE)
 
-Row = tuple[TableKey, Bounds, Move | None]
+StoredRow = tuple[TableKey, Bounds, Move | None]
 """A least image, bounds on its mover's margin, and a move that secures the lower."""
 
 
@@ -82,7 +82,7 @@ def write(
     path: Path,
     coverage: Coverage,
     command: str,
-    rows: Iterable[Row],
+    rows: Iterable[StoredRow],
     lines: Mapping[tuple[int, int, int], Sequence[Move]],
 ) -> None:
     """`lines` has whole games of best play for some of the rows, by key."""
@@ -134,18 +134,17 @@ class Compact(Listing):
                 yield block
 
     def bounds(self, key: TableKey) -> Bounds | None:
-        row, _ = self._find(key)
-        if row is None:
+        if (found := self._find(key)) is None:
             return None
         with self._readable():
-            return for_side(key.side, self._codec.margins_in(row))
+            return for_side(key.side, self._codec.margins_in(found[0]))
 
     def entry(self, key: TableKey) -> Entry | None:
-        row, turn = self._find(key)
-        if row is None:
+        if (found := self._find(key)) is None:
             return None
+        row, symmetry = found
         with self._readable():
-            return self._entry_in(row, key.side).turned(self._orientation.back[turn])
+            return self._entry_in(row, key.side).turned(symmetry.back)
 
     def rows(self) -> Iterator[tuple[Position, Entry]]:
         start = self.coverage.start
@@ -194,19 +193,19 @@ class Compact(Listing):
         lines = self.archive.block(len(self._firsts) + number).decode("ascii").splitlines()
         return dict(line.split(" ", 1) for line in lines)
 
-    def _find(self, key: TableKey) -> tuple[bytes | None, int]:
-        """The row of a position's class, and the turn that takes the position to it."""
+    def _find(self, key: TableKey) -> tuple[bytes, Symmetry] | None:
+        """The row of a position's class, and the symmetry that takes the position to it."""
         if key.stones > self.most_stones:
-            return None, 0
-        mover, other, turn = self._orientation.least(key.mover, key.other)
-        wanted = self._codec.key(mover, other, key.passes)
+            return None
+        node, symmetry = self._orientation.fold(key)
+        wanted = self._codec.key(*node)
         if (number := bisect_right(self._firsts, wanted) - 1) < 0:
-            return None, turn
+            return None
         block = self._block(number)
         count = self.count(block)
         place = bisect_left(range(count - 1), wanted, key=lambda each: block[each::count])
         row = block[place::count]
-        return row if row.startswith(wanted) else None, turn
+        return (row, symmetry) if row.startswith(wanted) else None
 
     def _rows_in(self, block: bytes) -> list[bytes]:
         """Out of order or repeated, a row could answer a look-up and yet escape `verify`."""

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from smallboard.errors import TableError
-from smallboard.games.grid import Side
 from smallboard.games.position import Position
-from smallboard.tables.batch import Batch, stone_counts
+from smallboard.tables.batch import Batch, key_at
 from smallboard.tables.entry import Entry, TableKey
 from smallboard.tables.formats.layout import Layout
 from smallboard.tables.formats.orientation import class_of
@@ -20,12 +19,10 @@ class Listing(Layout):
     def narrow(self, batch: Batch) -> None:
         import numpy as np
 
-        for row in np.flatnonzero(stone_counts(batch) <= self.most_stones):
-            sign = batch.sides[row]
-            cells = (batch.boards[row, ::-1].ravel() * sign).tolist()
-            mover, other = (sum(1 << n for n, c in enumerate(cells) if c == own) for own in (1, -1))
-            side = Side.BLACK if sign > 0 else Side.WHITE
-            if held := self.bounds(TableKey(mover, other, int(batch.passes[row]), side)):
+        # Several times as fast as `count_nonzero`, on rows this short.
+        stones = np.einsum("ijk,ijk->i", batch.boards, batch.boards)
+        for row in np.flatnonzero(stones <= self.most_stones).tolist():
+            if held := self.bounds(key_at(batch, row)):
                 batch.lower[row] = max(batch.lower[row], held.lower)
                 batch.upper[row] = min(batch.upper[row], held.upper)
 

@@ -2,10 +2,17 @@
 
 from collections.abc import Mapping
 from functools import cache
+from typing import NamedTuple
 
 from smallboard.games.grid import Cell, Size, cells, symmetries
 from smallboard.games.position import Position
 from smallboard.tables.entry import TableKey
+
+
+class Symmetry(NamedTuple):
+    into: Mapping[Cell, Cell]
+    """From a position's cells to those of its image."""
+    back: Mapping[Cell, Cell]
 
 
 class Orientation:
@@ -21,17 +28,17 @@ class Orientation:
             )
             for cell in cells(size)
         ]
-        self.into: tuple[Mapping[Cell, Cell], ...] = turns
-        """For each turn, from the position's cells to those of its image."""
-        self.back = [{image: cell for cell, image in turn.items()} for turn in turns]
+        self._symmetries = [Symmetry(turn, {turn[cell]: cell for cell in turn}) for turn in turns]
 
-    def least(self, mover: int, other: int) -> tuple[int, int, int]:
-        """The two bitboards of the least image, and the number of the turn that gives it."""
+    def fold(self, key: TableKey) -> tuple[tuple[int, int, int], Symmetry]:
+        """The `node` of the least image, and the symmetry that gives it."""
+        mover, other, passes, _ = key
         area = self._area
         packed, mask = self._spread(mover) << area | self._spread(other), (1 << 2 * area) - 1
         images = [packed >> shift & mask for shift in self._shifts]
         least = min(images)
-        return least >> area, least & (1 << area) - 1, images.index(least)
+        node = least >> area, least & (1 << area) - 1, passes
+        return node, self._symmetries[images.index(least)]
 
     def _spread(self, stones: int) -> int:
         images, spread = self._images, 0
@@ -45,8 +52,11 @@ class Orientation:
 orientation_of = cache(Orientation)
 
 
+def folded(position: Position) -> tuple[TableKey, Symmetry]:
+    node, symmetry = orientation_of(position.size).fold(TableKey.of(position))
+    return TableKey(*node, position.to_move), symmetry
+
+
 def class_of(position: Position) -> TableKey:
     """The least image, which stands for all of them."""
-    mover, other, passes, side = TableKey.of(position)
-    mover, other, _ = orientation_of(position.size).least(mover, other)
-    return TableKey(mover, other, passes, side)
+    return folded(position)[0]

@@ -30,7 +30,7 @@ def deepening(
 
     Unless `every_move` is wanted, a move is searched only until it is seen not to be the best.
     """
-    forecast, most_nodes = HeuristicSearch(), 0
+    heuristic, most_nodes = HeuristicSearch(), 0
     for depth in range(_DEEPEST if branches else 0):
         deadline.check()
         # A limit on nodes cannot cut a move's search short, so none is begun that would pass it.
@@ -38,7 +38,7 @@ def deepening(
             return
         narrowing = depth // 2 if every_move else depth + 1
         width = max(_WIDEST_ROUND >> narrowing, _NARROWEST_ROUND, threads.count)
-        this_round = _Round(forecast, nlargest(width, branches, _GUESS), depth, every_move)
+        this_round = _Round(heuristic, nlargest(width, branches, _GUESS), depth, every_move)
         work = partial(this_round.work, nodes=nodes)
         futures = [threads.start(work) for _ in range(threads.count)]
         try:
@@ -57,9 +57,9 @@ class _Round:
     """The leading moves, searched to one depth by any number of threads."""
 
     def __init__(
-        self, forecast: HeuristicSearch, leaders: list[Branch], depth: int, every_move: bool
+        self, heuristic: HeuristicSearch, leaders: list[Branch], depth: int, every_move: bool
     ) -> None:
-        self._forecast = forecast
+        self._heuristic = heuristic
         self._favourite = leaders[0]
         self._waiting = deque(leaders)
         self._depth = depth
@@ -72,7 +72,7 @@ class _Round:
         last_node, most_nodes = search.nodes + nodes, 0
         while search.nodes < last_node and (branch := self._next()):
             to_beat, began = self._to_beat, search.nodes
-            reply = self._forecast.margin(
+            reply = self._heuristic.margin(
                 search, branch.node, self._depth, -branch.guess, enough=-to_beat
             )
             if reply is None:

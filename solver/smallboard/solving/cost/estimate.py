@@ -20,7 +20,7 @@ from smallboard.proof.branch import branches_of
 from smallboard.proof.deadline import Deadline, TimeUp
 from smallboard.proof.executors.threads import SearchThreads
 from smallboard.proof.graph import Node
-from smallboard.solving.tree_size import Claim, tree_work
+from smallboard.solving.cost.tree_size import Claim, tree_work
 
 _GUESSING_WORK = 100_000
 _DEVIATIONS_FOR_90_PERCENT = 1.645

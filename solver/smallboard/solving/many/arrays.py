@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from smallboard.errors import PositionError, quoted
-from smallboard.games.grid import Cell, Side, Size
+from smallboard.games.grid import Size
 from smallboard.games.notation.sizes import supported
-from smallboard.games.position import Game, Position, check_position, unchecked_position
-from smallboard.tables.batch import Batch
+from smallboard.games.position import Game, Position, check_position
+from smallboard.tables.batch import Batch, key_at
 
 
 def checked_batch(
@@ -35,22 +35,10 @@ def checked_batch(
     is_suspect = start.game.suspect_rows(batch.boards, batch.sides, batch.passes)
     for row in np.flatnonzero(is_suspect).tolist():
         try:
-            start.game.check(position_at(start, batch, row))
+            start.game.check(key_at(batch, row).position(start))
         except PositionError as error:
             raise PositionError(f"row {row}: {error}") from None
     return start, batch
-
-
-def position_at(start: Position, batch: Batch, row: int) -> Position:
-    black, white = (
-        frozenset(
-            Cell(column, rank)
-            for rank, column in np.argwhere(batch.boards[row, ::-1] == side.sign).tolist()
-        )
-        for side in Side
-    )
-    to_move = Side.BLACK if batch.sides[row] > 0 else Side.WHITE
-    return unchecked_position(start.game, start.size, black, white, to_move, int(batch.passes[row]))
 
 
 def _numbers(name: str, values: ArrayLike) -> NDArray[np.number]:

@@ -1,4 +1,4 @@
-"""Makes a question of a row, under its own rules and those given for the whole file."""
+"""Reads a row's position, under its own rules and those given for the whole file."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -34,7 +34,9 @@ _MISSING = frozenset({"", "-", "na", "n/a", "#n/a", "<na>", "nan", "none", "null
 _WHOLE_NUMBER = re.compile(r"\+?([0-9]{1,6})(?:[.,](?!000$)0+)?(?:e\+?0+)?")
 
 
-class Question(NamedTuple):
+class GoodRow(NamedTuple):
+    """What a row that could be read asks about."""
+
     line: int
     position: Position
     komi: float | None
@@ -65,7 +67,7 @@ class Given:
                 choices = " and ".join(CHOSEN_COLUMNS)
                 raise OptionError(f"--columns takes {choices}, or none alone, not {quoted(name)}")
 
-    def question(self, row: Row | BadRow) -> Question | BadRow:
+    def read(self, row: Row | BadRow) -> GoodRow | BadRow:
         """A BadRow if the row is unreadable, or at odds with what is given."""
         if isinstance(row, BadRow):
             return row
@@ -74,7 +76,7 @@ class Given:
             own = self._own_moves(row, start)
             given = replay(own.positions[-1], self.moves, "--moves")
             komi = self._komi(row, own.komi if given.komi is None else given.komi)
-            return Question(row.line, given.positions[-1], komi, self._warnings(row, own), row.id)
+            return GoodRow(row.line, given.positions[-1], komi, self._warnings(row, own), row.id)
         except InputError as error:
             return BadRow(row.line, str(error), row.id)
 

@@ -14,9 +14,9 @@ from smallboard.proof.branch import (
 )
 from smallboard.proof.goal import Goal
 from smallboard.proof.progress import share_proven
-from smallboard.solving.aim import Aim
-from smallboard.solving.root import Root
-from smallboard.solving.session import Session
+from smallboard.solving.full.root import Root
+from smallboard.solving.full.session import Session
+from smallboard.solving.request import Aim
 
 # Tests this far from the guess are cheaper than the exact one, and give bounds sooner.
 _DISTANCES = (32, 16, 8, 4, 2)
@@ -91,7 +91,7 @@ class Driver:
         deadline.check()
         if target == self._ordered_for:
             return False
-        work = deadline.affordable_unchecked(dispatching.QUICK_WORK)
+        work = deadline.affordable_unchecked(dispatching.INLINE_WORK)
         if self._coordinator.search.test(self._node, target, work) is not None:
             return False
         deadline.check()
@@ -111,7 +111,7 @@ class Driver:
         return True
 
     def settle(self, branches: list[Branch], aim: Aim | None = None) -> None:
-        """Meet an aim, by default the question's, for the best of these moves."""
+        """Meet an aim, by default the request's, for the best of these moves."""
         aim = self.aim if aim is None else aim
         while not aim.is_met(branches):
             self._coordinator.deadline.check()

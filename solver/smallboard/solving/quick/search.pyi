@@ -1,3 +1,4 @@
+from array import array
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -21,7 +22,7 @@ class QuickSearch:
         lower: NDArray[np.int8],
         upper: NDArray[np.int8],
         passes: NDArray[np.int8],
-        next_row: NDArray[np.int64],
+        next_row: array[int],
         work: int,
     ) -> None: ...
     def play_by(

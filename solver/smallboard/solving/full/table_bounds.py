@@ -5,9 +5,9 @@ import math
 from smallboard.engine import is_plainly_too_big
 from smallboard.proof.branch import guess_of
 from smallboard.proof.deadline import Deadline
-from smallboard.solving.driver import Driver
-from smallboard.solving.root import Root
-from smallboard.solving.timing import securing
+from smallboard.solving.full.driver import Driver
+from smallboard.solving.full.root import Root
+from smallboard.solving.full.timing import securing
 
 _PLAINLY_SHORT = 4  # a margin estimated this far below a target seldom reaches it
 # Several times what a strategy leaves to the search, so that a busy machine still keeps to it.

@@ -1,7 +1,7 @@
-"""What questions about one game and size work with: threads, a proof graph and its checkpoint."""
+"""What full searches of one game and size work with: threads, a proof graph and its checkpoint."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from typing import TYPE_CHECKING
 
@@ -15,8 +15,7 @@ from smallboard.proof.executor import Executor
 from smallboard.proof.executors.threads import SearchThreads, ThreadExecutor
 from smallboard.proof.frontier import Frontier
 from smallboard.proof.graph import Graph
-from smallboard.solving.root import Root
-from smallboard.tables.table import Table
+from smallboard.solving.full.root import Root
 from smallboard.tables.table_set import TableSet
 
 if TYPE_CHECKING:
@@ -26,7 +25,7 @@ NewExecutor = Callable[[Position, Search], Executor]
 
 
 class Session:
-    """A solve has one for its question. The build of a table keeps one for all of its own."""
+    """A solve has one for its request. The build of a table keeps one for all of its own."""
 
     def __init__(
         self,
@@ -42,10 +41,16 @@ class Session:
         """This machine's. They run the jobs too, unless a cluster does."""
         self._executor = executor
         self.tables = tables
+        self.has_used_tables = False
 
     @property
     def nodes(self) -> int:
         return self.coordinator.search.nodes + self.threads.nodes + self._executor.nodes
+
+    @property
+    def finished_nodes(self) -> int:
+        """Without those of running jobs. Between searches it is the same as `nodes`."""
+        return self.coordinator.nodes + self.threads.collected_nodes
 
     @property
     def is_local(self) -> bool:
@@ -53,19 +58,21 @@ class Session:
         return isinstance(self._executor, ThreadExecutor)
 
     def root(self, position: Position) -> Root:
-        return Root(position, self.coordinator.search, self.tables)
+        root = Root(position, self.coordinator.search, self.tables)
+        self.has_used_tables |= root.uses_tables
+        return root
 
 
 @contextmanager
 def open_session(
     position: Position,
     new_search: Callable[[], Search],
-    *,
+    tables: TableSet,
     thread_count: int,
-    tables: Iterable[Table],
-    checkpoint_path: str | os.PathLike[str] | None,
-    new_executor: NewExecutor | None,
     deadline: Deadline,
+    *,
+    checkpoint_path: str | os.PathLike[str] | None = None,
+    new_executor: NewExecutor | None = None,
     certifying: "AbstractContextManager[Certifier] | None" = None,
 ) -> Iterator[Session]:
     """For the rules and size of `position`. A contradiction is blamed on the files in use.
@@ -79,9 +86,9 @@ def open_session(
         # After the checkpoint, so that no record is begun beside one that is refused.
         certifier = stack.enter_context(certifying) if certifying else None
         if certifier:
-            new_search, tables = certifier.new_search, ()
+            new_search, tables = certifier.new_search, TableSet((), position.game, position.size)
         trusts_checkpoint = certifier is None
-        search, table_set = new_search(), TableSet(tables, position)
+        search = new_search()
         threads = stack.enter_context(closing(SearchThreads(thread_count, new_search)))
         executor = new_executor(position, search) if new_executor else ThreadExecutor(threads)
         stack.callback(executor.close)
@@ -89,11 +96,12 @@ def open_session(
             checkpoint.restore(search, executor.share, deadline)
         frontier = Frontier(checkpoint.graph if checkpoint else Graph(), search, trusts_checkpoint)
         coordinator = Coordinator(search, frontier, executor, checkpoint)
+        session = Session(coordinator, threads, executor, tables, certifier)
         try:
-            yield Session(coordinator, threads, executor, table_set, certifier)
+            yield session
         except ContradictionError as error:
-            if table_set.has_answered:
-                raise table_set.doubt() from error
+            if session.has_used_tables:
+                raise tables.doubt() from error
             if checkpoint and checkpoint.had_proofs:
                 raise checkpoint.doubt() from error
             raise

@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-SECONDS_BETWEEN_CHECKS = 0.05
+_SECONDS_BETWEEN_CHECKS = 0.05
 
 
-def read_ahead(items: Iterable[T], most: int, stop: threading.Event) -> Generator[T]:
+def read_ahead(items: Iterable[T], most: int, stop: threading.Event | None) -> Generator[T]:
     """`items` in order, until `stop`. No more than `most` wait to be taken."""
     queue: Queue[Any] = Queue(most)
     is_unwanted, end = threading.Event(), object()
@@ -30,7 +30,7 @@ def read_ahead(items: Iterable[T], most: int, stop: threading.Event) -> Generato
         for item in guarded():
             while not is_unwanted.is_set():
                 with suppress(Full):
-                    queue.put(item, timeout=SECONDS_BETWEEN_CHECKS)
+                    queue.put(item, timeout=_SECONDS_BETWEEN_CHECKS)
                     break
             else:
                 return
@@ -38,9 +38,9 @@ def read_ahead(items: Iterable[T], most: int, stop: threading.Event) -> Generato
     reader = threading.Thread(target=draw, name="smallboard-reader", daemon=True)
     reader.start()
     try:
-        while not stop.is_set():
+        while stop is None or not stop.is_set():
             try:
-                item = queue.get(timeout=SECONDS_BETWEEN_CHECKS)
+                item = queue.get(timeout=_SECONDS_BETWEEN_CHECKS)
             except Empty:
                 if reader.is_alive() or not queue.empty():
                     continue

@@ -10,7 +10,7 @@ from smallboard.proof.deadline import Deadline
 _NODES_PER_SECOND = 200_000
 _SECURING = 0.9  # the rest is enough for an estimate, and a move to go with it
 _BRIEF_SECONDS = 0.1
-_LONGEST_FORECAST = 30.0
+_LONGEST_ESTIMATING = 30.0
 _TOO_SHORT_TO_TRY = 0.5  # on a board that is too big, a try would only get its moves in order
 _LEAST_BOUNDING = 0.02  # with less, the favourite is often not backed, and a worse move is named
 
@@ -19,12 +19,12 @@ class Shares(NamedTuple):
     """Seconds for a first try at the proof, then for estimates, and then for bounds."""
 
     proving: float
-    forecasting: float
+    estimating: float
     bounding: float
 
-    def forecasting_within(self, seconds: float) -> float:
+    def estimating_within(self, seconds: float) -> float:
         """It gives up whatever the proof has overrun."""
-        return min(self.forecasting, seconds - self.bounding)
+        return min(self.estimating, seconds - self.bounding)
 
 
 def shares_of(seconds: float, is_too_big: bool) -> Shares:
@@ -33,10 +33,10 @@ def shares_of(seconds: float, is_too_big: bool) -> Shares:
     if is_too_big:
         proving = 0.15 * max(seconds - _TOO_SHORT_TO_TRY, 0)
         bounding = 0.1 * seconds
-        return Shares(proving, min(seconds - proving - bounding, _LONGEST_FORECAST), bounding)
-    forecasting = min(0.5 * seconds, 0.3 + 0.03 * seconds, _LONGEST_FORECAST)
+        return Shares(proving, min(seconds - proving - bounding, _LONGEST_ESTIMATING), bounding)
+    estimating = min(0.5 * seconds, 0.3 + 0.03 * seconds, _LONGEST_ESTIMATING)
     bounding = max(0.13 * seconds, min(0.4 * seconds, _LEAST_BOUNDING))
-    return Shares(seconds - forecasting - bounding, forecasting, bounding)
+    return Shares(seconds - estimating - bounding, estimating, bounding)
 
 
 def securing(deadline: Deadline) -> AbstractContextManager[None]:
@@ -61,8 +61,8 @@ class Schedule:
         nodes = self._of_nodes.proving * _NODES_PER_SECOND
         return self._deadline.allowing(self._of_time.proving, nodes)
 
-    def forecasting(self) -> AbstractContextManager[None]:
+    def estimating(self) -> AbstractContextManager[None]:
         deadline = self._deadline
-        share = self._of_nodes.forecasting_within(deadline.nodes_left / _NODES_PER_SECOND)
-        seconds = self._of_time.forecasting_within(deadline.remaining)
+        share = self._of_nodes.estimating_within(deadline.nodes_left / _NODES_PER_SECOND)
+        seconds = self._of_time.estimating_within(deadline.remaining)
         return deadline.allowing(seconds, share * _NODES_PER_SECOND)

@@ -1,0 +1,1 @@
+"""Estimates what a solve would cost, by samples of its proof."""

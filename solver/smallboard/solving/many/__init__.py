@@ -1,0 +1,1 @@
+"""Many positions at once, as a stream or as arrays."""
