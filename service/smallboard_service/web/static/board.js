@@ -1,6 +1,6 @@
 // The board: a grid of buttons that the mouse, a finger or the arrow keys can work.
 
-import { lineOf, proofOf, signOf, stepsOf } from "./choices.js";
+import { lineOf, signOf, stepsOf } from "./choices.js";
 import { element, onPoint, onPress, setData, setText } from "./dom.js";
 import { rowsOf } from "./record.js";
 import { drawScore } from "./score.js";
@@ -74,7 +74,8 @@ export class Board {
         setText(cell.querySelector(".number"), String(number ?? ""));
         setData(cell.querySelector(".number"), { side });
         drawScore(cell.querySelector(".score"), choice, sign);
-        const isOpen = value && proofOf(value) !== "score";
+        const isOpen =
+          value && value.lower < value.upper && Number.isFinite(value.upper - value.lower);
         setText(cell.querySelector(".range"), isOpen ? range(value, "…") : "");
         cell.ariaDisabled = !(choice && mayMove) && !pending;
         cell.ariaLabel = cell.title = [

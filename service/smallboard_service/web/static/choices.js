@@ -62,15 +62,26 @@ export function signOf(side) {
   return side === "SIDE_BLACK" ? 1 : -1;
 }
 
-/** How much is proven: the "score", only the "winner", or "nothing". */
-export function proofOf({ lower, upper, komi }) {
+/**
+ * How much is proven: the "score", only the "winner", or "nothing" but an estimate. A source that
+ * cannot search has no estimates, and gives Infinity for a missing bound: it may have only "bounds"
+ * that leave the winner open, or the score is "unknown".
+ */
+export function proofOf({ lower, upper, estimate, komi }) {
   if (lower === upper) return "score";
-  return lower > komi || upper < komi ? "winner" : "nothing";
+  if (lower > komi || upper < komi) return "winner";
+  if (estimate !== undefined) return "nothing";
+  return [lower, upper].some(Number.isFinite) ? "bounds" : "unknown";
 }
 
-/** The score if it is known, and otherwise the estimate. */
-export function guessOf(value) {
-  return value.estimate ?? value.lower;
+/** The estimate if there is one, and otherwise the closest game that the bounds allow. */
+export function guessOf({ lower, upper, estimate, komi }) {
+  return estimate ?? Math.max(lower, Math.min(komi, upper));
+}
+
+/** The margin that the side with this sign is sure of. */
+export function securedBy(sign, { lower, upper }) {
+  return sign > 0 ? lower : -upper;
 }
 
 /** How far Black is ahead, or seems to be, after the komi. */
@@ -86,17 +97,22 @@ export function lineOf({ line, bestMove }) {
 function bestOf(values, sign) {
   const best = (read) => (sign > 0 ? Math.max : Math.min)(...values.map(read));
   const [lower, upper] = [best((value) => value.lower), best((value) => value.upper)];
-  const estimate = lower === upper ? undefined : best(guessOf);
+  const estimate = lower < upper && values.some(hasEstimate) ? best(guessOf) : undefined;
   return { lower, upper, estimate, komi: values[0].komi };
 }
 
-/** The choices come best first, so the first stands in when the solver's pick is not among them. */
-function markBest(choices, sign, pick = choices[0]) {
-  const worst = ({ value }) => Math.min(sign * value.lower, sign * value.upper);
-  const most = ({ value }) => Math.max(sign * value.lower, sign * value.upper);
+function hasEstimate({ estimate }) {
+  return estimate !== undefined;
+}
+
+/** The choices come best first, so the first stands in when the search's pick is not among them. */
+function markBest(choices, sign, pick) {
+  const worst = ({ value }) => securedBy(sign, value);
+  const most = ({ value }) => -securedBy(-sign, value);
   const proven = choices.filter((choice) =>
     choices.every((other) => other === choice || worst(choice) >= most(other)),
   );
   for (const choice of proven) choice.best = "proven";
-  if (!proven.length) pick.best = "so far";
+  if (choices.some(({ value }) => hasEstimate(value))) pick ??= choices[0];
+  if (pick && !proven.length) pick.best = "so far";
 }

@@ -20,11 +20,13 @@ import {
 import { drawReview, plyAt } from "./review.js";
 import { Session } from "./session.js";
 import { restoreSettings, watchSettings } from "./settings.js";
+import { site } from "./source.js";
 import { startOf } from "./words.js";
 
 const NOTICE_MILLISECONDS = 2000;
 
-const session = new Session(restoreSettings(), draw);
+const solverInLink = new URLSearchParams(location.hash.slice(1)).get("solver");
+const session = new Session(restoreSettings(solverInLink), draw);
 const pointAtStep = (step) => session.pointAtNext(session.choices.get(step)?.lead);
 const board = new Board(byId("board"), {
   onChoose: (cell) => session.choose(cell),
@@ -117,7 +119,7 @@ function workReview() {
   else session.startReview();
 }
 
-async function copy(text, what) {
+async function copy(text, what, place = byId("notice")) {
   let notice = `${what} copied`;
   try {
     await navigator.clipboard.writeText(text);
@@ -125,8 +127,8 @@ async function copy(text, what) {
     // Browsers keep the clipboard from pages that are neither local nor served over TLS.
     notice = "Select it and copy by hand";
   }
-  setText(byId("notice"), notice);
-  setTimeout(() => setText(byId("notice"), ""), NOTICE_MILLISECONDS);
+  setText(place, notice);
+  setTimeout(() => setText(place, ""), NOTICE_MILLISECONDS);
 }
 
 const clicks = {
@@ -156,6 +158,7 @@ const clicks = {
   "adopt-variation": () => session.adoptVariation(),
   "copy-moves": () => copy(session.record.moves.join(" "), "Moves"),
   "copy-position": () => copy(session.position.position.text, "Position"),
+  "copy-command": () => copy(session.edge.command, "Command", byId("edge-notice")),
   "copy-link": () => copy(new URL(toFragment(session.record), location).href, "Link"),
 };
 for (const [id, action] of Object.entries(clicks)) byId(id).addEventListener("click", action);
@@ -216,6 +219,16 @@ addEventListener("hashchange", () => {
   discardDrafts();
   session.openLink(location.hash, { isPlayed: history.state?.isPlayed });
 });
+
+if (site) {
+  setData(document.body, { site: "true" });
+  document.title = `${site.title}: analysis board`;
+  byId("home").href = "../";
+  setText(byId("home-title"), site.title);
+}
 // A reload goes on with a game against the solver, and adds nothing to any other.
 const isPlayed = history.state?.isPlayed;
-session.openLink(location.hash, { isPlayed, mayResume: isPlayed });
+session.openLink(location.hash || (site?.link ?? ""), {
+  isPlayed,
+  mayResume: isPlayed || solverInLink,
+});

@@ -1,8 +1,9 @@
 // Everything round the board that shows the session: verdict, prompt, best moves and line.
 
-import { hasToken, UNAUTHENTICATED } from "./api.js";
-import { FINISH, leadOf, lineOf, proofOf, signOf } from "./choices.js";
+import { hasToken } from "./api.js";
+import { FINISH, leadOf, lineOf, proofOf, securedBy, signOf } from "./choices.js";
 import { byId, element, onPoint, onPress, setData, setText } from "./dom.js";
+import { UNAUTHENTICATED } from "./errors.js";
 import { drawScore } from "./score.js";
 import * as words from "./words.js";
 
@@ -16,6 +17,7 @@ export function drawPanels(session, choices) {
   drawPrompt(session, choices);
   drawBestMoves(session);
   drawLine(session);
+  drawEdge(session);
   announce(session);
 }
 
@@ -37,7 +39,8 @@ function problemText({ error, what }) {
   return `${what ? `Cannot open that ${what}` : "Cannot go on"}: ${words.cause(error)}.`;
 }
 
-function drawVerdict({ record, position, analysis, activity, settings: { showsScores } }) {
+function drawVerdict({ record, position, analysis, activity, edge, settings }) {
+  const { showsScores } = settings;
   const value = analysis?.evaluation.value;
   const mover = words.sideName(signOf(position.toMove));
   setData(document.body, { mover: !position.isOver && mover.toLowerCase(), activity });
@@ -53,31 +56,33 @@ function drawVerdict({ record, position, analysis, activity, settings: { showsSc
   const grounds = position.isOver ? words.points(position) : value && words.grounds(value);
   setText(byId("grounds"), grounds ?? "");
 
-  const share = (lead) => `${50 + (50 * lead) / (Math.abs(lead) + GAUGE_SCALE)}%`;
+  const share = (lead) => `${50 + (50 * Math.sign(lead)) / (1 + GAUGE_SCALE / Math.abs(lead))}%`;
   const { style } = byId("gauge");
-  style.setProperty("--lower", share((value?.lower ?? -1e6) - record.komi));
-  style.setProperty("--upper", share((value?.upper ?? 1e6) - record.komi));
+  style.setProperty("--lower", share((value?.lower ?? -Infinity) - record.komi));
+  style.setProperty("--upper", share((value?.upper ?? Infinity) - record.komi));
   style.setProperty("--guess", share(value ? leadOf(value) : 0));
 
   const isSearching = activity === "analyzing" && Boolean(analysis?.evaluation.timedOut);
   const isUnfinished = activity === "idle" && Boolean(analysis?.evaluation.timedOut);
-  setText(byId("effort"), analysis && !position.isOver ? words.effort(analysis.evaluation) : "");
+  const effort = analysis && !position.isOver ? words.effort(analysis.evaluation) : "";
+  setText(byId("effort"), edge?.brief ?? effort);
   setText(byId("search"), isSearching ? "Stop" : "Search longer");
   byId("search").hidden = !isSearching && !isUnfinished;
 }
 
 /** The buttons stay where they are, so that none loses the focus or comes under the pointer. */
-function drawPrompt({ record, position, taken, activity, isSolversTurn, mayMove }, choices) {
+function drawPrompt(session, choices) {
+  const { record, position, taken, activity, isSolversTurn, isSolverStuck, mayMove } = session;
   const sign = signOf(position.toMove);
   let prompt = STEPS[taken.length];
   if (choices.size === 1 && choices.has("pass")) prompt = "No move but to pass";
   if (activity === "choosing") prompt = "The solver is thinking…";
   if (position.isOver) prompt = "The game is over";
-  const mayAsk = isSolversTurn && !taken.length && !["choosing", "opening"].includes(activity);
-  if (mayAsk) prompt = "";
+  const isWaiting = isSolversTurn && !taken.length && !["choosing", "opening"].includes(activity);
+  if (isWaiting) prompt = isSolverStuck ? "The solver has no move here: choose for it" : "";
   const hasPassed = record.line[record.ply - 1] === "pass" && !taken.length;
   setText(byId("prompt"), hasPassed ? `${words.sideName(-sign)} passed. ${prompt}` : prompt);
-  byId("solver-move").hidden = !mayAsk;
+  byId("solver-move").hidden = !isWaiting || isSolverStuck;
   byId("undo-step").ariaDisabled = !taken.length;
   byId(FINISH).hidden = (record.slide ?? "required") === "required";
   for (const step of ["pass", FINISH]) {
@@ -91,7 +96,11 @@ function drawPrompt({ record, position, taken, activity, isSolversTurn, mayMove 
 /** Rows are reused, so that the focus survives each report. */
 function drawBestMoves(session) {
   const { position, analysis } = session;
+  const sign = signOf(position.toMove);
   const list = byId("best-moves");
+  const advised = analysis?.evaluation.bestMove ? analysis.moves : [];
+  const lack = position.isOver ? "No moves are left." : analysis && "The tables do not say.";
+  setData(list, { lack: !advised.length && lack });
   while (list.children.length < BEST_MOVES) {
     const row = byId("best-move").content.firstElementChild.cloneNode(true);
     const button = row.querySelector("button");
@@ -100,8 +109,9 @@ function drawBestMoves(session) {
     list.append(row);
   }
   for (const [index, button] of list.querySelectorAll("button").entries()) {
-    const entry = analysis?.moves[index];
-    button.parentElement.hidden = !entry;
+    const entry = advised[index];
+    const isSure = entry && securedBy(sign, entry.value) > -Infinity;
+    button.parentElement.hidden = !(isSure || (entry && index === 0));
     if (!entry) continue;
     const { move, value } = entry;
     button.value = move;
@@ -109,7 +119,7 @@ function drawBestMoves(session) {
     button.ariaLabel = `Play ${move}${words.spokenChoice(entry)}`;
     setText(button.querySelector(".move"), move);
     setText(button.querySelector(".note"), words.note(value));
-    drawScore(button.querySelector(".score"), entry, signOf(position.toMove), 1);
+    drawScore(button.querySelector(".score"), entry, sign, 1);
   }
 }
 
@@ -120,10 +130,17 @@ function drawLine({ analysis, pointed }) {
   if (pointed) {
     const { isOver, value } = pointed.evaluation;
     const guess = proofOf(value) === "score" ? "" : ", perhaps";
-    lead = `After ${pointed.moves.at(-1)}${isOver ? " the game is over" : guess}`;
+    const ending = isOver ? " the game is over" : line.length ? guess : " no line is known";
+    lead = `After ${pointed.moves.at(-1)}${ending}`;
   }
   const moves = line.flatMap((move) => [" ", element("span", {}, move)]);
   byId("line").replaceChildren(element("b", {}, lead), ...moves);
+}
+
+function drawEdge({ edge }) {
+  byId("edge").hidden = !edge;
+  setText(byId("edge-text"), edge?.text ?? "");
+  setText(byId("command"), edge?.command ?? "");
 }
 
 /** Tells a screen reader of each move, and of the verdict once it has stopped changing. */

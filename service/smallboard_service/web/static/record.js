@@ -3,7 +3,7 @@
 // `isPlayed` says that it was played here against the solver, unlike one that was pasted.
 // Records are never changed in place, and each can be written as a link.
 
-import { INVALID_ARGUMENT, ServiceError } from "./api.js";
+import { refused } from "./errors.js";
 
 const USUAL_SIZES = new Map([
   ["wong", "6x6"],
@@ -131,6 +131,5 @@ export function fromFragment(fragment) {
 
 function checked(name, value, form, mend) {
   if (value === undefined || form.test(value)) return value;
-  const message = `${name} must be ${mend}, not “${value.slice(0, 40)}”`;
-  throw new ServiceError({ code: INVALID_ARGUMENT, message });
+  throw refused(`${name} must be ${mend}, not “${value.slice(0, 40)}”`);
 }

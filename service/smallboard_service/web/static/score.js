@@ -11,9 +11,12 @@ const shown = (value, decimals) => Number(guessOf(value).toFixed(decimals));
 
 /** `sign` is the mover's: the colour says what the score means for that side. Without it, none. */
 export function drawScore(node, { value, best } = {}, sign, decimals = 0) {
-  const margin = value && sign ? sign * (shown(value, decimals) - value.komi) : 0;
+  const proof = value && proofOf(value);
+  if (proof === "unknown") return drawScore(node);
+  const hasColour = value && sign && proof !== "bounds";
+  const margin = hasColour ? sign * (shown(value, decimals) - value.komi) : 0;
   const result = ["loss", "draw", "win"][Math.sign(margin) + 1];
-  setData(node, { proof: value && proofOf(value), result: value && sign && result, best });
+  setData(node, { proof, result: hasColour && result, best });
   node.style.setProperty("--strength", Math.min(Math.abs(margin) / WIDE_MARGIN, 1));
   setText(node.querySelector(".figure"), value ? figure(value, decimals) : "");
 }

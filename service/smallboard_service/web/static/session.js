@@ -1,7 +1,8 @@
 // What the page is showing, and the conversations with the server that belong to it.
 
-import { call, Conversation, INVALID_ARGUMENT, replies } from "./api.js";
+import { Conversation, call } from "./api.js";
 import { asAdvice, choicesAfter } from "./choices.js";
+import { INVALID_ARGUMENT } from "./errors.js";
 import {
   atPly,
   fromFragment,
@@ -13,6 +14,7 @@ import {
   withGame,
   withMove,
 } from "./record.js";
+import { replies } from "./source.js";
 import { startOf } from "./words.js";
 
 const SOLVER_OPTIONS = { softTimeLimit: "2s" };
@@ -31,6 +33,10 @@ export class Session {
   analysis;
   review;
   isReviewing = false;
+  /** On a published site, where its tables leave the board in doubt: `{brief, text, command}`. */
+  edge;
+  /** There the solver may have no move. */
+  isSolverStuck = false;
   /** `{moves, evaluation}`: the moves up to the one pointed at, and what follows them. */
   pointed;
   /** The clicks so far of a move that takes several. */
@@ -65,9 +71,9 @@ export class Session {
     return this.position.toMove === this.settings.solverSide && !this.position.isOver;
   }
 
-  /** The solver's colour is its own, but for trying moves in a review. */
+  /** The solver's colour is its own, unless it is stuck or a review is being tried out. */
   get mayMove() {
-    return !this.isSolversTurn || this.#isUnderReview;
+    return !this.isSolversTurn || this.isSolverStuck || this.#isUnderReview;
   }
 
   /** Shows `record`. The options are those of `#open`. */
@@ -286,7 +292,8 @@ export class Session {
     this.#aboutPointed.end();
     this.record = this.wanted = record;
     this.position = position;
-    this.analysis = this.pointed = undefined;
+    this.analysis = this.pointed = this.edge = undefined;
+    this.isSolverStuck = false;
     this.taken = [];
     onOpen?.();
     const isAtEnd = record.ply === record.line.length && !this.#isUnderReview;
@@ -299,16 +306,23 @@ export class Session {
   }
 
   #think({ mayReply, options }) {
-    const { position, toMove, isOver } = this.position;
+    const { toMove, isOver } = this.position;
+    // With the moves, as a table's bound or line carries along them.
+    const position = positionOf(this.record);
     if (mayReply && this.isSolversTurn) {
       const request = { ...this.#asking(position, SOLVER_OPTIONS), ...this.settings.opponent };
       this.#converse("choosing", undefined, async (signal) => {
-        this.#play((await call("BestMove", request, signal)).move);
+        const { move, edge } = await call("BestMove", request, signal);
+        if (move) return this.#play(move);
+        this.edge = edge;
+        this.isSolverStuck = true;
+        this.#think({});
       });
     } else if (this.settings.showsScores || isOver) {
       this.#converse("analyzing", undefined, async (signal) => {
         for await (const analysis of replies("Analyze", this.#asking(position, options), signal)) {
           this.analysis = asAdvice(analysis, toMove);
+          this.edge = analysis.edge;
           this.#onChange();
         }
       });

@@ -1,13 +1,20 @@
-// The opponent, and whether scores show. They outlast a reload, and are no part of a link.
+// The opponent, and whether scores show. They outlast a reload, and the address omits them.
 
 import { byId } from "./dom.js";
 
 const STRONGEST = "5";
+const SIDES = new Map([
+  ["black", "SIDE_BLACK"],
+  ["white", "SIDE_WHITE"],
+  ["neither", ""],
+]);
 const { elements } = byId("settings");
 const { solver, strength, slack, seed, scores } = elements;
 
-export function restoreSettings() {
+/** `side` is the one that a link gives the solver, if any. */
+export function restoreSettings(side) {
   const saved = JSON.parse(sessionStorage.getItem("settings")) ?? {};
+  saved.solver = SIDES.get(side) ?? saved.solver;
   for (const field of elements) field[stateOf(field)] = saved[field.name] ?? field[stateOf(field)];
   return saveSettings();
 }

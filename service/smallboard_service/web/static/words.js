@@ -14,15 +14,18 @@ export function signed(number, decimals = 0) {
   return Number(size) === 0 ? size : (number > 0 ? "+" : "−") + size;
 }
 
-/** "+3" for a score, "≥+1" for a proven winner's least margin, "+2?" for an estimate. */
+/** "+3" for a score, "≥+1" for a bound, such as a winner's least margin, "+2?" for an estimate. */
 export function figure(value, decimals = 0) {
   const proof = proofOf(value);
   if (proof === "score") return signed(value.lower);
   if (proof === "nothing") return `${signed(value.estimate, decimals)}?`;
-  return value.lower > value.komi ? `≥${signed(value.lower)}` : `≤${signed(value.upper)}`;
+  const isLower = proof === "winner" ? value.lower > value.komi : Number.isFinite(value.lower);
+  return isLower ? `≥${signed(value.lower)}` : `≤${signed(value.upper)}`;
 }
 
 export function range({ lower, upper }, between = " to ") {
+  if (upper === Infinity) return `at least ${signed(lower)}`;
+  if (lower === -Infinity) return `at most ${signed(upper)}`;
   return signed(lower) + between + signed(upper);
 }
 
@@ -34,6 +37,11 @@ export function verdict(value) {
       return margin ? `${leader} wins by ${margin}` : "A draw";
     case "winner":
       return `${leader} wins by at least ${Math.max(lower - komi, komi - upper)}`;
+    case "bounds":
+      if (lower === komi) return "Black draws or wins";
+      return upper === komi ? "White draws or wins" : "The winner is not known";
+    case "unknown":
+      return "Not in the tables";
     default:
       return margin >= 0.5 ? `${leader} seems ahead by ${Math.round(margin)}` : "It seems even";
   }
@@ -43,21 +51,25 @@ export function verdict(value) {
 export function grounds(value) {
   const proof = proofOf(value);
   if (proof === "score") return "Proven, with best play by both";
-  const bounds = `the score is from ${range(value)}`;
-  return proof === "winner" ? `Winner proven: ${bounds}` : `An estimate: ${bounds}`;
+  if (proof === "unknown") return "Nothing is known of the score";
+  const lead = { winner: "Winner proven", bounds: "Proven", nothing: "An estimate" }[proof];
+  const from = Number.isFinite(value.upper - value.lower) ? "from " : "";
+  return `${lead}: the score is ${from}${range(value)}`;
 }
 
 /** The verdict and, if there is one, the komi that it goes by. Together they are one sentence. */
 export function verdictAfterKomi(value) {
   const komi = String(value.komi).replace("-", "−");
-  return value.komi ? [`${verdict(value)}, `, `after a komi of ${komi}`] : [verdict(value), ""];
+  const matters = value.komi && proofOf(value) !== "unknown";
+  return matters ? [`${verdict(value)}, `, `after a komi of ${komi}`] : [verdict(value), ""];
 }
 
 /** What `figure` leaves out. */
 export function note(value) {
   const proof = proofOf(value);
-  if (proof === "score") return verdict(value);
-  return proof === "winner" ? `about ${signed(value.estimate, 1)}` : range(value);
+  if (proof === "score" || proof === "unknown") return verdict(value);
+  const isEstimated = proof === "winner" && value.estimate !== undefined;
+  return isEstimated ? `about ${signed(value.estimate, 1)}` : range(value);
 }
 
 export function spokenChoice({ value, best }) {

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from smallboard import OptionError, Position, Side, Solver, Table
+from smallboard.cli.commands.publish import publish
 from smallboard.cli.options import (
     cluster_option,
     force_option,
@@ -37,7 +38,7 @@ _output_option = click.option(
 )
 
 
-@click.group(short_help="Build, check, count and export tables of solved positions.")
+@click.group(short_help="Build, check, export and publish tables of solved positions.")
 def table() -> None:
     """Tables of solved positions.
 
@@ -295,6 +296,9 @@ def export(file: Path, output: Path, force: bool, unfold: bool) -> None:
 
     with stage_bars() as show:
         export(Table.open(file), output, unfold=unfold, force=force, on_progress=show)
+
+
+table.add_command(publish)
 
 
 def _describe(opened: Table, as_json: bool) -> None:
