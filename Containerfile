@@ -3,6 +3,7 @@ FROM python:3.13 AS build
 WORKDIR /source
 COPY pyproject.toml setup.py README.md ./
 COPY proto proto
+COPY results/checked.jsonl results/
 COPY results/tables results/tables
 COPY service service
 COPY solver solver

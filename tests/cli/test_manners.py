@@ -28,7 +28,8 @@ def test_no_command_is_left_off_the_list():
         name: getattr(import_module(f"smallboard.cli.commands.{name}"), name, None)
         for name in names
     }
-    assert {name for name in names if isinstance(found[name], click.Command)} == set(COMMANDS)
+    defined = {name for name in names if isinstance(found[name], click.Command)}
+    assert defined - found["table"].commands.keys() == set(COMMANDS)
 
 
 def test_no_command_shows_the_commands(run):

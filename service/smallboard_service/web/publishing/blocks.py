@@ -83,7 +83,7 @@ def _slots(archive: Archive) -> dict[str, object]:
 
 def _rewrite(layout: Text, path: Path) -> None:
     """In the present format, so that the page need read no other. Such tables are small."""
-    rows: dict[tuple[int, int, int], compact.Row] = {}
+    rows: dict[tuple[int, int, int], compact.StoredRow] = {}
     lines: dict[tuple[int, int, int], tuple[Move, ...]] = {}
     for position, _ in layout.rows():
         key = class_of(position)

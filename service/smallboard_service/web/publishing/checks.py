@@ -44,12 +44,11 @@ def _checks_in(report: Path, tables: dict[str, Table]) -> Iterator[tuple[str, Ch
                 continue
             checker = record["checker"]
             said = json.loads(checker["said"])
-            is_of_table = _claim_of(table).items() <= said.items()
             is_resumed = bool(said.get("resumed") or record.get("resumed"))
             check = Check(checker["said"], str(checker["source"]), is_resumed)
         except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
             raise InputError(f"line {number} of {report} is not a report: {_WANTED}") from None
-        if not is_of_table:
+        if not _claim_of(table).items() <= said.items():
             where = f"line {number} of {report}"
             raise InputError(f"in {where}, the checker's words are not {table.info.name}'s claim")
         yield table.info.checksum, check

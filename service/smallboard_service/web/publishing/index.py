@@ -31,7 +31,7 @@ def index_page(template: str, boards: Sequence[Board], title: str, author: str |
 
 def _heading(board: Board) -> str:
     title = board.start.game.title
-    return f"{title}: only the start and one line" if board.has_only_its_start else title
+    return f"{title}: boards with only their start" if board.has_only_its_start else title
 
 
 def _board(board: Board) -> Element:
@@ -75,7 +75,8 @@ def _table(published: Published) -> Element:
 def _facts(published: Published) -> Iterator[tuple[str, str | Element]]:
     info, check = published.table.info, published.check
     yield "Name", info.name
-    yield "Holds", f"{_extent(info)}: {info.positions:,} after symmetry."
+    yield "Holds", f"{_extent(info)}."
+    yield "Positions", f"{info.positions:,}, after symmetry"
     yield "Rests on", _basis(published)
     if check:
         yield "The checker said", _element("code", check.said)
@@ -102,10 +103,12 @@ def _extent(info: TableInfo) -> str:
 
 
 def _basis(published: Published) -> str:
-    check, is_complete = published.check, published.table.info.plies is None
+    check, info = published.check, published.table.info
+    is_complete = info.plies is None
     if check is None:
         method = "retrograde analysis" if is_complete else "search"
-        return f"The {method} that built it. Only its checksums were checked on publishing."
+        others = ", and the tables that its command names" * (" --table " in info.command)
+        return f"The {method} that built it{others}. Publishing tested only its checksums."
     if is_complete:
         basis = (
             "The rules: every entry agrees with its children, and the checker accepted the start."

@@ -44,10 +44,11 @@ def boards_of(tables: Iterable[Published]) -> list[Board]:
         groups.setdefault((info.game, *sorted(info.size)), []).append(each)
     boards = []
     for group in groups.values():
-        group.sort(key=lambda each: (each.table.info.moves, each.table.info.kind))
+        group.sort(key=lambda each: (each.table.info.moves, holds_only_its_start(each.table.info)))
         info = group[0].table.info
         start = info.game.position(str(info.size))
-        bounds = TableSet([each.table for each in group], start).bounds(TableKey.of(start))
+        together = TableSet([each.table for each in group], info.game, info.size)
+        bounds = together.bounds(TableKey.of(start))
         boards.append(Board(start, group, bounds))
     boards.sort(key=lambda board: _place_of(board.start))
     return sorted(boards, key=lambda board: board.has_only_its_start)
