@@ -12,6 +12,8 @@ from smallboard.solving.full import driver
 from smallboard.tables import table_set
 from smallboard.tables.entry import Bounds, Entry, TableKey
 from support import SLIDES, late_positions
+from support.commands import run  # noqa: F401
+from support.tables import as_text, built, rewritten, searcher  # noqa: F401
 
 STARTS = [
     *(Wong().position(size) for size in ("3x3", "4x4", "5x4", "5x5", "6x6", "3x7", "8x8", "9x9")),

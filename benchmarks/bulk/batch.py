@@ -1,22 +1,23 @@
-"""Times `solve_batch` and `solve` beside the bare engine and the `solve` of release 0.1.0.
-
-    python benchmarks/bulk/batch.py RELEASE/bin/python
+"""Times `solve_batch` and `solve` beside the bare engine.
 
 The bare engine runs MTD(f) from the network's guess, on nodes made beforehand. Every run starts
 with an empty transposition table. A machine's speed drifts, so the runs are short and take turns,
 and each figure is the median of the rounds.
 """
 
-import json
 import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
+import click
 import numpy as np
 
 from smallboard import Solver, engine
+from smallboard.engine.search.alphabeta import Search
+from smallboard.engine.search.transposition import TranspositionTable
 from smallboard.games import game_named
 from smallboard.tables.batch import Batch, notation_of
 
@@ -28,9 +29,6 @@ ROUNDS = 7
 
 
 def bare_engine(game, batch):
-    from smallboard.engine.search.alphabeta import Search
-    from smallboard.engine.search.transposition import TranspositionTable
-
     search = Search(engine.game_for(game.position("6x6")), TranspositionTable(MEMORY))
     cells = batch.boards[:, ::-1].reshape(-1, 36) * batch.sides[:, None]
     movers, others = (((cells == owner) @ (1 << np.arange(36))).tolist() for owner in (1, -1))
@@ -62,56 +60,32 @@ def whole_batch(game, batch, threads):
     return time.perf_counter() - began, solved.lower
 
 
-WAYS = {
-    "bare": bare_engine,
-    "solve": single_solves,
-    "one thread": lambda game, batch: whole_batch(game, batch, 1),
-    "two threads": lambda game, batch: whole_batch(game, batch, 2),
-}
+WAYS = [single_solves, bare_engine, *(partial(whole_batch, threads=n) for n in (1, 2))]
 
 
-def serve():
-    """For each line that names a way, a game and a sample, print the seconds for a position."""
-    for line in sys.stdin:
-        way, game, path = json.loads(line)
-        with np.load(path) as file:
-            names = ("boards", "sides", "scores", "scores", "passes")
-            batch = Batch(*(file[name] for name in names))
-        seconds, scores = WAYS[way](game_named(game), batch)
-        if not np.array_equal(scores, batch.lower[: len(scores)]):
-            sys.exit(f"{way} disagrees with the sample")
-        print(seconds / len(scores), flush=True)
+def seconds_each(way, game, batch):
+    seconds, scores = way(game, batch)
+    if not np.array_equal(scores, batch.lower[: len(scores)]):
+        sys.exit("a score disagrees with the sample")
+    return seconds / len(scores)
 
 
-def timer(python):
-    command = [python, __file__, "--serve"]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
-
-
-def ask(process, *question):
-    print(json.dumps(question), file=process.stdin, flush=True)
-    return float(process.stdout.readline())
-
-
-def compare(old, new, game, plies, count, path):
+def compare(game, plies, count, path):
     flags = ["--count", str(count), "--plies", str(plies), "--seed", "1", "--output", path]
     command = [sys.executable, "-m", "smallboard", "sample", game, "6x6", *flags]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    runs = [
-        (old, "solve"),
-        (new, "solve"),
-        (old, "bare"),
-        (new, "one thread"),
-        (new, "two threads"),
-    ]
-    rounds = np.array([[ask(by, way, game, path) for by, way in runs] for _ in range(ROUNDS)])
-    old_solve, solve, bare, one, two = np.median(1 / rounds, axis=0)
-    overhead = np.median(rounds[:, 3] / rounds[:, 2])
-    gain = np.median(rounds[:, 3] / rounds[:, 4])
+    with np.load(path) as file:
+        batch = Batch(*(file[name] for name in ("boards", "sides", "scores", "scores", "passes")))
+    rounds = np.array(
+        [[seconds_each(way, game_named(game), batch) for way in WAYS] for _ in range(ROUNDS)]
+    )
+    solve, bare, one, two = np.median(1 / rounds, axis=0)
+    overhead = np.median(rounds[:, 2] / rounds[:, 1])
+    gain = np.median(rounds[:, 2] / rounds[:, 3])
     is_met = overhead <= 1.3 and gain >= 1.7
     print(
-        f"{game} 6x6 at {plies}, positions a second: the release's engine {bare:,.0f} and solve "
-        f"{old_solve:,.0f}; solve {solve:,.0f}, solve_batch {one:,.0f} and on two threads "
+        f"{game} 6x6 at {plies}, positions a second: the bare engine {bare:,.0f}, "
+        f"solve {solve:,.0f}, solve_batch {one:,.0f} and on two threads "
         f"{two:,.0f}\n  {overhead:.2f} times the engine's time (target: 1.3), "
         f"{gain:.2f} times faster on two (target: 1.7){'' if is_met else '  MISSED'}",
         flush=True,
@@ -119,21 +93,12 @@ def compare(old, new, game, plies, count, path):
     return is_met
 
 
-def main(release):
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        timer(release) as old,
-        timer(sys.executable) as new,
-    ):
-        met = [compare(old, new, *case, str(Path(folder, "sample.npz"))) for case in CASES]
-    return all(met)
+@click.command(help=__doc__)
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        met = [compare(*case, str(Path(folder, "sample.npz"))) for case in CASES]
+    sys.exit(not all(met))
 
 
 if __name__ == "__main__":
-    match sys.argv[1:]:
-        case ["--serve"]:
-            serve()
-        case [release]:
-            sys.exit(not main(release))
-        case _:
-            sys.exit(__doc__)
+    main()

@@ -1,6 +1,4 @@
-"""Answers a second for one caller, beside an empty grpcio handler and release 0.1.0.
-
-    python benchmarks/service/throughput.py RELEASE/bin/python
+"""Answers a second for one caller, beside an empty grpcio handler.
 
 No server is asked about a position twice. Every score is checked.
 """
@@ -11,7 +9,9 @@ import sys
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 
+import click
 import grpc
 from common import connect, listening, report, serving
 
@@ -104,48 +104,49 @@ def rates(title, contestants, positions):
     return rate
 
 
-def main(release):
+def measure(beside):
     with (
         serving() as (address, _),
         serving() as (second_address, _),
-        serving(python=release) as (released_address, _),
-        listening(__file__, "threaded") as (threaded, _),
-        listening(__file__, "asyncio") as (asynchronous, _),
+        serving(python=beside) if beside else nullcontext((None, None)) as (other_address, _),
+        listening(__file__, "--empty", "threaded") as (threaded, _),
+        listening(__file__, "--empty", "asyncio") as (asynchronous, _),
     ):
-        # The release knows no skip_line, and always finds the line.
-        stub, second, released = map(connect, (address, second_address, released_address))
+        stub, second = connect(address), connect(second_address)
+        others = {"skip_line, beside": connect(other_address)} if beside else {}
         for name, case in IN_TABLES.items():
             contestants = {
                 "empty handler, threads": unary(connect(threaded)),
                 "empty handler, asyncio": unary(connect(asynchronous)),
                 "skip_line": unary(stub, skip_line=True),
                 "with the line": unary(second),
-                "the release": unary(released),
+                **{name: unary(other, skip_line=True) for name, other in others.items()},
             }
             rate = rates(f"Evaluate, {name}, in a table", contestants, random_positions(*case))
             empty = max(rate["empty handler, threads"], rate["empty handler, asyncio"])
-            share, before = rate["skip_line"] / empty, rate["the release"] / empty
-            figure = f"  {share:.0%} of the faster empty handler; the release {before:.0%}"
-            yield report(figure, "60%", share >= 0.6)
+            share = rate["skip_line"] / empty
+            yield report(f"  {share:.0%} of the faster empty handler", "60%", share >= 0.6)
         for name, case in LATE.items():
             contestants = {
                 "skip_line": streamed(stub, skip_line=True),
                 "with the line": streamed(second),
-                "the release": streamed(released),
+                **{name: streamed(other, skip_line=True) for name, other in others.items()},
             }
             title = f"EvaluateMany, {name}, after {case[-1]} moves"
-            rate = rates(title, contestants, random_positions(*case))
-            gain = rate["skip_line"] / rate["the release"]
-            yield report(f"  {gain:.1f} times the release", "5", gain >= 5)
+            rates(title, contestants, random_positions(*case))
+
+
+@click.command(help=__doc__)
+@click.option("--beside", metavar="PYTHON", help="Measure this installation's server too.")
+@click.option("--empty", type=click.Choice(["threaded", "asyncio"]), hidden=True)
+def main(beside, empty):
+    if empty == "threaded":
+        serve_threaded()
+    elif empty == "asyncio":
+        asyncio.run(serve_asyncio())
+    else:
+        sys.exit(not all(list(measure(beside))))
 
 
 if __name__ == "__main__":
-    match sys.argv[1:]:
-        case ["threaded"]:
-            serve_threaded()
-        case ["asyncio"]:
-            asyncio.run(serve_asyncio())
-        case [release]:
-            sys.exit(not all(list(main(release))))
-        case _:
-            sys.exit(__doc__)
+    main()

@@ -2,7 +2,7 @@
 
 \b
 python benchmarks/solve/crashes.py wong:6x6 ganymede:6x6
-python benchmarks/solve/crashes.py wong:6x6 --beside ../release/.venv/bin/python
+python benchmarks/solve/crashes.py wong:6x6 --beside ../other/.venv/bin/python
 
 The stops come after a quarter, a half and three quarters of an unbroken solve's nodes.
 """

@@ -2,7 +2,7 @@
 
 \b
 python benchmarks/solve/starts.py wong:6x6 ganymede:6x6 --threads 1 --threads 2
-python benchmarks/solve/starts.py wong:6x6:--drops=4 --beside ../release/.venv/bin/python
+python benchmarks/solve/starts.py wong:6x6:--drops=4 --beside ../other/.venv/bin/python
 """
 
 import sys

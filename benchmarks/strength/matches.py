@@ -1,4 +1,4 @@
-"""Plays the solver on a full-size board against a weaker version of itself, or against a release.
+"""Plays the solver on a full-size board against a weaker self, or against another installation.
 
 Each seeded opening is played twice, once with each colour. A player has one thread.
 """
@@ -18,7 +18,7 @@ from tqdm import tqdm
 
 from smallboard import Side
 
-SHARES_OF_THE_POINTS = {"one-move": 0.85, "quarter-time": 0.6, "release": 0.7}
+SHARES_OF_THE_POINTS = {"one-move": 0.85, "quarter-time": 0.6, "other": 0.5}
 
 
 @contextmanager
@@ -33,7 +33,7 @@ def timed_player(python, game, seconds):
         yield move
 
 
-def margin_of_game(game, opponent, release, seconds, number):
+def margin_of_game(game, opponent, other, seconds, number):
     side = Side.WHITE if number % 2 else Side.BLACK
     position = opening(FULL_SIZE[game], random.Random(f"match {number // 2}"))
     with ExitStack() as stack:
@@ -41,7 +41,7 @@ def margin_of_game(game, opponent, release, seconds, number):
         if opponent == "one-move":
             players[side.opponent] = estimated_move
         else:
-            python, time = (release, seconds) if release else (sys.executable, seconds / 4)
+            python, time = (other, seconds) if other else (sys.executable, seconds / 4)
             players[side.opponent] = stack.enter_context(timed_player(python, game, time))
         while not position.is_over:
             position = position.play(players[position.to_move](position))
@@ -51,15 +51,15 @@ def margin_of_game(game, opponent, release, seconds, number):
 @click.command(help=__doc__)
 @click.argument("game", type=click.Choice(FULL_SIZE))
 @click.argument("opponent", type=click.Choice(SHARES_OF_THE_POINTS))
-@click.option("--release", metavar="PYTHON", help="The installation that plays as `release`.")
+@click.option("--python", "other", metavar="PYTHON", help="The installation that plays as `other`.")
 @click.option("--games", default=100, show_default=True)
 @click.option("--time", "seconds", default=0.1, show_default=True, help="Seconds a move.")
 @click.option("--jobs", default=1, show_default=True, help="Games at once.")
-def main(game, opponent, release, games, seconds, jobs):
-    if bool(release) != (opponent == "release"):
-        raise click.UsageError("--release goes with the opponent `release`")
+def main(game, opponent, other, games, seconds, jobs):
+    if bool(other) != (opponent == "other"):
+        raise click.UsageError("--python goes with the opponent `other`")
     with ProcessPoolExecutor(jobs) as pool:
-        played = pool.map(partial(margin_of_game, game, opponent, release, seconds), range(games))
+        played = pool.map(partial(margin_of_game, game, opponent, other, seconds), range(games))
         margins = list(tqdm(played, total=games, disable=None))
     won, drawn = sum(margin > 0 for margin in margins), margins.count(0)
     click.echo(

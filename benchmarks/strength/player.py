@@ -1,6 +1,6 @@
 """Answers each position on standard input with a move: python player.py GAME SECONDS.
 
-It uses only the public API, so that any release can run it.
+It uses only the public API, so that any version can run it.
 """
 
 import sys

@@ -1,5 +1,8 @@
 """The errors that a caller can meet."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class InputError(ValueError):
     """Something the caller gave cannot be used. The message names the cause."""
@@ -35,6 +38,21 @@ class ContradictionError(RuntimeError):
 
 class CertificateError(RuntimeError):
     """The checker did not accept the proof of an answer, so no answer is given."""
+
+
+class MissingExtraError(OptionError, ImportError):
+    """A feature needs a library that is not installed."""
+
+
+@contextmanager
+def needing_extra(extra: str, feature: str) -> Iterator[None]:
+    """Put this round the imports that the extra provides."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise MissingExtraError(
+            f'{feature} needs the {extra} extra: in a clone of smallboard, pip install ".[{extra}]"'
+        ) from error
 
 
 def quoted(text: object, limit: int = 40) -> str:

@@ -39,6 +39,12 @@ def check_limits(
     check_time_limit(soft_time_limit, "the soft time limit")
 
 
+def check_whole(name: str, value: object, least: int, most: int | None = None) -> None:
+    if type(value) is not int or value < least or (most is not None and value > most):
+        span = f"from {least}" if most is None else f"from {least} to {most}"
+        raise OptionError(f"{name} must be a whole number {span}, not {quoted(value)}")
+
+
 def check_top(top: int | None) -> None:
     if top is not None and not (_is_whole(top) and top >= 1):
         raise OptionError(f"top must be a whole number, 1 or more, not {quoted(top)}")
@@ -48,10 +54,7 @@ def thread_count(threads: int | None) -> int:
     """`threads`, checked; by default the cores that this process may use."""
     if threads is None:
         return usable_cores()
-    if type(threads) is not int or not 1 <= threads <= MOST_THREADS:
-        raise OptionError(
-            f"threads must be a whole number from 1 to {MOST_THREADS}, not {quoted(threads)}"
-        )
+    check_whole("threads", threads, 1, MOST_THREADS)
     return threads
 
 

@@ -6,12 +6,11 @@ from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from smallboard import options
 from smallboard.answer import Analysis, Answer, Progress
-from smallboard.errors import OptionError, quoted
-from smallboard.extras import needing_extra
+from smallboard.errors import OptionError, needing_extra, quoted
 from smallboard.games.position import Game, Position, check_position
 from smallboard.proof.deadline import Deadline
 from smallboard.saving.outputs import Kind, OutputFile
@@ -119,10 +118,7 @@ class Solver:
         Unless it is `timed_out`, the answer has ``lower >= score`` or ``upper < score``.
         """
         _check(position, komi=0)
-        if type(score) is not int or abs(score) > 1000:
-            raise OptionError(
-                f"the score must be a whole number from -1000 to 1000, not {quoted(score)}"
-            )
+        options.check_whole("the score", score, -1000, 1000)
         deadline = _deadline(time_limit, stop, node_limit)
         return self._core.answer(
             Request.at_least(position, score), deadline, on_progress, checkpoint
@@ -170,10 +166,7 @@ class Solver:
         The limits are for each. Another thread reads `positions` ahead. A failure is raised after
         the answers before it. Closing the generator ends the searches.
         """
-        options.check_limits(time_limit, node_limit)
-        options.check_komi(komi)
-        asking = partial(Request, komi=komi, level=komi if outcome_only else None, line=line)
-        return self._answers(positions, asking, time_limit, node_limit)
+        return self._answers(positions, time_limit, node_limit, komi, outcome_only, line)
 
     def analyze_many(
         self,
@@ -188,14 +181,10 @@ class Solver:
         top: int | None = None,
     ) -> Generator[Analysis]:
         """As `solve_many`, with the score of every legal move as well."""
-        options.check_limits(time_limit, node_limit)
-        options.check_komi(komi)
         options.check_top(top)
-        asking = partial(
-            Request, komi=komi, level=komi if outcome_only else None, line=line,
-            every_move=True, move_lines=lines, top=top,
-        )  # fmt: skip
-        return cast("Generator[Analysis]", self._answers(positions, asking, time_limit, node_limit))
+        extent = line, True, lines, top
+        answers = self._answers(positions, time_limit, node_limit, komi, outcome_only, *extent)
+        return cast("Generator[Analysis]", answers)
 
     def solve_batch(
         self,
@@ -250,18 +239,27 @@ class Solver:
     def _answers(
         self,
         positions: Iterable[Position],
-        asking: Callable[[Position], Request],
         time_limit: float | None,
         node_limit: int | None,
+        komi: float,
+        outcome_only: bool,
+        *extent: Any,
     ) -> Generator[Answer]:
+        """`extent` is the rest of each `Request`. The options are checked before it is iterated."""
+        options.check_limits(time_limit, node_limit)
+        options.check_komi(komi)
+
         def request_of(position: Position) -> Request:
             check_position(position)
-            return asking(position)
+            return Request(position, komi, komi if outcome_only else None, *extent)
 
-        with Scheduler(self._core) as scheduler:
-            answers = scheduler.answers(positions, request_of, time_limit, node_limit)
-            with closing(answers):
-                yield from (cast(Answer, answer) for _, answer in answers)
+        def answers() -> Generator[Answer]:
+            with Scheduler(self._core) as scheduler:
+                pairs = scheduler.answers(positions, request_of, time_limit, node_limit)
+                with closing(pairs):
+                    yield from (cast(Answer, answer) for _, answer in pairs)
+
+        return answers()
 
 
 def core_of(solver: Solver) -> SolverCore:

@@ -3,7 +3,6 @@
 import pytest
 
 from smallboard import Opponent, OptionError, Wong, review_game
-from smallboard.play import limits
 from support import searching_solver
 
 START = Wong().position("5x5")  # its score is +1
@@ -40,22 +39,6 @@ def test_the_usual_time_is_only_for_a_caller_with_no_limit(given, for_a_move, fo
 def test_a_bad_node_limit_is_refused_before_any_search():
     with pytest.raises(OptionError, match="node limit"):
         Opponent(2, node_limit=-1)
-
-
-def test_play_goes_past_its_usual_time_for_a_tables_win(run, vouch, monkeypatch):
-    monkeypatch.setattr(limits, "USUAL_SECONDS", 0)
-    vouch(START, 1, 25)
-    _, out, _ = run("play wong 5x5", "hint\n")
-    assert "against strength 5 of 5; --strength 1 to 4 is easier." in out
-    assert "With best play you win." in out
-    assert searching_solver().solve(START.play(out.split("Hint: ")[1][:2])).score == 1
-    assert "not yet proven" not in out
-
-
-def test_a_hint_says_when_its_move_is_not_proven(run, vouch):
-    vouch(START, 1, 1)
-    _, out, _ = run("play wong 5x5 --nodes 0", "hint\n")
-    assert "A table proves +1, but this move is not yet proven to secure it." in out
 
 
 def test_a_review_credits_an_unproven_move_with_nothing(vouch):

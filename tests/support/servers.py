@@ -8,7 +8,11 @@ import sys
 import threading
 from contextlib import closing
 
+import grpc
+from grpc_health.v1 import health_pb2_grpc
 from prometheus_client.parser import text_string_to_metric_families
+
+from smallboard_service.v1 import solver_pb2_grpc
 
 # Far more than any step needs, and less than a search that was left running would take.
 PATIENCE = 30
@@ -92,3 +96,17 @@ def scrape(address, headers=None):
         for family in text_string_to_metric_families(text)
         for sample in family.samples
     }
+
+
+class GrpcServer(ServerProcess):
+    """`smallboard serve`, with a channel to it."""
+
+    def __init__(self, *flags, **environment):
+        super().__init__("serve", flags, environment)
+        self.channel = grpc.insecure_channel(self.address, [("grpc.enable_http_proxy", 0)])
+        self.stub = solver_pb2_grpc.SolverServiceStub(self.channel)
+        self.health = health_pb2_grpc.HealthStub(self.channel)
+
+    def close(self):
+        self.channel.close()
+        super().close()

@@ -6,7 +6,6 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from os import PathLike
 from typing import Any, Self
 
@@ -32,7 +31,7 @@ from smallboard.games.notation import read_move
 from smallboard.games.position import check_position
 from smallboard.games.record import replay
 from smallboard.options import MOST_NODES, check_komi, check_limits, check_top
-from smallboard.play.limits import UNSET, Unset, seconds_each
+from smallboard.play.adviser import UNSET, Unset, seconds_each
 from smallboard.play.opponent import STRONGEST
 from smallboard_service.client.channel import open_channel
 from smallboard_service.client.waiting import last_answer, last_reply, only_reply
@@ -114,8 +113,7 @@ class Client:
             return self._stub.Evaluate.future(request, _timeout(seconds), self._metadata)
 
         def read(call: Any) -> Iterator[Answer]:
-            answer = decoding.read_answer(call.result().evaluation, position)
-            yield answer if line else replace(answer, line=[])  # an older server sends it anyway
+            yield decoding.read_answer(call.result().evaluation, position)
 
         with self._translating_errors():
             return last_answer(start, read, time_limit, stop, on_progress)

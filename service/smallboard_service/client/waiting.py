@@ -13,8 +13,8 @@ import grpc
 
 from smallboard import Answer, Progress
 
-Reply = TypeVar("Reply")
-Result = TypeVar("Result", bound=Answer)
+ReplyT = TypeVar("ReplyT")
+AnswerT = TypeVar("AnswerT", bound=Answer)
 Start = Callable[[float | None], Any]
 """Starts a call with this time limit."""
 
@@ -26,21 +26,21 @@ _MOVE_CHOICE_SECONDS = 0.05
 
 def last_reply(
     start: Start,
-    read: Callable[[Any], Iterator[Reply]],
+    read: Callable[[Any], Iterator[ReplyT]],
     time_limit: float | None,
     stop: threading.Event | None,
-    report: Callable[[Reply], None] | None = None,
+    report: Callable[[ReplyT], None] | None = None,
     *,
     may_be_silent: bool = True,
-) -> Reply:
+) -> ReplyT:
     """Start a call, and return the last of what `read` makes of it, or the latest on `stop`.
 
     Unless the call `may_be_silent`, the first report waits for its first reply.
     """
     reported = time.monotonic()
-    latest: deque[Reply] = deque(maxlen=1)
+    latest: deque[ReplyT] = deque(maxlen=1)
 
-    def so_far(seconds: float) -> Reply:
+    def so_far(seconds: float) -> ReplyT:
         # Some calls are silent until they end, but a second, brief one sees what they have proven.
         return latest[0] if latest else next(read(start(seconds)))
 
@@ -67,18 +67,18 @@ def last_reply(
 
 def last_answer(
     start: Start,
-    read: Callable[[Any], Iterator[Result]],
+    read: Callable[[Any], Iterator[AnswerT]],
     time_limit: float | None,
     stop: threading.Event | None,
     on_progress: Callable[[Progress], None] | None,
-) -> Result:
+) -> AnswerT:
     """As `last_reply`. An answer from before the call's end is given the time that has passed."""
     started = time.monotonic()
 
-    def timed(answer: Result) -> Result:
+    def timed(answer: AnswerT) -> AnswerT:
         return replace(answer, seconds=time.monotonic() - started)
 
-    def report(answer: Result) -> None:
+    def report(answer: AnswerT) -> None:
         if on_progress:
             on_progress(Progress(answer=timed(answer), proof_done=0.0))
 

@@ -15,7 +15,7 @@ from smallboard_service.server.calls import charge
 from smallboard_service.server.errors import too_busy
 from smallboard_service.server.fair_queue import Workers
 from smallboard_service.server.limits import WIDEST_MARGIN, Limits, Seconds, latest_start, margin
-from smallboard_service.server.questions import EvaluateQuestion, Question, Reply
+from smallboard_service.server.questions import EvaluateQuestion, Question, ReplyT
 from smallboard_service.server.slots import SearchSlots, queue_is_full
 
 _LINE_SECONDS = 0.02
@@ -28,14 +28,14 @@ _CHEAP_WORK = ((20, 2000), (36, _WORK_TO_RECALL))
 
 
 @dataclass(frozen=True)
-class _Answered(Generic[Reply]):
+class _Answered(Generic[ReplyT]):
     answer: Answer
-    reply: Reply
+    reply: ReplyT
     repeat: bytes | None
     """What to reply to the same question later, if that may be the same."""
 
     @staticmethod
-    def of(question: Question[Reply], answer: Answer) -> "_Answered[Reply]":
+    def of(question: Question[ReplyT], answer: Answer) -> "_Answered[ReplyT]":
         repeat = None
         if question.is_repeatable and not answer.timed_out:
             repeat = question.reply(replace(answer, nodes=0, seconds=0.0)).SerializeToString()
@@ -56,10 +56,10 @@ class Answerer:
 
     async def reply(
         self,
-        question: Question[Reply],
+        question: Question[ReplyT],
         timeout: float | None,
-        on_report: Callable[[Reply], None] = lambda _: None,
-    ) -> Reply:
+        on_report: Callable[[ReplyT], None] = lambda _: None,
+    ) -> ReplyT:
         """From a recent reply, or else from what the solver knows, or else by a search."""
         seconds = self._limits.seconds_for(question.options, timeout, question.is_a_move)
         if not question.may_search:
@@ -80,17 +80,17 @@ class Answerer:
 
     async def _on_threads(
         self,
-        question: Question[Reply],
+        question: Question[ReplyT],
         seconds: Seconds,
         timeout: float | None,
-        on_report: Callable[[Reply], None],
-    ) -> _Answered[Reply]:
+        on_report: Callable[[ReplyT], None],
+    ) -> _Answered[ReplyT]:
         now = time.monotonic()
         end = now + seconds.most
-        result: _Answered[Reply] | None = None
+        result: _Answered[ReplyT] | None = None
         nodes, searched = 0, 0.0  # of the turns in a slot that have ended
 
-        def in_all(answer: Answer) -> _Answered[Reply]:
+        def in_all(answer: Answer) -> _Answered[ReplyT]:
             return _Answered.of(question, replace(answer, seconds=searched + answer.seconds))
 
         def on_progress(progress: Progress) -> None:
@@ -98,7 +98,7 @@ class Answerer:
             result = in_all(progress.answer)
             on_report(result.reply)
 
-        def ask(until: float, stop: threading.Event | None = None) -> _Answered[Reply]:
+        def ask(until: float, stop: threading.Event | None = None) -> _Answered[ReplyT]:
             left = max(until - time.monotonic(), 0)
             soft = None if seconds.soft is None else max(now + seconds.soft - time.monotonic(), 0)
             answer = question.ask(
@@ -108,7 +108,7 @@ class Answerer:
 
         is_busy = seconds.usual > 0 and self.slots.all_busy
 
-        def unless_it_must_queue() -> _Answered[Reply] | None:
+        def unless_it_must_queue() -> _Answered[ReplyT] | None:
             if not question.is_light:
                 if answer := _cheaply(question, seconds):
                     return _Answered.of(question, answer)
@@ -116,7 +116,7 @@ class Answerer:
                     return None
             return ask(now)
 
-        async def look_up() -> _Answered[Reply]:
+        async def look_up() -> _Answered[ReplyT]:
             latest = latest_start(timeout)
             must_queue = is_busy and question.is_light and _must_search(question)
             if not must_queue and (known := await self.workers.run(unless_it_must_queue, latest)):
@@ -127,7 +127,7 @@ class Answerer:
                 raise queue_is_full()
             return await self._slow_workers.run(lambda: ask(now), latest)
 
-        def search(stop: threading.Event) -> _Answered[Reply]:
+        def search(stop: threading.Event) -> _Answered[ReplyT]:
             nonlocal result, nodes, searched
             result = ask(end, stop)
             nodes, searched = result.answer.nodes, result.answer.seconds
@@ -169,16 +169,16 @@ def blaming_the_server() -> Iterator[None]:
         raise RuntimeError(str(error)) from error
 
 
-def _cheaply(question: Question[Reply], seconds: Seconds) -> Answer | None:
+def _cheaply(question: Question[ReplyT], seconds: Seconds) -> Answer | None:
     return question.ask_cheaply(_cheap_work(question) if seconds.usual else 0)
 
 
-def _must_search(question: Question[Reply]) -> bool:
+def _must_search(question: Question[ReplyT]) -> bool:
     """A guess at a tenth of the cost of the full look-up, by which a busy server decides."""
     return not question.knows_outcome(min(_cheap_work(question), _WORK_TO_RECALL))
 
 
-def _cheap_work(question: Question[Reply]) -> int:
+def _cheap_work(question: Question[ReplyT]) -> int:
     position = question.position
     empty_cells = position.size.area - len(position.black) - len(position.white)
     return next((work for most, work in _CHEAP_WORK if empty_cells <= most), 0)
@@ -191,6 +191,6 @@ def _patience(seconds: Seconds, known: Answer) -> float:
     return 0.0 if known.outcome.value == known.position.to_move.value else seconds.usual
 
 
-def _lacks_only_its_line(question: Question[Reply], answer: Answer) -> bool:
+def _lacks_only_its_line(question: Question[ReplyT], answer: Answer) -> bool:
     """If so, it does not queue for the sake of the line."""
     return isinstance(question, EvaluateQuestion) and answer.score is not None and answer.is_secured

@@ -25,7 +25,7 @@ from smallboard_service.v1 import solver_pb2 as pb
 from smallboard_service.v1 import solver_pb2_grpc
 from smallboard_service.wire.access import Tls, endpoint, listening_socket
 
-Request = TypeVar("Request")
+RequestT = TypeVar("RequestT")
 
 SERVICE_NAME = pb.DESCRIPTOR.services_by_name["SolverService"].full_name
 
@@ -92,8 +92,8 @@ class _Servicer:
 
     async def _each(
         self,
-        answer: Callable[[Request, float | None], Awaitable[Message]],
-        requests: AsyncIterator[Request],
+        answer: Callable[[RequestT, float | None], Awaitable[Message]],
+        requests: AsyncIterator[RequestT],
         context: Context,
     ) -> AsyncIterator[bytes]:
         """The replies are serialized, in which form a large one takes a fifth of the memory."""

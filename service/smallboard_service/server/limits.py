@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from smallboard import InputError
 from smallboard.games.notation import LONGEST_POSITION
 from smallboard.options import check_komi, check_time_limit, check_top
-from smallboard.play.limits import USUAL_SECONDS
+from smallboard.play.adviser import USUAL_SECONDS
 from smallboard_service.v1 import solver_pb2 as pb
 from smallboard_service.wire.messages import blaming
 

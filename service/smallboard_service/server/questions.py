@@ -16,7 +16,7 @@ from smallboard_service.server.limits import check_question, node_limit_of
 from smallboard_service.v1 import solver_pb2 as pb
 from smallboard_service.wire import encoding, messages
 
-Reply = TypeVar("Reply", bound=Message)
+ReplyT = TypeVar("ReplyT", bound=Message)
 AskingMessage = (
     pb.EvaluateRequest
     | pb.EvaluateManyRequest
@@ -29,8 +29,8 @@ AskingMessage = (
 _FEW_MOVES = 4
 
 
-class Question(ABC, Generic[Reply]):
-    reply_type: type[Reply]
+class Question(ABC, Generic[ReplyT]):
+    reply_type: type[ReplyT]
     may_search = True
     is_a_move = False
     is_repeatable = True
@@ -104,7 +104,7 @@ class Question(ABC, Generic[Reply]):
         )
 
     @abstractmethod
-    def reply(self, answer: Answer) -> Reply: ...
+    def reply(self, answer: Answer) -> ReplyT: ...
 
 
 class EvaluateQuestion(Question[pb.Evaluation]):

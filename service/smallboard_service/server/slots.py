@@ -12,7 +12,7 @@ from smallboard_service.server import metrics
 from smallboard_service.server.errors import RefusalError, too_busy
 from smallboard_service.server.fair_queue import Account, FairQueue, Ticket
 
-Result = TypeVar("Result")
+T = TypeVar("T")
 
 _SECONDS_BETWEEN_CHECKS = 0.05
 _LEAST_TURN_SECONDS = 1.0
@@ -42,10 +42,10 @@ class SearchSlots:
 
     async def run(
         self,
-        search: Callable[[threading.Event], Result],
+        search: Callable[[threading.Event], T],
         latest: float,
-        is_unfinished: Callable[[Result], bool] = lambda _: False,
-    ) -> Result | None:
+        is_unfinished: Callable[[T], bool] = lambda _: False,
+    ) -> T | None:
         """The result of `search(stop)`; None if no slot comes free by the loop's time `latest`.
 
         Cancelling the caller sets `stop`. So may another caller's claim to the slot: if the result

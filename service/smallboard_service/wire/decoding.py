@@ -9,10 +9,9 @@ from smallboard import (
     Position,
     Review,
     ReviewedMove,
-    Side,
     TableInfo,
+    Value,
 )
-from smallboard.answer import Value
 from smallboard.games.notation import read_move
 from smallboard_service.v1 import solver_pb2 as pb
 from smallboard_service.wire.messages import OUTCOMES, SIDES, SOURCES, decoded, read_position
@@ -88,13 +87,10 @@ def _value_fields(message: pb.Value) -> dict[str, Any]:
 
 
 def _answer_fields(message: pb.Evaluation, position: Position) -> dict[str, Any]:
-    secured = message.secured if message.HasField("secured") else None
-    if secured is None and message.HasField("best_move"):  # an older server's always secures it
-        secured = message.value.lower if position.to_move is Side.BLACK else message.value.upper
     return _value_fields(message.value) | {
         "position": position,
         "best_move": read_move(message.best_move) if message.HasField("best_move") else None,
-        "secured": secured,
+        "secured": message.secured if message.HasField("secured") else None,
         "line": [read_move(move) for move in message.line],
         "timed_out": message.timed_out,
         "source": decoded(SOURCES, message.source),

@@ -1,15 +1,6 @@
 """Words what the library says as the replies of solver.proto, for the server."""
 
-from smallboard import (
-    Analysis,
-    Answer,
-    Move,
-    Review,
-    ReviewedMove,
-    Side,
-    TableInfo,
-)
-from smallboard.answer import Value
+from smallboard import Analysis, Answer, Move, Review, ReviewedMove, Side, TableInfo, Value
 from smallboard.games.record import Record
 from smallboard_service.v1 import solver_pb2 as pb
 from smallboard_service.wire.messages import OUTCOMES, SIDES, SOURCES, position_message

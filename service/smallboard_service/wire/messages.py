@@ -5,16 +5,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from smallboard import (
-    Game,
-    InputError,
-    OptionError,
-    Outcome,
-    Position,
-    PositionError,
-    Side,
-    Source,
-)
+from smallboard import Game, InputError, OptionError, Outcome, Position, PositionError, Side, Source
 from smallboard.games import game_named
 from smallboard.games.notation import read_move
 from smallboard.games.record import Record, replay

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from smallboard.building.at_least import prove_at_least
 from smallboard.building.faults import check_agrees, played
-from smallboard.building.tries import try_each, try_test
+from smallboard.building.searches import prove_at_least, try_each, try_test
 from smallboard.engine.search.alphabeta import Search
 from smallboard.games.position import Position
 from smallboard.proof.certificates.verdict import Testimony, Verdict

@@ -82,7 +82,7 @@ class Grower:
 
     def _settle(self, keys: Sequence[TableKey], stage: str | None) -> dict[TableKey, TableKey]:
         """List these positions. Gives the position after the move of each that has one."""
-        contents = self.contents
+        contents, afters = self.contents, dict[TableKey, TableKey | None]()
         wanted = list({key.node: key for key in keys if key.node not in contents.settled}.values())
         for first in range(0, len(wanted), _BATCH):
             batch = wanted[first : first + _BATCH]
@@ -90,9 +90,10 @@ class Grower:
                 if stage:
                     self._on_progress(stage, done, len(wanted))
                 contents.keep(key, settled)
-                contents.list_settled(key)
+                afters[key] = contents.list_settled(key)  # now, so that later moves may lead there
                 self._workspace.save_if_due(contents.to_save)
-        return {key: after for key in keys if (after := contents.list_settled(key))}
+        afters |= {key: contents.list_settled(key) for key in keys if key not in afters}
+        return {key: after for key in keys if (after := afters[key])}
 
     def _back_up(self, keys: list[TableKey]) -> None:
         """Settle positions by their children, the latest first."""

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from smallboard.answer import Progress
-from smallboard.building.at_least import prove_at_least
 from smallboard.building.claims import Claims
 from smallboard.building.feasibility import check_memory, check_time
 from smallboard.building.growing import Grower
 from smallboard.building.replacing import checked_output
+from smallboard.building.searches import prove_at_least
 from smallboard.building.workspace import workspace_for
 from smallboard.errors import OptionError, quoted
 from smallboard.games.grid import Side

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from smallboard.answer import Answer
-from smallboard.building.at_least import prove_at_least
-from smallboard.building.tries import try_each, try_test
+from smallboard.building.searches import prove_at_least, try_each, try_test
 from smallboard.engine.search.alphabeta import Search
 from smallboard.errors import ContradictionError
 from smallboard.games.grid import Side

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from smallboard.errors import MoveError
 from smallboard.games.grid import Side
-from smallboard.games.notation import Entry, Number
+from smallboard.games.notation import Number, WrittenMove
 from smallboard.games.position import Position
 
 
@@ -16,7 +16,7 @@ class _Mark(NamedTuple):
     """How many moves come before it."""
 
 
-def check_numbers(start: Position, entries: Sequence[Entry], plies: Sequence[int]) -> None:
+def check_numbers(start: Position, entries: Sequence[WrittenMove], plies: Sequence[int]) -> None:
     """The numbers count moves throughout, or pairs throughout.
 
     `plies` has the count of moves before each entry that was reached, with the forced passes that

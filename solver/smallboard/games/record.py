@@ -7,7 +7,7 @@ from smallboard.errors import MoveError, quoted
 from smallboard.games import OPTION_NAMES, game_named
 from smallboard.games.grid import Side
 from smallboard.games.move import PASS, Move
-from smallboard.games.notation import Entry, read_komi, read_move, read_record, read_size
+from smallboard.games.notation import WrittenMove, read_komi, read_move, read_record, read_size
 from smallboard.games.numbering import check_numbers
 from smallboard.games.position import Position
 from smallboard.options import check_komi
@@ -79,7 +79,7 @@ def start_of(
 
 
 def _played(
-    start: Position, moves: Iterable[Entry | Move | str], source: str, plies: list[int]
+    start: Position, moves: Iterable[WrittenMove | Move | str], source: str, plies: list[int]
 ) -> Record:
     """Notes in `plies` how many moves came before each that it reached."""
     record = Record([start], [])
@@ -103,10 +103,10 @@ def _check_side(position: Position, move: Move, side: Side | None) -> None:
         )
 
 
-def _entry(written: Entry | Move | str) -> Entry:
-    if isinstance(written, Entry):
+def _entry(written: WrittenMove | Move | str) -> WrittenMove:
+    if isinstance(written, WrittenMove):
         return written
-    return Entry(written if isinstance(written, Move) else read_move(str(written)))
+    return WrittenMove(written if isinstance(written, Move) else read_move(str(written)))
 
 
 def _options_in(setup: Mapping[str, str]) -> dict[str, int | str]:

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, ClassVar
 
-from smallboard.errors import OptionError, PositionError, quoted
+from smallboard.errors import OptionError, PositionError
 from smallboard.games.grid import ALL_DIRECTIONS, Cell, Side, Size, neighbours
 from smallboard.games.move import PASS, Move
 from smallboard.games.position import Game, Position, next_turn
 from smallboard.games.proof_shape import ProofShape
+from smallboard.options import check_whole
 
 if TYPE_CHECKING:
     import numpy as np
@@ -38,8 +39,8 @@ class Wong(Game):
     drops: int | None = None
 
     def __post_init__(self) -> None:
-        if self.drops is not None and (type(self.drops) is not int or self.drops < 1):
-            raise OptionError(f"drops must be a whole number from 1, not {quoted(self.drops)}")
+        if self.drops is not None:
+            check_whole("drops", self.drops, 1)
 
     def for_size(self, size: Size) -> Game:
         if self.drops is None:

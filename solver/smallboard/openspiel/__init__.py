@@ -1,6 +1,6 @@
 """Both games for OpenSpiel, and the solver as a bot. Importing this package registers the games."""
 
-from smallboard.extras import needing_extra
+from smallboard.errors import needing_extra
 
 with needing_extra("openspiel", "smallboard.openspiel"):
     from smallboard.openspiel.bot import SolverBot

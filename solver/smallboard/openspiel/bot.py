@@ -4,7 +4,7 @@ import pyspiel
 
 from smallboard.errors import PositionError
 from smallboard.openspiel.games import SpielState
-from smallboard.play.limits import UNSET, Unset
+from smallboard.play.adviser import UNSET, Unset
 from smallboard.play.opponent import Opponent
 from smallboard.solver import Solver
 
@@ -28,7 +28,7 @@ class SolverBot(pyspiel.Bot):
     def step(self, state: SpielState) -> int:
         if not isinstance(state, SpielState):
             raise PositionError("the solver plays only smallboard_wong and smallboard_ganymede")
-        return state._turn.actions.numbers[self._opponent.choose(state.position)]
+        return state._situation.actions.numbers[self._opponent.choose(state.position)]
 
     def provides_policy(self) -> bool:
         return True

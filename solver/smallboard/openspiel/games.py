@@ -15,7 +15,7 @@ from smallboard.games.move import Move
 from smallboard.games.notation import read_move, read_size
 from smallboard.games.position import Position, check_position
 from smallboard.openspiel.actions import actions_for
-from smallboard.openspiel.turns import PlainTurn, Turn, WongTurn
+from smallboard.openspiel.situations import PlainSituation, Situation, WongSituation
 from smallboard.options import check_komi
 
 _TERMINAL = int(pyspiel.PlayerId.TERMINAL)
@@ -38,7 +38,7 @@ class SpielGame(pyspiel.Game):
             raise OptionError(f"utility must be outcome or score, not {quoted(self._utility)}")
         # OpenSpiel has no parameter without a value, so 0 stands for the game's own default.
         rules = game_named(self._name, **{k: None if v == 0 else v for k, v in options.items()})
-        self._start = self._first_turn(rules.position(str(size)))
+        self._start = self._first_situation(rules.position(str(size)))
         most = 1.0 if self._utility == "outcome" else size.area + abs(self._komi)
         info = pyspiel.GameInfo(
             num_distinct_actions=len(self._start.actions.moves),
@@ -55,7 +55,7 @@ class SpielGame(pyspiel.Game):
         # OpenSpiel's own pickling would leave out this object's attributes.
         return type(self), (self.get_parameters(),)
 
-    def _first_turn(self, start: Position) -> Turn:
+    def _first_situation(self, start: Position) -> Situation:
         raise NotImplementedError
 
     @classmethod
@@ -93,7 +93,7 @@ class SpielGame(pyspiel.Game):
         """The empty board, or a position of this game's size and rules, or its notation."""
         state = SpielState(self)
         if position is not None:
-            state._turn = self._first_turn(self._own_position(position))
+            state._situation = self._first_situation(self._own_position(position))
         return state
 
     def _own_position(self, position: Position | str) -> Position:
@@ -124,16 +124,16 @@ class _WongGame(SpielGame):
     _name = "wong"
     _defaults: ClassVar = {"size": "9x9", "drops": 0}
 
-    def _first_turn(self, start: Position) -> Turn:
-        return WongTurn.of(start, actions_for(start.size, has_slides=False))
+    def _first_situation(self, start: Position) -> Situation:
+        return WongSituation.of(start, actions_for(start.size, has_slides=False))
 
 
 class _GanymedeGame(SpielGame):
     _name = "ganymede"
     _defaults: ClassVar = {"size": "8x8", "slide": "required"}
 
-    def _first_turn(self, start: Position) -> Turn:
-        return PlainTurn(start, actions_for(start.size, has_slides=True))
+    def _first_situation(self, start: Position) -> Situation:
+        return PlainSituation(start, actions_for(start.size, has_slides=True))
 
 
 class SpielState(pyspiel.State):
@@ -141,35 +141,35 @@ class SpielState(pyspiel.State):
 
     def __init__(self, game: SpielGame) -> None:
         super().__init__(game)
-        self._turn = game._start
+        self._situation = game._start
 
     @property
     def position(self) -> Position:
         """This state, for the `Solver`."""
-        return self._turn.position
+        return self._situation.position
 
     def current_player(self) -> int:
-        return self._turn.player if self._turn.legal else _TERMINAL
+        return self._situation.player if self._situation.legal else _TERMINAL
 
     def is_terminal(self) -> bool:
-        return not self._turn.legal
+        return not self._situation.legal
 
     def returns(self) -> list[float]:
-        score = None if self._turn.legal else self.position.final_score
+        score = None if self._situation.legal else self.position.final_score
         game: SpielGame = self.get_game()
         black = 0.0 if score is None else game._return_for_black(score)
         return [black, 0.0 - black]
 
     def _legal_actions(self, player: int) -> list[int]:
-        return self._turn.legal
+        return self._situation.legal
 
     def _apply_action(self, action: int) -> None:
-        if action not in self._turn.legal:
-            self.position.play(self._turn.actions.move(action))  # raises, and says why
-        self._turn = self._turn.after(action)
+        if action not in self._situation.legal:
+            self.position.play(self._situation.actions.move(action))  # raises, and says why
+        self._situation = self._situation.after(action)
 
     def _action_to_string(self, player: int, action: int) -> str:
-        return str(self._turn.actions.move(action))
+        return str(self._situation.actions.move(action))
 
     def __str__(self) -> str:
         return str(self.position)

@@ -6,9 +6,8 @@ from smallboard.answer import Analysis, Answer, Outcome
 from smallboard.errors import MoveError, OptionError, quoted
 from smallboard.games.move import PASS, Move
 from smallboard.games.position import Position, check_position
-from smallboard.options import check_komi
-from smallboard.play.adviser import Adviser
-from smallboard.play.limits import UNSET, Unset, move_limits
+from smallboard.options import check_komi, check_whole
+from smallboard.play.adviser import UNSET, Adviser, Unset, move_limits
 from smallboard.play.margins import Margins
 from smallboard.solver import Solver
 
@@ -40,10 +39,7 @@ class Opponent:
         time_limit: float | Unset | None = UNSET,
         node_limit: int | None = None,
     ) -> None:
-        if type(strength) is not int or not 1 <= strength <= STRONGEST:
-            raise OptionError(
-                f"strength must be a whole number from 1 to {STRONGEST}, not {quoted(strength)}"
-            )
+        check_whole("strength", strength, 1, STRONGEST)
         if slack is not None and (type(slack) is not int or slack < 0):
             raise OptionError(f"slack must be a whole number, 0 or more, not {quoted(slack)}")
         if slack and strength != STRONGEST:

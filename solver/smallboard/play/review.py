@@ -10,8 +10,7 @@ from smallboard.games.grid import Side
 from smallboard.games.move import Move
 from smallboard.games.position import Position, check_position
 from smallboard.games.record import replay
-from smallboard.play.adviser import Adviser
-from smallboard.play.limits import UNSET, Unset, seconds_each
+from smallboard.play.adviser import UNSET, Adviser, Unset, seconds_each
 from smallboard.play.margins import Margins
 from smallboard.solver import Solver
 
@@ -127,7 +126,7 @@ class Reviewer:
         answers = [
             self._answers.get(ply) or self.ask(ply, 0) for ply in range(len(self._positions))
         ]
-        turns = list(map(_Turn, self._moves, self._forced, answers))
+        turns = list(map(_Ply, self._moves, self._forced, answers))
         values = _reconciled(turns, answers[-1], self._komi)
         moves = list(map(_reviewed, range(1, len(values)), turns, values, values[1:]))
         end = replace(answers[-1], **vars(values[-1]))
@@ -153,7 +152,7 @@ class Reviewer:
         return self._answers[ply]
 
 
-class _Turn(NamedTuple):
+class _Ply(NamedTuple):
     """A move, and what the solver said of the position that it was played in."""
 
     move: Move
@@ -175,7 +174,7 @@ class _Turn(NamedTuple):
         return self.side.sign * self.answer.secured
 
 
-def _reconciled(turns: list[_Turn], end: Value, komi: float) -> list[Value]:
+def _reconciled(turns: list[_Ply], end: Value, komi: float) -> list[Value]:
     """One value for each position, such that a score changes only by what a move costs."""
     values = [*(turn.answer for turn in turns), end]
     plies = list(enumerate(turns))
@@ -205,7 +204,7 @@ def _reconciled(turns: list[_Turn], end: Value, komi: float) -> list[Value]:
     return values
 
 
-def _reviewed(number: int, turn: _Turn, before: Value, after: Value) -> ReviewedMove:
+def _reviewed(number: int, turn: _Ply, before: Value, after: Value) -> ReviewedMove:
     best, played = Margins.of(before, turn.side), Margins.of(after, turn.side)
     # A cost is proven only as far as the solver's move is proven to be better.
     lower = max(0, turn.secured - played.upper)

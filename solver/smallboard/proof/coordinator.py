@@ -10,7 +10,7 @@ from smallboard.engine.search.alphabeta import Search
 from smallboard.proof.branch import Branch
 from smallboard.proof.checkpoints.checkpoint import Checkpoint
 from smallboard.proof.deadline import Deadline
-from smallboard.proof.executor import Executor
+from smallboard.proof.executors.protocol import Executor
 from smallboard.proof.frontier import Frontier
 from smallboard.proof.goal import Goal
 from smallboard.proof.graph import Node

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import reduce
 
-from smallboard.errors import OptionError, quoted
+from smallboard.errors import OptionError
 from smallboard.games.grid import Side, Size
 from smallboard.games.position import Game, Position
+from smallboard.options import check_whole
 
 
 class TableKind(StrEnum):
@@ -37,9 +38,8 @@ class Coverage:
     moves: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        for name, count in (("plies", self.plies), ("costliest", self.costliest)):
-            if count is not None and (type(count) is not int or count < 0):
-                raise OptionError(f"{name} must be a whole number from 0, not {quoted(count)}")
+        check_whole("plies", 0 if self.plies is None else self.plies, 0)
+        check_whole("costliest", self.costliest, 0)
         if self.plies is None and (self.strategy or self.costliest or self.moves):
             raise OptionError("a book or a strategy needs a depth: add --plies N or --costliest N")
 

@@ -9,8 +9,7 @@ from io import StringIO
 from pathlib import Path
 from typing import BinaryIO
 
-from smallboard.errors import OptionError
-from smallboard.extras import needing_extra
+from smallboard.errors import OptionError, needing_extra
 from smallboard.saving import OutputFile, writing
 
 Columns = Mapping[str, Sequence[int | str | None]]

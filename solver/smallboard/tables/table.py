@@ -9,9 +9,9 @@ from functools import cache, cached_property
 from importlib import import_module
 from pathlib import Path
 
-from smallboard.errors import OptionError, quoted
 from smallboard.games.grid import Side, Size
 from smallboard.games.position import Game, Position, check_position
+from smallboard.options import check_whole
 from smallboard.tables.batch import Batch, regrouped
 from smallboard.tables.coverage import TableKind
 from smallboard.tables.entry import Bounds, TableKey
@@ -111,8 +111,7 @@ class Table:
 
     def batches(self, size: int = 100_000) -> Iterator[Batch]:
         """One position of each symmetric class, `size` at a time."""
-        if type(size) is not int or size < 1:
-            raise OptionError(f"a batch size must be a whole number from 1, not {quoted(size)}")
+        check_whole("a batch size", size, 1)
         return regrouped(self._layout.batches(), size)
 
     def _layout_for(self, position: Position) -> Layout | Transposed | None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from smallboard import CertificateError, Table, Wong
-from smallboard.building import at_least, claims, listing, settling
+from smallboard.building import claims, listing, searches, settling
 from smallboard.building.listing import build_listing
 from smallboard.building.verify import verify
 from smallboard.cli import main
@@ -27,8 +27,8 @@ def undecided(answer):
 
 
 def leave_tests_undecided(monkeypatch):
-    solve = at_least.FullSearch.run
-    monkeypatch.setattr(at_least.FullSearch, "run", lambda *a, **k: undecided(solve(*a, **k)))
+    solve = searches.FullSearch.run
+    monkeypatch.setattr(searches.FullSearch, "run", lambda *a, **k: undecided(solve(*a, **k)))
 
 
 def skip_the_guard(monkeypatch):

@@ -19,7 +19,7 @@ from smallboard import (
 )
 from smallboard.proof.certificates import encoding
 from smallboard.proof.certificates.certifier import Certifier
-from smallboard.proof.certificates.record import Result
+from smallboard.proof.certificates.record import RecordedFact
 from smallboard.saving.paths import record_beside
 from smallboard_check import PROGRAM
 from support import assert_sound, searching_solver, vector_rows
@@ -144,7 +144,7 @@ def test_a_record_that_is_damaged_before_its_end_is_refused_and_left(tmp_path, c
 
 
 def test_the_solvers_word_for_a_recorded_fact_is_not_enough(tmp_path, monkeypatch):
-    invented = Result(node=(0, 0, 0), target=1, bound=1)
+    invented = RecordedFact(node=(0, 0, 0), target=1, bound=1)
     monkeypatch.setattr("smallboard.proof.certificates.certifier.recorded", lambda *_: [invented])
     with pytest.raises(CertificateError, match="resumes from 1 fact"):
         searching_solver().solve(WONG, check=True, checkpoint=tmp_path / "c")

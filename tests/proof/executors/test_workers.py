@@ -119,5 +119,5 @@ def test_the_command_warns_and_then_reports_a_lost_scheduler(secure, files):
             out, err = process.communicate(timeout=20)
         finally:
             process.kill()
-    assert (process.returncode, out, err.count("\n")) == (1, "", 1)
+    assert (process.returncode, out, err.splitlines()[1:]) == (1, "", [])
     assert err.startswith(f"Error: lost the Dask scheduler at {secure.address}")

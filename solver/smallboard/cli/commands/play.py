@@ -15,7 +15,7 @@ from smallboard.cli.options import (
 )
 from smallboard.cli.play_dialogue import Dialogue
 from smallboard.cli.text.play import welcome
-from smallboard.play.limits import UNSET, move_limits
+from smallboard.play.adviser import UNSET, move_limits
 from smallboard.play.opponent import STRONGEST
 
 if TYPE_CHECKING:

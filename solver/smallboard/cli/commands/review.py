@@ -17,9 +17,9 @@ from smallboard.cli.options import (
 )
 from smallboard.cli.searching import stop_on_interrupt
 from smallboard.cli.text.progress import QUIET_SECONDS
+from smallboard.cli.text.records import review_record
 from smallboard.cli.text.review import review_text
-from smallboard.cli.text.review_record import review_record
-from smallboard.play.limits import UNSET
+from smallboard.play.adviser import UNSET
 
 if TYPE_CHECKING:
     from smallboard_service import Client

@@ -1,6 +1,5 @@
 """The arguments and options that several commands share."""
 
-from smallboard.cli.options.cluster import cluster_option
 from smallboard.cli.options.output import Output, force_option, json_option, output_options
 from smallboard.cli.options.position import (
     FileOfPositions,
@@ -13,6 +12,7 @@ from smallboard.cli.options.search import komi_option, limit_options, search_opt
 from smallboard.cli.options.solver import (
     SolverSource,
     chosen_tables,
+    cluster_option,
     memory_option,
     solver_or_server_options,
     table_options,

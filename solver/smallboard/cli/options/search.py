@@ -4,8 +4,7 @@ from pathlib import Path
 
 import click
 
-from smallboard.cli.options.cluster import cluster_option
-from smallboard.cli.options.solver import local_options, server_options
+from smallboard.cli.options.solver import cluster_option, local_options, server_options
 from smallboard.cli.options.stacking import Decorator, stacked
 from smallboard.games.notation import read_komi
 

@@ -13,7 +13,7 @@ from smallboard.cli.text.board import draw_board
 MOST_ROWS = 12
 MOST_LINES_A_ROW = 2
 
-_Row = tuple[list[str], str]
+_ListItem = tuple[list[str], str]
 """The columns of the list, and the moves that are wrapped beside them."""
 
 _HEADINGS = ("Score", "Outcome", "Estimate")
@@ -82,14 +82,14 @@ def _move_list(moves: list[MoveValue], every_move: bool) -> str:
     return "\n".join([click.style(lines[0], bold=True), *lines[1:]])
 
 
-def _rows_of_equals(moves: list[MoveValue]) -> list[_Row]:
+def _rows_of_equals(moves: list[MoveValue]) -> list[_ListItem]:
     """A heading, and a row for each run of moves with the same value."""
     runs = [(texts, [str(value.move) for value in run]) for texts, run in groupby(moves, _columns)]
     rows = [([*texts, str(len(names))], " ".join(names)) for texts, names in runs]
     return [([*_HEADINGS, "Count"], "Moves"), *rows]
 
 
-def _rows_with_lines(moves: list[MoveValue]) -> list[_Row]:
+def _rows_with_lines(moves: list[MoveValue]) -> list[_ListItem]:
     rows = [([*_columns(each), str(each.move)], " ".join(map(str, each.line))) for each in moves]
     return [([*_HEADINGS, "Move"], "Best play after it"), *rows]
 

@@ -5,8 +5,7 @@ from functools import reduce
 
 import click
 
-from smallboard import Answer, Outcome, Position, Source
-from smallboard.answer import Value
+from smallboard import Answer, Outcome, Position, Source, Value
 from smallboard.cli.text.board import draw_board
 from smallboard.games.notation import MARKS
 

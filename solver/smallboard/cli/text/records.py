@@ -1,9 +1,8 @@
-"""The JSON form of positions and answers. Programs rely on these names."""
+"""The JSON form of positions, answers and reviews. Programs rely on these names."""
 
 import json
 
-from smallboard import Analysis, Answer, MoveValue, Position
-from smallboard.answer import Value
+from smallboard import Analysis, Answer, MoveValue, Position, Review, ReviewedMove, Value
 
 
 def position_record(position: Position) -> dict[str, object]:
@@ -53,3 +52,36 @@ def answer_record(
 
 def answer_json(answer: Answer, komi: float, lines: bool = False) -> str:
     return json.dumps(answer_record(answer, lines, komi or None))
+
+
+def review_record(review: Review, komi: float) -> dict[str, object]:
+    end = review.end
+    return {
+        **position_record(review.moves[0].position),
+        **komi_record(komi or None),
+        "moves": [_reviewed_move_record(move) for move in review.moves],
+        "end": {
+            "position": str(end.position),
+            "is_over": end.position.is_over,
+            **value_record(end),
+        },
+        "losing_move": review.losing_move and review.losing_move.number,
+        "losing_move_proven": review.losing_move_proven,
+        "biggest_mistake": review.biggest_mistake and review.biggest_mistake.number,
+    }
+
+
+def _reviewed_move_record(move: ReviewedMove) -> dict[str, object]:
+    return {
+        "number": move.number,
+        "side": move.position.to_move,
+        "position": str(move.position),
+        "move": str(move.move),
+        "before": value_record(move.before),
+        "after": value_record(move.after),
+        "cost": move.cost,
+        "cost_lower": move.cost_lower,
+        "cost_upper": move.cost_upper,
+        "cost_estimate": move.cost_estimate,
+        "better_move": None if move.better_move is None else str(move.better_move),
+    }

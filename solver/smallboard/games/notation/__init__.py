@@ -5,7 +5,7 @@ Each thing is written in one way. docs/reference/input.md lists the other ways t
 
 from smallboard.games.notation.komi import read_komi
 from smallboard.games.notation.marks import EMPTY_MARK, MARKS, NINTH_COLUMN
-from smallboard.games.notation.moves import Entry, Number, read_move
+from smallboard.games.notation.moves import Number, WrittenMove, read_move
 from smallboard.games.notation.positions import (
     LONGEST_POSITION,
     Diagram,
@@ -22,9 +22,9 @@ __all__ = [
     "MARKS",
     "NINTH_COLUMN",
     "Diagram",
-    "Entry",
     "Number",
     "Turn",
+    "WrittenMove",
     "joined",
     "read_komi",
     "read_move",

@@ -5,7 +5,7 @@ import re
 from smallboard.errors import MoveError, quoted
 from smallboard.games.grid import Side, Size, cells
 from smallboard.games.move import PASS, Move
-from smallboard.games.notation.moves import Entry
+from smallboard.games.notation.moves import WrittenMove
 
 # In characters. A move takes a hundred or so, and there are other lines.
 LONGEST_TRIAL = 262_144
@@ -25,7 +25,7 @@ def is_trial(text: str) -> bool:
     return bool(_MOVE_LINE.search(text))
 
 
-def read_trial(text: str) -> list[Entry]:
+def read_trial(text: str) -> list[WrittenMove]:
     games = [re.split(r"[/\\]", path)[-1] for path in _GAME_LINE.findall(text)]
     if len(games) > 1:
         raise MoveError("this is more than one trial: give one game")
@@ -34,9 +34,9 @@ def read_trial(text: str) -> list[Entry]:
     return [_entry(line, number) for number, line in enumerate(_MOVE_LINE.findall(text), start=1)]
 
 
-def _entry(line: str, number: int) -> Entry:
+def _entry(line: str, number: int) -> WrittenMove:
     match = _MOVE.match(line)
     if match is None or int(match[2] or 0) >= _SIZE.area:
         raise MoveError(f"move {number} of the trial is neither a stone on {_SIZE} nor a pass")
     move = Move(cells(_SIZE)[int(match[2])]) if match[2] else PASS
-    return Entry(move, side=Side.BLACK if match[1] == "1" else Side.WHITE)
+    return WrittenMove(move, side=Side.BLACK if match[1] == "1" else Side.WHITE)

@@ -38,7 +38,7 @@ class Number(NamedTuple):
     is_reply: bool
 
 
-class Entry(NamedTuple):
+class WrittenMove(NamedTuple):
     """A move of a record, with its number or its player where those are given."""
 
     move: Move
@@ -54,7 +54,7 @@ def read_move(text: str) -> Move:
     return _move_of(match)
 
 
-def read_entries(text: str, *, slides: bool) -> list[Entry]:
+def read_entries(text: str, *, slides: bool) -> list[WrittenMove]:
     """Read a list, with any numbers, annotations and result.
 
     `slides` says that the game's moves hold commas. Without slides a move is one cell, so nothing
@@ -62,7 +62,7 @@ def read_entries(text: str, *, slides: bool) -> list[Entry]:
     """
     text, at = _LABEL.sub("", text.strip()), 0
     listed_move = _LISTED_MOVE if slides else _MOVE_IN_A_RUN
-    entries: list[Entry] = []
+    entries: list[WrittenMove] = []
     while at < len(text) and not (entries and _is_result(text, at)):
         start, number = at, None
         if numbered := _NUMBER.match(text, at):
@@ -78,7 +78,7 @@ def read_entries(text: str, *, slides: bool) -> list[Entry]:
                 f"'{entries[-1].move},{move}' may be two moves or a broken slide: "
                 "put spaces between moves, and write a slide like c3,a1-a4"
             )
-        entries.append(Entry(move, number))
+        entries.append(WrittenMove(move, number))
         between = _BETWEEN.match(text, match.end())
         assert between, "it matches the empty text too"
         at = between.end()

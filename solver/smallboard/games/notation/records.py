@@ -9,7 +9,7 @@ from smallboard.errors import MoveError, quoted
 from smallboard.games.move import Move
 from smallboard.games.notation import ludii
 from smallboard.games.notation.marks import tidied
-from smallboard.games.notation.moves import LONGEST_MOVES, Entry, read_entries
+from smallboard.games.notation.moves import LONGEST_MOVES, WrittenMove, read_entries
 
 SGF_REFUSAL = (
     "this is SGF, which is not read: write a board like x../.o./... x, and moves like c3 b2"
@@ -35,7 +35,7 @@ _LIKE_MOVES = re.compile(r"(?i)(?<![a-z])[a-z][0-9]|\bpass\b|[0-9],?\s+[0-9]")
 class Transcript(NamedTuple):
     """What the text of a record says."""
 
-    entries: list[Entry]
+    entries: list[WrittenMove]
     setup: Mapping[str, str]
     """Any of the game, the position or size that it began from, the rule options and the komi."""
 

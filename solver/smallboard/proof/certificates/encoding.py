@@ -10,6 +10,7 @@ from smallboard.games.ganymede import SLIDE_RULES, Ganymede
 from smallboard.games.grid import Side
 from smallboard.games.position import Position
 from smallboard.games.wong import Wong
+from smallboard.proof.graph import Node
 
 VERSION = 2
 
@@ -17,8 +18,6 @@ _HEADER_BYTES = 25
 _RULES = slice(17, 21)
 _END_BYTES = 5
 _BOUNDS = struct.Struct("<bbII")  # and their slots
-
-Node = tuple[int, int, int]
 
 
 class Claim(NamedTuple):

@@ -9,14 +9,15 @@ from typing import NamedTuple
 
 from smallboard.errors import CheckpointError
 from smallboard.games.position import Position
-from smallboard.proof.certificates.encoding import Node, rules_of, set_bytes
+from smallboard.proof.certificates.encoding import rules_of, set_bytes
+from smallboard.proof.graph import Node
 
 RECORD_VERSION = 1
 
 _log = logging.getLogger(__name__)
 
 
-class Result(NamedTuple):
+class RecordedFact(NamedTuple):
     """A fact, as the engine would have it from a test."""
 
     node: Node
@@ -24,7 +25,7 @@ class Result(NamedTuple):
     bound: int
 
 
-def recorded(path: Path, position: Position) -> Iterator[Result]:
+def recorded(path: Path, position: Position) -> Iterator[RecordedFact]:
     """The facts in order. A crash can tear only the end, so any other damage is refused."""
     if not path.exists():
         return
@@ -47,9 +48,9 @@ def recorded(path: Path, position: Position) -> Iterator[Result]:
             prover, opponent = (int.from_bytes(stones, "little") for stones in sets)
             passes, prover_moves = divmod(state, 2)
             if prover_moves:
-                yield Result((prover, opponent, passes), margin, margin)
+                yield RecordedFact((prover, opponent, passes), margin, margin)
             else:
-                yield Result((opponent, prover, passes), 1 - margin, -margin)
+                yield RecordedFact((opponent, prover, passes), 1 - margin, -margin)
 
 
 def _damage(path: Path, sound_facts: int, sound_bytes: int) -> CheckpointError:

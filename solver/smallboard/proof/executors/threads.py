@@ -7,6 +7,7 @@ from typing import Any, ClassVar, TypeVar
 
 from smallboard.engine.search.alphabeta import Search
 from smallboard.proof import job as jobs
+from smallboard.proof.deadline import Deadline
 from smallboard.proof.job import Job, Report
 
 T = TypeVar("T")
@@ -61,6 +62,18 @@ class SearchThreads:
         if keep_search:
             self._idle.append(search)
         return result
+
+    def run(self, call: Callable[[Search], T], count: int, deadline: Deadline) -> list[T]:
+        """Its results on so many threads. None is left running, even by TimeUp or Ctrl-C."""
+        futures = [self.start(call) for _ in range(count)]
+        try:
+            while wait(futures, deadline.patience).not_done:
+                deadline.check()
+        finally:
+            for future in futures:
+                self.stop(future)
+            results = list(map(self.collect, futures))
+        return results
 
     def close(self) -> None:
         for future in self._busy:

@@ -16,11 +16,12 @@ from smallboard.engine.search.transposition import TranspositionTable
 from smallboard.errors import OptionError, quoted
 from smallboard.games.position import Position
 from smallboard.games.proof_shape import ProofShape
+from smallboard.options import check_whole
 from smallboard.proof.branch import branches_of
 from smallboard.proof.deadline import Deadline, TimeUp
 from smallboard.proof.executors.threads import SearchThreads
 from smallboard.proof.graph import Node
-from smallboard.solving.cost.tree_size import Claim, tree_work
+from smallboard.solving.cost.tree_size import Hypothesis, tree_work
 
 _GUESSING_WORK = 100_000
 _DEVIATIONS_FOR_90_PERCENT = 1.645
@@ -43,7 +44,7 @@ class CostEstimate:
     samples: int
 
 
-class _Sample(NamedTuple):
+class _Probe(NamedTuple):
     tree_work: float
     # What taking the sample cost, which gives this machine's speed on such positions.
     work: int
@@ -63,7 +64,11 @@ def estimate_cost(
     memory: int,
     deadline: Deadline,
 ) -> CostEstimate:
-    _check(position, score, samples, seed)
+    if score is not None:
+        check_whole("the score", score, -position.size.area, position.size.area)
+    check_whole("samples", samples, 1, 10_000)
+    if type(seed) is not int:
+        raise OptionError(f"the seed must be a whole number, not {quoted(seed)}")
 
     def new_search() -> Search:
         """With a table of its own, or each sample would make the next one look cheaper."""
@@ -72,8 +77,11 @@ def estimate_cost(
     search, sign = new_search(), position.to_move.sign
     node = search.game.node(position)
     margin = _likely_margin(search, node) if score is None else sign * score
-    claims = _claims(node, margin, sign * komi if outcome_only else None)
-    jobs = [partial(_sample, claims=claims, random=Random(f"{seed} {n}")) for n in range(samples)]
+    hypotheses = _hypotheses(node, margin, sign * komi if outcome_only else None)
+    jobs = [
+        partial(_sample, hypotheses=hypotheses, random=Random(f"{seed} {n}"))
+        for n in range(samples)
+    ]
     if not (taken := _run(jobs, threads, new_search, deadline)):
         raise OptionError(f"no sample was finished in {deadline.elapsed:.1f} s: allow more time")
 
@@ -89,45 +97,33 @@ def estimate_cost(
     )
 
 
-def _check(position: Position, score: int | None, samples: int, seed: int) -> None:
-    area = position.size.area
-    if score is not None and (type(score) is not int or abs(score) > area):
-        raise OptionError(
-            f"the score must be a whole number from -{area} to {area}, not {quoted(score)}"
-        )
-    if type(samples) is not int or not 1 <= samples <= 10_000:
-        raise OptionError(f"samples must be a whole number from 1 to 10000, not {quoted(samples)}")
-    if type(seed) is not int:
-        raise OptionError(f"the seed must be a whole number, not {quoted(seed)}")
-
-
 def _likely_margin(search: Search, node: Node) -> int:
     estimates = (branch.estimate for branch in branches_of(search, node, _GUESSING_WORK))
     guess = round(max(estimates, default=0))
     return min(max(guess, search.known(node, guess + 1)[0]), search.known(node, guess)[1])
 
 
-def _claims(node: Node, margin: int, level: float | None) -> list[Claim]:
+def _hypotheses(node: Node, margin: int, level: float | None) -> list[Hypothesis]:
     """The tests that settle the margin, or only which side of `level` it is on."""
     if level is None or margin == level:
-        return [Claim(node, margin, True), Claim(node, margin + 1, False)]
+        return [Hypothesis(node, margin, True), Hypothesis(node, margin + 1, False)]
     if margin > level:
-        return [Claim(node, math.floor(level) + 1, True)]
-    return [Claim(node, math.ceil(level), False)]
+        return [Hypothesis(node, math.floor(level) + 1, True)]
+    return [Hypothesis(node, math.ceil(level), False)]
 
 
-def _sample(search: Search, claims: list[Claim], random: Random) -> _Sample:
+def _sample(search: Search, hypotheses: list[Hypothesis], random: Random) -> _Probe:
     began = time.thread_time()
-    work = sum(tree_work(search, claim, random) for claim in claims)
-    return _Sample(work, search.work, search.nodes, time.thread_time() - began)
+    work = sum(tree_work(search, each, random) for each in hypotheses)
+    return _Probe(work, search.work, search.nodes, time.thread_time() - began)
 
 
 def _run(
-    jobs: list[partial[_Sample]], threads: int, new_search: Callable[[], Search], deadline: Deadline
-) -> list[_Sample]:
+    jobs: list[partial[_Probe]], threads: int, new_search: Callable[[], Search], deadline: Deadline
+) -> list[_Probe]:
     """The results of the jobs that finish in time."""
-    taken: list[_Sample] = []
-    running: set[Future[_Sample]] = set()
+    taken: list[_Probe] = []
+    running: set[Future[_Probe]] = set()
     with closing(SearchThreads(threads, new_search)) as pool, suppress(TimeUp):
         while jobs or running:
             deadline.check()

@@ -25,7 +25,7 @@ _MOST_MOVES_TRIED = 3
 _GOLDEN_STEP = (5**0.5 - 1) / 2  # spreads any number of draws evenly
 
 
-class Claim(NamedTuple):
+class Hypothesis(NamedTuple):
     """What a proof is expected to show: that the mover reaches `target`, or does not."""
 
     node: Node
@@ -33,7 +33,7 @@ class Claim(NamedTuple):
     is_reached: bool
 
 
-class _Turn(NamedTuple):
+class _CutNode(NamedTuple):
     """A position too big for a leaf, with the prover to move."""
 
     node: Node
@@ -47,37 +47,37 @@ class _Reply(NamedTuple):
     weight: float
     interest: float
     """In proportion to its chance of being drawn."""
-    turn: _Turn | None
+    cut: _CutNode | None
     """Where the prover made the move that this answers."""
 
 
-def tree_work(search: Search, claim: Claim, random: Random) -> float:
-    """One sample of the work in the claim's proof, were its leaves to share nothing.
+def tree_work(search: Search, hypothesis: Hypothesis, random: Random) -> float:
+    """One sample of the work in the hypothesis's proof, were its leaves to share nothing.
 
     Raises TimeUp if `search` is stopped.
     """
     began = search.work
-    bound = _test(search, claim.node, claim.target)
+    bound = _test(search, hypothesis.node, hypothesis.target)
     work = float(search.work - began)
     if bound is not None:
         return work
-    if claim.is_reached:
-        target = claim.target
-        replies = _after_best_move(search, _Turn(claim.node, 1), target)
+    if hypothesis.is_reached:
+        target = hypothesis.target
+        replies = _after_best_move(search, _CutNode(hypothesis.node, 1), target)
     else:
-        target = 1 - claim.target
-        replies = _replies(search, claim.node, claim.target, None)
+        target = 1 - hypothesis.target
+        replies = _replies(search, hypothesis.node, hypothesis.target, None)
     while replies:
-        level_work, turns = _sample_level(search, replies, target, random)
+        level_work, cuts = _sample_level(search, replies, target, random)
         work += level_work
-        replies = [reply for turn in turns for reply in _after_best_move(search, turn, target)]
+        replies = [reply for cut in cuts for reply in _after_best_move(search, cut, target)]
     return work
 
 
 def _sample_level(
     search: Search, replies: list[_Reply], target: int, random: Random
-) -> tuple[float, list[_Turn]]:
-    """The work of testing all the replies up to a leaf's budget, and the turns to follow."""
+) -> tuple[float, list[_CutNode]]:
+    """The work of testing all the replies up to a leaf's budget, and the CUT nodes to follow."""
     edges = list(accumulate(reply.interest for reply in replies))
     costs: dict[Node, int] = {}
     bounds: dict[Node, int | None] = {}
@@ -93,21 +93,21 @@ def _sample_level(
 
     # A reply that refutes the prover's move makes the others needless: the next move is tried.
     refuted = dict.fromkeys(
-        reply.turn
+        reply.cut
         for reply in drawn
-        if reply.turn and (bound := bounds[reply.node]) is not None and bound < target
+        if reply.cut and (bound := bounds[reply.node]) is not None and bound < target
     )
     work = 0.0
     too_big: dict[Node, float] = defaultdict(float)
     for reply in drawn:
-        if reply.turn not in refuted:
+        if reply.cut not in refuted:
             weight = reply.weight * edges[-1] / reply.interest / len(drawn)
             work += weight * costs[reply.node]
             if bounds[reply.node] is None:
                 too_big[reply.node] += weight
-    turns = [turn._replace(moves_tried=turn.moves_tried + 1) for turn in refuted]
-    work += sum(turn.weight * _LEAF_WORK for turn in turns)
-    return work, [*turns, *(_Turn(node, weight) for node, weight in too_big.items())]
+    cuts = [cut._replace(moves_tried=cut.moves_tried + 1) for cut in refuted]
+    work += sum(cut.weight * _LEAF_WORK for cut in cuts)
+    return work, [*cuts, *(_CutNode(node, weight) for node, weight in too_big.items())]
 
 
 def _test(search: Search, node: Node, target: int) -> int | None:
@@ -117,11 +117,11 @@ def _test(search: Search, node: Node, target: int) -> int | None:
     return bound
 
 
-def _after_best_move(search: Search, turn: _Turn, target: int) -> list[_Reply]:
-    if turn.moves_tried < _MOST_MOVES_TRIED:
-        for move in _open_moves(search, turn.node, target, _ORDERING_WORK):
+def _after_best_move(search: Search, cut: _CutNode, target: int) -> list[_Reply]:
+    if cut.moves_tried < _MOST_MOVES_TRIED:
+        for move in _open_moves(search, cut.node, target, _ORDERING_WORK):
             if not _is_refuted(search, move.node, 1 - target):
-                return _replies(search, move.node, 1 - target, turn)
+                return _replies(search, move.node, 1 - target, cut)
     return []
 
 
@@ -130,11 +130,11 @@ def _is_refuted(search: Search, node: Node, target: int) -> bool:
     return any(-search.known(child, 1 - target)[1] >= target for child in children)
 
 
-def _replies(search: Search, node: Node, target: int, turn: _Turn | None) -> list[_Reply]:
+def _replies(search: Search, node: Node, target: int, cut: _CutNode | None) -> list[_Reply]:
     """The most promising replies cost the most to refute, so they are drawn more often."""
-    weight = turn.weight if turn else 1
+    weight = cut.weight if cut else 1
     moves = enumerate(_open_moves(search, node, target, 0), start=1)
-    return [_Reply(move.node, weight, weight / rank**0.5, turn) for rank, move in moves]
+    return [_Reply(move.node, weight, weight / rank**0.5, cut) for rank, move in moves]
 
 
 def _open_moves(search: Search, node: Node, target: int, effort: int) -> Iterator[Branch]:

@@ -3,7 +3,6 @@
 import math
 from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import wait
 from functools import partial
 from heapq import nlargest
 from operator import attrgetter
@@ -40,14 +39,9 @@ def deepening(
         width = max(_WIDEST_ROUND >> narrowing, _NARROWEST_ROUND, threads.count)
         this_round = _Round(heuristic, nlargest(width, branches, _GUESS), depth, every_move)
         work = partial(this_round.work, nodes=nodes)
-        futures = [threads.start(work) for _ in range(threads.count)]
         try:
-            while wait(futures, deadline.patience).not_done:
-                deadline.check()
+            most_nodes = max(threads.run(work, threads.count, deadline))
         finally:
-            for future in futures:
-                threads.stop(future)
-            most_nodes = max([threads.collect(future) for future in futures])
             if not deadline.is_stopped:  # as a new favourite could no longer be backed
                 this_round.update(branches)
         yield

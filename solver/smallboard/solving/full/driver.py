@@ -1,9 +1,9 @@
 """MTD(f): narrows the bounds of a position's moves by null-window tests, starting from a guess."""
 
 import math
-from concurrent.futures import wait
 from functools import partial
 
+from smallboard.answer import Answer, Progress
 from smallboard.proof import coordinator as dispatching
 from smallboard.proof.branch import (
     Branch,
@@ -14,6 +14,7 @@ from smallboard.proof.branch import (
 )
 from smallboard.proof.goal import Goal
 from smallboard.proof.progress import share_proven
+from smallboard.proof.selection import is_root_cut
 from smallboard.solving.full.root import Root
 from smallboard.solving.full.session import Session
 from smallboard.solving.request import Aim
@@ -27,6 +28,9 @@ _SHARE_OF_THE_WHOLE = 0.02
 _SHARE_SO_FAR = 0.2
 WORK_TO_BACK_A_FAVOURITE = 100_000
 _FAR = 6  # a bound this far below the guess tells little
+_LEAST_SHARE_TO_JUDGE_BY = 1e-6
+# Factors on the time left. The last moves of a test are often far cheaper than its share suggests.
+_SOONER, _LATER = 5.0, 3.0
 
 
 class Driver:
@@ -34,8 +38,8 @@ class Driver:
 
     def __init__(self, session: Session, root: Root, aim: Aim, wants_bounds: bool = True) -> None:
         self.aim = aim
-        self.in_hand: tuple[Goal, list[Branch]] | None = None
-        """The test that the aim needs now, and the moves that it is about."""
+        self._in_hand: Goal | None = None
+        self._work_before = session.coordinator.work
         self._wants_bounds = wants_bounds
         self._session = session
         self._coordinator = session.coordinator
@@ -45,9 +49,19 @@ class Driver:
         self._decay = root.position.game.proof_shape.decay
         self._ordered_for: int | None = None
 
-    def share_proven(self) -> float:
-        """Of the test in hand."""
-        return share_proven(self.in_hand[0], self._decay) if self.in_hand else 0.0
+    def progress(self, answer: Answer) -> Progress:
+        """The share of the test in hand that is proven, and the time that the aim still needs."""
+        if (goal := self._in_hand) is None:
+            return Progress(answer=answer, proof_done=0.0)
+        share, work = share_proven(goal, self._decay), self._coordinator.work - self._work_before
+        if not (work and goal.work) or not _LEAST_SHARE_TO_JUDGE_BY < share < 1:
+            return Progress(answer=answer, proof_done=share)
+        whole = goal.work / share / work * answer.seconds
+        left = whole * (1 - share)
+        # The test from the other side may cost as much again, or next to nothing.
+        needs_more = self.aim.needs_more_than(goal.branches, goal.target, is_root_cut(goal))
+        seconds_left = left / _SOONER, (left + whole * needs_more) * _LATER
+        return Progress(answer=answer, proof_done=share, seconds_left=seconds_left)
 
     def recall(self) -> None:
         """Start from what is known without searching, which may be the whole answer."""
@@ -96,13 +110,8 @@ class Driver:
             return False
         deadline.check()
         effort = deadline.affordable(dispatching.LEAST_BUDGET // 6)
-        future = threads.start(partial(branches_of, node=self._node, target=target, effort=effort))
-        try:
-            while not wait([future], deadline.patience).done:
-                deadline.check()
-        finally:
-            threads.stop(future)
-            in_order = threads.collect(future)
+        order = partial(branches_of, node=self._node, target=target, effort=effort)
+        (in_order,) = threads.run(order, 1, deadline)
         by_node = {branch.node: branch for branch in self._branches}
         for place, ordered in enumerate(in_order):
             self._branches[place] = by_node[ordered.node]
@@ -117,11 +126,11 @@ class Driver:
             self._coordinator.deadline.check()
             target = aim.next_target(branches)
             with self._coordinator.testing(self._node, branches, target) as goal:
-                self.in_hand = goal, branches
+                self._in_hand = goal
                 try:
                     self._finish(goal, branches)
                 finally:
-                    self.in_hand = None
+                    self._in_hand = None
 
     def back_favourite(self, work: float) -> None:
         """Prove that the move judged best secures as much as any other, so that it can be named."""
@@ -160,7 +169,7 @@ class Driver:
             self._coordinator.advance(goal)
         spent = 0
         while not self._coordinator.advance(goal, max(WORK_BEFORE_BOUNDS, goal.work // 2)):
-            share = max(self.share_proven(), _SHARE_OF_THE_WHOLE / _SHARE_SO_FAR)
+            share = max(share_proven(goal, self._decay), _SHARE_OF_THE_WHOLE / _SHARE_SO_FAR)
             spent += self._bound_from_afar(
                 goal, branches, _SHARE_OF_THE_WHOLE * goal.work / share - spent
             )

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterator
-from functools import partial
 
 from smallboard.answer import Answer, Progress, Source
 from smallboard.engine import is_plainly_too_big
@@ -14,7 +13,6 @@ from smallboard.proof.deadline import SECONDS_BETWEEN_REPORTS, Deadline, TimeUp
 from smallboard.solving.findings import Findings, SpelledMoves, answer_to, uncollected
 from smallboard.solving.full.deepening import deepening
 from smallboard.solving.full.driver import WORK_TO_BACK_A_FAVOURITE, Driver
-from smallboard.solving.full.progress import progress_of
 from smallboard.solving.full.root import Root
 from smallboard.solving.full.session import Session
 from smallboard.solving.full.table_bounds import TableBounds
@@ -41,7 +39,7 @@ class FullSearch:
         self._on_progress = on_progress
         with uncollected():
             self._root = root = session.root(request.position)
-        self._nodes_before, self._work_before = session.nodes, session.coordinator.work
+        self._nodes_before = session.nodes
         self._to_beat = root.position.to_move.sign * request.komi
         self._driver = Driver(session, root, request.aim, request.wants_bounds)
         self._line: list[Move] = []
@@ -60,8 +58,8 @@ class FullSearch:
     def run(self) -> Answer:
         deadline = self._deadline
         deadline.count_nodes = lambda: self._session.finished_nodes - self._nodes_before
-        if self._on_progress and not self._is_hurried:
-            deadline.on_report = partial(self._report, self._on_progress)
+        if (report := self._on_progress) and not self._is_hurried:
+            deadline.on_report = lambda: report(self._driver.progress(self._answer(timed_out=True)))
         try:
             self._take_steps()
             return self._answer(timed_out=False)
@@ -103,10 +101,6 @@ class FullSearch:
         )  # fmt: skip
         nodes = deadline.earlier_nodes + self._session.nodes - self._nodes_before
         return answer_to(request, found, nodes, deadline.elapsed, timed_out)
-
-    def _report(self, on_progress: Callable[[Progress], None]) -> None:
-        work = self._session.coordinator.work - self._work_before
-        on_progress(progress_of(self._driver, self._answer(timed_out=True), work))
 
     def _published(self) -> int | None:
         """The board's published bound, as far as this request needs it secured first."""

@@ -11,7 +11,7 @@ from smallboard.games.position import Position
 from smallboard.proof.checkpoints.checkpoint import Checkpoint
 from smallboard.proof.coordinator import Coordinator
 from smallboard.proof.deadline import Deadline
-from smallboard.proof.executor import Executor
+from smallboard.proof.executors.protocol import Executor
 from smallboard.proof.executors.threads import SearchThreads, ThreadExecutor
 from smallboard.proof.frontier import Frontier
 from smallboard.proof.graph import Graph

@@ -34,15 +34,15 @@ cdef enum:
     LEAST_SHARES_LEFT = 1024
 
 # The search for one node's margin, which ends when the bounds meet or leave (alpha, beta).
-cdef struct Question:
+cdef struct Narrowing:
     Node node
     int alpha, beta
     int lower, upper
     bint has_guess
     double guess
 
-# Best play from a node, as far as it has been found.
-cdef struct Line:
+# The principal variation: best play from a node, as far as it has been found.
+cdef struct Variation:
     uint32_t codes[MAX_PLIES]
     int length
     Node end
@@ -66,23 +66,23 @@ cdef class QuickSearch:
 
         Bounds that leave (alpha, beta) need not meet. They get one move, which secures `lower`.
         """
-        cdef Question question = Question(
+        cdef Narrowing narrowing = Narrowing(
             node_from(self.game, triple), alpha, beta, -INFINITE_MARGIN, INFINITE_MARGIN, False, 0
         )
-        cdef Line line
+        cdef Variation line
         cdef u64 began = self.search.work
-        line.length, line.end = 0, question.node
+        line.length, line.end = 0, narrowing.node
         self.search.work_limit = began + min(work, <u64>WORK_WITH_THE_GIL)
-        cdef bint is_done = self.answer(&question, &line, plies)
+        cdef bint is_done = self.answer(&narrowing, &line, plies)
         if not is_done and work > WORK_WITH_THE_GIL:
             self.search.work_limit = began + work
             with nogil:
-                is_done = self.answer(&question, &line, plies)
+                is_done = self.answer(&narrowing, &line, plies)
         self.search.check()
-        if not is_done or question.lower > question.upper:
+        if not is_done or narrowing.lower > narrowing.upper:
             return None
         moves = [self.move_of(line.codes[i]) for i in range(line.length)]
-        return question.lower, question.upper, question.guess, moves
+        return narrowing.lower, narrowing.upper, narrowing.guess, moves
 
     def solve_rows(
         self,
@@ -152,15 +152,15 @@ cdef class QuickSearch:
         self.game.assess(frame, 0)
         return frame.lower
 
-    cdef bint answer(self, Question* question, Line* line, int plies) noexcept nogil:
+    cdef bint answer(self, Narrowing* narrowing, Variation* line, int plies) noexcept nogil:
         """False if the work ran out. A second call goes on from there."""
         cdef Frame* frame
         cdef uint32_t code
-        if not self.narrow(question):
+        if not self.narrow(narrowing):
             return False
-        cdef bint is_exact = question.lower == question.upper
+        cdef bint is_exact = narrowing.lower == narrowing.upper
         if not line.length:
-            line.margin = question.lower
+            line.margin = narrowing.lower
         while line.length < (plies if is_exact else min(plies, 1)):
             frame = self.start(&line.end)
             self.list_ranked_moves(frame, line.margin if is_exact else NO_TARGET)
@@ -180,39 +180,39 @@ cdef class QuickSearch:
         """With no `work`, by what is known at once."""
         cdef int least = min(side * lower[0], side * upper[0])
         cdef int most = max(side * lower[0], side * upper[0])
-        cdef Question question = Question(
+        cdef Narrowing narrowing = Narrowing(
             node[0], -INFINITE_MARGIN, INFINITE_MARGIN, least, most, not work, 0
         )
         self.search.work_limit = self.search.work + work
-        self.narrow(&question)
-        lower[0] = question.lower if side > 0 else -question.upper
-        upper[0] = question.upper if side > 0 else -question.lower
+        self.narrow(&narrowing)
+        lower[0] = narrowing.lower if side > 0 else -narrowing.upper
+        upper[0] = narrowing.upper if side > 0 else -narrowing.lower
 
-    cdef bint narrow(self, Question* question) noexcept nogil:
+    cdef bint narrow(self, Narrowing* narrowing) noexcept nogil:
         """False if the work ran out, with the bounds proven so far in place."""
         cdef Frame* frame
         cdef int least, most, target, bound
-        if not question.has_guess:
-            question.guess = guess(self.search, self.start(&question.node), 1) / <double>POINT
-            question.has_guess = True
+        if not narrowing.has_guess:
+            narrowing.guess = guess(self.search, self.start(&narrowing.node), 1) / <double>POINT
+            narrowing.has_guess = True
         while True:
-            least = max(question.lower, question.alpha) + 1
-            most = min(question.upper, question.beta)
+            least = max(narrowing.lower, narrowing.alpha) + 1
+            most = min(narrowing.upper, narrowing.beta)
             if least > most:
                 return True
-            target = min(max(<int>lround(question.guess), least), most)
-            frame = self.start(&question.node)
+            target = min(max(<int>lround(narrowing.guess), least), most)
+            frame = self.start(&narrowing.node)
             self.search.halted = False
             bound = self.search.prove(frame, target)
             # The frame also has what was known without searching.
-            question.lower = max(question.lower, frame.lower)
-            question.upper = min(question.upper, frame.upper)
+            narrowing.lower = max(narrowing.lower, frame.lower)
+            narrowing.upper = min(narrowing.upper, frame.upper)
             if self.search.halted:
                 return False
             if bound >= target:
-                question.lower = max(question.lower, bound)
+                narrowing.lower = max(narrowing.lower, bound)
             else:
-                question.upper = min(question.upper, bound)
+                narrowing.upper = min(narrowing.upper, bound)
 
     cdef bint find_move(self, Frame* frame, int margin, uint32_t* code) noexcept nogil:
         """Find a listed move that secures `margin`, as one must. False if the work ran out."""

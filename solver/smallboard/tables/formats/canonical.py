@@ -20,7 +20,7 @@ class Canonical(NamedTuple):
     """From the cells of the member that names the class to those of the position."""
 
 
-class _Turn(NamedTuple):
+class _ImageWriter(NamedTuple):
     write: Callable[[str], Sequence[str]]
     back: Mapping[Cell, Cell]
 
@@ -37,7 +37,7 @@ def canonicalise(size: Size, key: TableKey) -> Canonical:
 
 
 @cache
-def _turns(size: Size) -> list[_Turn]:
+def _turns(size: Size) -> list[_ImageWriter]:
     """Each writes an image's rows, given the marks from the last cell to the first and a slash."""
     turns = []
     for into in symmetries(size):
@@ -47,5 +47,5 @@ def _turns(size: Size) -> list[_Turn]:
             cells = (back[Cell(column, row)] for column in range(size.width))
             order += (size.area - 1 - cell.row * size.width - cell.column for cell in cells)
             order.append(size.area)
-        turns.append(_Turn(itemgetter(*order[:-1]), back))
+        turns.append(_ImageWriter(itemgetter(*order[:-1]), back))
     return turns

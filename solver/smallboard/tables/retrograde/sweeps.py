@@ -10,16 +10,16 @@ from smallboard.tables.retrograde.slots import Slots
 
 _SLOTS_PER_TASK = 1 << 18
 
-Step = tuple[Callable[[Layers, int, int, int], None], int]
+Sweep = tuple[Callable[[Layers, int, int, int], None], int]
 """A method of `Layers`, and its layer."""
-_Result = TypeVar("_Result")
+T = TypeVar("T")
 
 
-def forward_steps(cells: int) -> list[Step]:
+def forward_steps(cells: int) -> list[Sweep]:
     return [(step, layer) for layer in range(cells + 1) for step in (Layers.gather, Layers.reach)]
 
 
-def backward_steps(cells: int) -> list[Step]:
+def backward_steps(cells: int) -> list[Sweep]:
     layers = reversed(range(cells + 1))
     return [(step, layer) for layer in layers for step in (Layers.choose, Layers.settle)]
 
@@ -31,10 +31,10 @@ class Sweeper(ThreadPoolExecutor):
             {*map(slots.row_at, range(0, slots.total, _SLOTS_PER_TASK)), slots.rows}
         )
 
-    def over_rows(self, task: Callable[[int, int], _Result]) -> Iterator[_Result]:
+    def over_rows(self, task: Callable[[int, int], T]) -> Iterator[T]:
         """The results of `task(first, last)`, for runs of rows that together are all the rows."""
         return self.map(task, self._edges, self._edges[1:])
 
-    def take(self, step: Step, layers: Layers) -> None:
+    def take(self, step: Sweep, layers: Layers) -> None:
         method, layer = step
         list(self.over_rows(partial(method, layers, layer)))

@@ -58,7 +58,7 @@ class Link:
 
     def send(self, worker: str, order: Order) -> Future[Receipt | None]:
         """The result is None if the worker died or was refused. Cancelling it stops the search."""
-        return self._spawn(self._send(worker, pickle.dumps(_Call(pickle.dumps(order)))))
+        return self._spawn(self._send(worker, pickle.dumps(_SelfServing(pickle.dumps(order)))))
 
     def is_refused(self, worker: str) -> bool:
         return worker in self._refused
@@ -132,7 +132,7 @@ class Link:
         )
 
 
-class _Call:
+class _SelfServing:
     """Unpickling this serves the order.
 
     Dask then sees only bytes. Its scheduler needs no smallboard, and a worker without it fails one

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from smallboard import Ganymede, OptionError, Side, Size, Solver, Source, Table, Wong
-from smallboard.building import tries
+from smallboard.building import searches
 from smallboard.building.listing import build_listing
 from smallboard.building.settling import Settler
 from smallboard.building.verify import verify
@@ -186,7 +186,7 @@ def test_resumes_without_searching_again(stage, check, searcher, tmp_path, monke
 
 def test_no_search_drops_the_checkpoint_of_another(tmp_path, small_jobs, monkeypatch):
     monkeypatch.setattr(Workspace, "save_if_due", lambda *_: None)
-    monkeypatch.setattr(tries, "WORK_OF_A_TRY", 1)
+    monkeypatch.setattr(searches, "WORK_OF_A_TRY", 1)
     coverage, path, kept = Coverage(Wong(3), Size(4, 4), 1), tmp_path / "table.npz", []
     for last in (2, 1):
 

@@ -4,7 +4,8 @@ import shlex
 import pytest
 
 from smallboard import Ganymede, Wong
-from support import play_out
+from smallboard.play import adviser
+from support import play_out, searching_solver
 
 
 def moves_printed(out):
@@ -175,3 +176,21 @@ def test_a_bad_option_is_refused_before_the_game(run, flag):
     status, out, err = run(f"play wong 4x4 {flag}")
     assert (status, out) == (2, "")
     assert flag.split()[0].strip("-") in err
+
+
+def test_play_goes_past_its_usual_time_for_a_tables_win(run, vouch, monkeypatch):
+    monkeypatch.setattr(adviser, "USUAL_SECONDS", 0)
+    vouch(Wong().position("5x5"), 1, 25)
+    _, out, _ = run("play wong 5x5", "hint\n")
+    assert "against strength 5 of 5; --strength 1 to 4 is easier." in out
+    assert "With best play you win." in out
+    assert (
+        searching_solver().solve(Wong().position("5x5").play(out.split("Hint: ")[1][:2])).score == 1
+    )
+    assert "not yet proven" not in out
+
+
+def test_a_hint_says_when_its_move_is_not_proven(run, vouch):
+    vouch(Wong().position("5x5"), 1, 1)
+    _, out, _ = run("play wong 5x5 --nodes 0", "hint\n")
+    assert "A table proves +1, but this move is not yet proven to secure it." in out

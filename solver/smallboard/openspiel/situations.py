@@ -1,4 +1,4 @@
-"""What an OpenSpiel state holds. A turn never changes, so the clones of a state share it."""
+"""What an OpenSpiel state holds. It never changes, so the clones of a state share it."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from smallboard.openspiel.actions import Actions
 _SIDES = (Side.BLACK, Side.WHITE)
 
 
-class Turn(ABC):
+class Situation(ABC):
     """A position, the number of the player to move, and that player's actions in order."""
 
     actions: Actions
@@ -29,11 +29,11 @@ class Turn(ABC):
     def position(self) -> Position: ...
 
     @abstractmethod
-    def after(self, action: int) -> Turn:
-        """The turn that a legal action leads to."""
+    def after(self, action: int) -> Situation:
+        """The situation that a legal action leads to."""
 
 
-class PlainTurn(Turn):
+class PlainSituation(Situation):
     """Asks the rules in `smallboard.games`, and so suits any game."""
 
     def __init__(self, position: Position, actions: Actions) -> None:
@@ -46,12 +46,14 @@ class PlainTurn(Turn):
     def position(self) -> Position:
         return self._position
 
-    def after(self, action: int) -> Turn:
+    def after(self, action: int) -> Situation:
         position = self._position
-        return PlainTurn(position.game.after(position, self.actions.moves[action]), self.actions)
+        return PlainSituation(
+            position.game.after(position, self.actions.moves[action]), self.actions
+        )
 
 
-class WongTurn(Turn):
+class WongSituation(Situation):
     """Wong's Game on bit sets, in which an action's number is its cell's bit.
 
     With the plain rules, random playouts are too slow for MCTS to be a fair opponent.
@@ -87,9 +89,11 @@ class WongTurn(Turn):
         side = _SIDES[self.player]
         return unchecked_position(self._game, self.actions.size, black, white, side, 0)
 
-    def after(self, action: int) -> Turn:
+    def after(self, action: int) -> Situation:
         stone = 1 << action if action < len(self.actions.cells) else 0
-        return WongTurn(self._game, self.actions, self._other, self._own | stone, 1 - self.player)
+        return WongSituation(
+            self._game, self.actions, self._other, self._own | stone, 1 - self.player
+        )
 
     def _cells(self, stones: int) -> frozenset[Cell]:
         return frozenset(self.actions.cells[bit] for bit in _bits(stones))

@@ -17,6 +17,7 @@ from smallboard.building.workspace import workspace_for
 from smallboard.cli import main
 from smallboard.saving import OutputFile
 
+# Builds that version 0.1.0 left when it was killed. Every later version must resume them.
 KEPT = Path(__file__).parent / "kept"
 BUILDS = {
     "complete": "wong 3x3",
@@ -58,7 +59,7 @@ def interrupt(build, monkeypatch):
 
 
 def left_by_the_release(kind):
-    shutil.copytree(KEPT / "unfinished" / kind, FOLDER)
+    shutil.copytree(KEPT / kind, FOLDER)
 
 
 def contents():

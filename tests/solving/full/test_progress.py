@@ -43,7 +43,7 @@ def test_the_time_left_is_a_range(every_report, small_jobs):
 
 
 @pytest.mark.parametrize("depth", [1, 2, 3, 4])
-def test_the_best_move_is_the_favourite_after_every_round_of_the_forecast(depth, monkeypatch):
+def test_the_best_move_is_the_favourite_after_every_round_of_deepening(depth, monkeypatch):
     plain, stop = full_search.deepening, threading.Event()
 
     def stopping(*arguments):

@@ -8,9 +8,18 @@ import pytest
 from google.protobuf import json_format
 
 from smallboard_service.v1 import solver_pb2 as pb
+from support.servers import GrpcServer
 
 PAGE = (Path(__file__).parents[2] / "docs/reference/service.md").read_text("utf-8")
 ADDRESS = "127.0.0.1:50051"
+
+
+@pytest.fixture(scope="module")
+def server():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("SMALLBOARD_TOKEN", raising=False)
+        with GrpcServer("--no-tables") as started:
+            yield started
 
 
 def test_the_python_example(server, capsys):

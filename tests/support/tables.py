@@ -1,3 +1,5 @@
+"""Fixtures that build tables, and that spoil them."""
+
 import hashlib
 import json
 

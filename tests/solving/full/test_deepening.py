@@ -33,7 +33,7 @@ def search_for(position):
     return Search(engine.game_for(position), TranspositionTable(1 << 20))
 
 
-def forecast_branches(position, threads=1):
+def estimated_branches(position, threads=1):
     search = search_for(position)
     branches = branches_of(search, search.game.node(position), effort=0)
     with closing(SearchThreads(threads, lambda: search_for(position))) as workers:
@@ -42,7 +42,7 @@ def forecast_branches(position, threads=1):
 
 
 def unproven(rows, position):
-    """The checkpoint rows that a search which has seen no forecast does not confirm."""
+    """The checkpoint rows that a search which has seen no estimate does not confirm."""
     search = Search(engine.game_for(position), TranspositionTable(1 << 26))
 
     def is_proven(node, lower, upper):
@@ -52,7 +52,7 @@ def unproven(rows, position):
     return [row for row in rows if not is_proven(*row)]
 
 
-def test_a_deep_forecast_of_a_late_position_is_nearly_always_its_margin(late):
+def test_a_deep_estimate_of_a_late_position_is_nearly_always_its_margin(late):
     right = 0
     for position in late:
         search = search_for(position)
@@ -67,7 +67,7 @@ def test_its_favourite_is_nearly_always_a_best_move(threads, late):
     positions = [position for position in late if len(position.moves()) > 3][::4]
     right = 0
     for position in positions:
-        game, branches = forecast_branches(position, threads)
+        game, branches = estimated_branches(position, threads)
         move = game.moves(game.node(position), favourite_of(branches).codes[0])[0]
         right += minimax(position.play(move)) == minimax(position)
     assert right >= 0.95 * len(positions) > 20

@@ -12,4 +12,4 @@ def test_the_python_example():
 
 def test_the_review_example(run):
     ((command, shown),) = re.findall(r"\$ smallboard (.+)\n([^`]+)", PAGE.read_text("utf-8"))
-    assert run(command) == (0, shown, "")
+    assert run(f"{command} --threads 1") == (0, shown, "")

@@ -1,3 +1,5 @@
+"""A fixture that runs the command line."""
+
 import json
 import shlex
 from typing import NamedTuple

@@ -1,18 +1,22 @@
-"""Tries many positions side by side, one to a thread: most of a table's are too cheap to share."""
+"""The searches of a build: cheap tries side by side, one to a thread, and costly tests on all."""
 
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable
-from concurrent.futures import wait
 from contextlib import suppress
 from typing import TypeVar
 
+from smallboard.answer import Answer, Progress
 from smallboard.engine.search.alphabeta import Search
+from smallboard.games.position import Position
 from smallboard.proof.coordinator import TooCostlyError
+from smallboard.proof.deadline import Deadline
 from smallboard.proof.graph import Node
+from smallboard.solving.full.search import FullSearch
 from smallboard.solving.full.session import Session
+from smallboard.solving.request import Request
 
-Item = TypeVar("Item", bound=Hashable)
-Result = TypeVar("Result")
+ItemT = TypeVar("ItemT", bound=Hashable)
+ResultT = TypeVar("ResultT")
 
 # Beyond this much work, the proof graph's better order of moves pays for itself.
 WORK_OF_A_TRY = 400_000
@@ -32,10 +36,10 @@ def try_test(search: Search, node: Node, target: int) -> int:
 
 
 def try_each(
-    session: Session, items: Iterable[Item], attempt: Callable[[Search, Item], Result]
-) -> dict[Item, Result]:
+    session: Session, items: Iterable[ItemT], attempt: Callable[[Search, ItemT], ResultT]
+) -> dict[ItemT, ResultT]:
     """The results for those items that are cheap. No search is running when it returns."""
-    threads, waiting, results = session.threads, deque(items), dict[Item, Result]()
+    threads, waiting, results = session.threads, deque(items), dict[ItemT, ResultT]()
 
     def work(search: Search) -> None:
         while not search.stopped:
@@ -46,12 +50,19 @@ def try_each(
             with suppress(TooCostlyError):
                 results[item] = attempt(search, item)
 
-    futures = [threads.start(work) for _ in range(min(threads.count, len(waiting)))]
-    try:
-        wait(futures)
-    finally:
-        for future in futures:
-            threads.stop(future)
-        for future in futures:
-            threads.collect(future)
+    threads.run(work, min(threads.count, len(waiting)), Deadline())
     return results
+
+
+def prove_at_least(
+    session: Session,
+    position: Position,
+    score: int,
+    on_progress: Callable[[Progress], None] | None = None,
+) -> Answer:
+    """An answer with ``lower >= score`` or ``upper < score``."""
+    request = Request.at_least(position, score)._replace(wants_bounds=False)
+    answer = FullSearch(session, request, Deadline(), on_progress).run()
+    if answer.lower < score <= answer.upper:
+        raise RuntimeError(f"the test of {position!r} for at least {score} came back undecided")
+    return answer
