@@ -56,7 +56,7 @@ LOSING_FIRST_MOVES = {"the centre": "d4", "a corner": "a1"}
 BOOKS = {
     **{f"{game} 2x2": "--plies 1" for game in GAMES},
     **{f"{game} 5x5": "--plies 2 --costliest 1000" for game in GAMES},
-    "wong 6x6": "--plies 2 --costliest 800",
+    "wong 6x6": "--plies 3 --costliest 400",
     "ganymede 6x6": "--plies 2 --costliest 31800",
 }
 OPEN_QUESTIONS = [
