@@ -329,7 +329,7 @@ def test_a_title_and_an_author_stay_text(board, site):
     expect(board.page.get_by_role("heading", level=1)).to_have_text(MARKUP)
     expect(board.page.locator(".author")).to_have_text(f"By {MARKUP}")
     board.page.get_by_role("link", name="Open the board").first.click()
-    board.shows(Wong().position("7x7"))
+    expect(board.verdict).to_have_text("Black wins by 1")
     expect(board.page.get_by_label("Strength")).to_be_hidden()
     board.page.get_by_role("link", name=MARKUP).click()
     expect(board.page).to_have_title(MARKUP)
