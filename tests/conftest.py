@@ -64,7 +64,6 @@ def vouch(monkeypatch):
     layout = SimpleNamespace(
         known=lambda key: entries[key].bounds if key in entries else None,
         entry=entries.get,
-        most_stones=-2,  # so that nothing carries over
         coverage=SimpleNamespace(strategy=None),
         archive=SimpleNamespace(path="vouched.npz"),
     )

@@ -7,6 +7,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
+import click
 import grpc
 from common import ENDLESS, connect, late_positions, own_channel, report, serving
 from grpc_health.v1 import health_pb2, health_pb2_grpc
@@ -69,7 +70,7 @@ def cancelling(stub):
     return report(f"cancel to next answer: at most {slowest:.0f} ms", "100", slowest < 100)
 
 
-def main():
+def measure():
     def requests(size, empty_cells):
         positions = late_positions([Wong().position(size)], SAMPLES, empty_cells)
         return [pb.EvaluateRequest(position=position_message(each)) for each in positions]
@@ -100,5 +101,10 @@ def main():
     return results
 
 
+@click.command(help=__doc__)
+def main():
+    sys.exit(not all(measure()))
+
+
 if __name__ == "__main__":
-    sys.exit(not all(main()))
+    main()

@@ -7,6 +7,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import click
 import grpc
 from common import connect, late_positions, report, serving
 
@@ -134,7 +135,7 @@ def resident_mebibytes(pid):
     return int(status.partition("VmRSS:")[2].split()[0]) / 1024
 
 
-def main():
+def measure():
     sizes = ["2x2", "3x3", "4x3", "3x5", "4x4", "2x9", "5x4", "5x5"]
     games = [Wong(), Wong(drops=2), Ganymede(), Ganymede("if-able"), Ganymede("optional")]
     starts = [game.position(size) for game in games for size in sizes]
@@ -158,5 +159,10 @@ def main():
     ]
 
 
+@click.command(help=__doc__)
+def main():
+    sys.exit(not all(measure()))
+
+
 if __name__ == "__main__":
-    sys.exit(not all(main()))
+    main()

@@ -14,10 +14,8 @@ from smallboard.errors import OptionError, needing_extra, quoted
 from smallboard.games.position import Game, Position, check_position
 from smallboard.proof.deadline import Deadline
 from smallboard.saving.outputs import Kind, OutputFile
-from smallboard.solving.core import SolverCore
+from smallboard.solving.core import NewExecutor, SolverCore
 from smallboard.solving.cost.estimate import CostEstimate, estimate_cost
-from smallboard.solving.full.session import NewExecutor
-from smallboard.solving.many.scheduler import Scheduler
 from smallboard.solving.request import Request
 from smallboard.tables.batch import Batch
 from smallboard.tables.table import Table
@@ -203,6 +201,7 @@ class Solver:
             stop: Set this from any thread to end the search as a time limit would.
         """
         from smallboard.solving.many.arrays import checked_batch  # here, as it loads NumPy
+        from smallboard.solving.many.scheduler import Scheduler
 
         options.check_time_limit(time_limit)
         with Scheduler(self._core, stop, time_limit) as scheduler:
@@ -246,6 +245,8 @@ class Solver:
         *extent: Any,
     ) -> Generator[Answer]:
         """`extent` is the rest of each `Request`. The options are checked before it is iterated."""
+        from smallboard.solving.many.scheduler import Scheduler  # here, as few programs need it
+
         options.check_limits(time_limit, node_limit)
         options.check_komi(komi)
 

@@ -9,7 +9,7 @@ import threading
 import pytest
 
 from smallboard import Ganymede, Wong
-from smallboard.cli.options import Output
+from smallboard.cli.options.output import Output
 from smallboard.cli.text.play import turn_text
 from smallboard.cli.text.rows import form_of
 from smallboard.files.rows import BadRow

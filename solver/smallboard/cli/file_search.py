@@ -8,8 +8,8 @@ from functools import partial
 import click
 
 from smallboard import Answer, InputError, OptionError, Progress, Solver
-from smallboard.cli.options import FileOfPositions
 from smallboard.cli.options.input_file import opened_input
+from smallboard.cli.options.position import FileOfPositions
 from smallboard.cli.searching import SearchOptions, stop_on_interrupt
 from smallboard.cli.text.progress import FileProgressBar
 from smallboard.cli.text.rows import Form

@@ -14,7 +14,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from smallboard import Answer, OptionError, Position, Solver
-from smallboard.cli.options import Output, SolverSource, warn_of_unused_tables
+from smallboard.cli.options.output import Output
+from smallboard.cli.options.solver import SolverSource, warn_of_unused_tables
 from smallboard.cli.text.progress import ProgressBar
 from smallboard.engine import is_plainly_too_big
 from smallboard.options import check_komi, check_limits, check_top

@@ -1,20 +1,14 @@
 """The rules of Ganymede, written to be checked by eye."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from smallboard.errors import OptionError, PositionError, quoted
 from smallboard.games.grid import ALL_DIRECTIONS, ORTHOGONAL, Cell, Side, Size, neighbours, rays
 from smallboard.games.move import PASS, Move
-from smallboard.games.position import Game, Position, next_turn
+from smallboard.games.position import Array, Game, Position, next_turn
 from smallboard.games.proof_shape import ProofShape
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
 
 SLIDE_RULES = ("required", "if-able", "optional")
 
@@ -55,9 +49,7 @@ class Ganymede(Game):
                     f"opposite colours may not touch orthogonally, as {cell} and {min(touching)} do"
                 )
 
-    def suspect_rows(
-        self, boards: NDArray[np.int8], sides: NDArray[np.int8], passes: NDArray[np.int8]
-    ) -> NDArray[np.bool_]:
+    def suspect_rows(self, boards: Array, sides: Array, passes: Array) -> Array:
         import numpy as np
 
         above = boards[:, 1:] * boards[:, :-1] < 0

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from functools import cache
 from inspect import getattr_static
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
 from smallboard.errors import MoveError, PositionError, quoted
 from smallboard.games import notation, parts
@@ -18,6 +18,8 @@ from smallboard.games.proof_shape import ProofShape
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
+
+Array: TypeAlias = "NDArray[Any]"
 
 
 class MissingSideError(PositionError):
@@ -115,13 +117,9 @@ class Game(ABC):
         """Black's points minus White's, were the game to end now."""
         return len(self.counted(position, Side.BLACK)) - len(self.counted(position, Side.WHITE))
 
-    def suspect_rows(
-        self, boards: NDArray[np.int8], sides: NDArray[np.int8], passes: NDArray[np.int8]
-    ) -> NDArray[np.bool_]:
-        """Of many positions, those that `check` must see, as it may refuse them."""
-        import numpy as np
-
-        return np.ones(len(sides), bool)
+    def suspect_rows(self, boards: Array, sides: Array, passes: Array) -> Array:
+        """Marks those of many positions that `check` must see, as it may refuse them."""
+        return sides.astype(bool)
 
     @abstractmethod
     def check(self, position: Position) -> None:

@@ -1,21 +1,15 @@
 """The rules of Wong's Game, written to be checked by eye."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from smallboard.errors import OptionError, PositionError
 from smallboard.games.grid import ALL_DIRECTIONS, Cell, Side, Size, neighbours
 from smallboard.games.move import PASS, Move
-from smallboard.games.position import Game, Position, next_turn
+from smallboard.games.position import Array, Game, Position, next_turn
 from smallboard.games.proof_shape import ProofShape
 from smallboard.options import check_whole
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
 
 
 @dataclass(frozen=True)
@@ -65,9 +59,7 @@ class Wong(Game):
                 f"until each has {self.drops}"
             )
 
-    def suspect_rows(
-        self, boards: NDArray[np.int8], sides: NDArray[np.int8], passes: NDArray[np.int8]
-    ) -> NDArray[np.bool_]:
+    def suspect_rows(self, boards: Array, sides: Array, passes: Array) -> Array:
         import numpy as np
 
         lead, stones = np.einsum("ijk->i", boards), np.einsum("ijk,ijk->i", boards, boards)

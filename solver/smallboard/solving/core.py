@@ -1,8 +1,8 @@
 """The route from a request to its answer: a quick try, and then the full search."""
 
 import os
-from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
@@ -11,20 +11,27 @@ from smallboard import engine
 from smallboard.answer import Answer, Progress, Source
 from smallboard.engine.search.alphabeta import Search
 from smallboard.engine.search.transposition import TranspositionTable
-from smallboard.errors import OptionError
+from smallboard.errors import ContradictionError, OptionError
 from smallboard.games.position import Position
 from smallboard.machine import usable_cores
-from smallboard.proof.coordinator import TooCostlyError
+from smallboard.proof.checkpoints.checkpoint import Checkpoint
+from smallboard.proof.coordinator import Coordinator, TooCostlyError
 from smallboard.proof.deadline import Deadline
+from smallboard.proof.executors.protocol import Executor
+from smallboard.proof.executors.threads import SearchThreads, ThreadExecutor
+from smallboard.proof.frontier import Frontier
+from smallboard.proof.graph import Graph
 from smallboard.saving.outputs import OutputFile, check_search_files
 from smallboard.solving.findings import answer_to
 from smallboard.solving.full.search import FullSearch
-from smallboard.solving.full.session import NewExecutor, Session, open_session
+from smallboard.solving.full.session import Session
 from smallboard.solving.quick.finding import find
 from smallboard.solving.quick.pool import SearchPool
 from smallboard.solving.request import Request
 from smallboard.tables.table import Table
 from smallboard.tables.table_set import TableSet
+
+NewExecutor = Callable[[Position, Search], Executor]
 
 # In the engine's units of work, of which a core does a few million a second.
 QUICK_WORK = 20_000  # too little to be worth more threads, or to delay a stop
@@ -79,9 +86,8 @@ class SolverCore:
     ) -> Answer | None:
         """The whole answer, if the tables or this much work on the calling thread give it."""
         position = request.position
-        work = (
-            deadline.worth_risking(work) if work and not engine.is_plainly_too_big(position) else 0
-        )
+        if work:
+            work = 0 if engine.is_plainly_too_big(position) else deadline.worth_risking(work)
         tables, quick = self.tables_for(position.game, position.size), self.searches.take(position)
         nodes_before = quick.search.nodes
         found = find(quick, tables, request, work)
@@ -94,52 +100,66 @@ class SolverCore:
         """As `answer`, on one thread of this machine. None if that needs more than `work`."""
         if answer := self.try_quickly(request, deadline):
             return answer
-        position = request.position
-        tables = self.tables_for(position.game, position.size)
-        with open_session(
-            position, partial(self._new_search, position), tables, 1, deadline
-        ) as session:
+        with self.session(request.position, deadline, is_alone=True) as session:
             session.coordinator.work_limit = work
             with suppress(TooCostlyError):
                 return FullSearch(session, request, deadline).run()
         return None
 
+    @contextmanager
     def session(
         self,
         position: Position,
         deadline: Deadline,
-        checkpoint: str | os.PathLike[str] | None = None,
+        checkpoint_path: str | os.PathLike[str] | None = None,
         certificate: OutputFile | None = None,
         check: bool = False,
-    ) -> AbstractContextManager[Session]:
-        """For full searches under the rules of `position`, on all the threads or the cluster."""
-        proof, path = None, None if checkpoint is None else Path(checkpoint)
+        is_alone: bool = False,
+    ) -> Iterator[Session]:
+        """For full searches under the rules of `position`: on all the threads or the cluster, or
+        else alone. A contradiction is blamed on the files in use.
+        """
+        path = None if checkpoint_path is None else Path(checkpoint_path)
         if path or certificate:
             inputs = [table.path for table in self.tables]
             check_search_files(path, [certificate] if certificate else [], inputs)
-        if check or certificate:
-            from smallboard.proof.certificates.certifier import certifying  # few solves need it
+        if self._cluster and (check or certificate):
+            raise OptionError("a cluster cannot write a certificate: use a solver without one")
 
-            if self._cluster:
-                raise OptionError("a cluster cannot write a certificate: use a solver without one")
-            proof = certifying(
-                position,
-                self.memory,
-                file=certificate,
-                check=check,
-                checkpoint=path,
-                must_end=lambda: deadline.is_stopped or not deadline.remaining,
-            )
-        return open_session(
-            position,
-            partial(self._new_search, position),
-            self.tables_for(position.game, position.size),
-            self.threads,
-            deadline,
-            checkpoint_path=checkpoint,
-            new_executor=self._cluster,
-            certifying=proof,
-        )
+        def new_search() -> Search:
+            if certifier:
+                return certifier.new_search()
+            return Search(engine.game_for(position), self._transpositions)
 
-    def _new_search(self, position: Position) -> Search:
-        return Search(engine.game_for(position), self._transpositions)
+        with ExitStack() as stack:
+            checkpoint = stack.enter_context(Checkpoint(path, position)) if path else None
+            certifier, tables = None, self.tables_for(position.game, position.size)
+            # After the checkpoint, so that no record is begun beside one that is refused.
+            if check or certificate:
+                from smallboard.proof.certificates.certifier import certifying  # few solves need it
+
+                proof = certifying(
+                    position, self.memory, file=certificate, check=check, checkpoint=path,
+                    must_end=lambda: deadline.is_stopped or not deadline.remaining,
+                )  # fmt: skip
+                # It takes no bound from the tables, the checkpoint or earlier searches.
+                certifier = stack.enter_context(proof)
+                tables = TableSet((), position.game, position.size)
+            count, cluster = (1, None) if is_alone else (self.threads, self._cluster)
+            search = new_search()
+            threads = stack.enter_context(closing(SearchThreads(count, new_search)))
+            executor = cluster(position, search) if cluster else ThreadExecutor(threads)
+            stack.callback(executor.close)
+            if checkpoint and not certifier:
+                checkpoint.restore(search, executor.share, deadline)
+            frontier = Frontier(checkpoint.graph if checkpoint else Graph(), search, not certifier)
+            coordinator = Coordinator(search, frontier, executor, checkpoint)
+            session = Session(coordinator, threads, executor, tables, certifier)
+            try:
+                yield session
+            except ContradictionError as error:
+                if session.has_used_tables:
+                    raise tables.doubt() from error
+                if checkpoint and checkpoint.had_proofs:
+                    raise checkpoint.doubt() from error
+                raise

@@ -1,5 +1,6 @@
 """The tables that a search consults, read as one."""
 
+import math
 from collections.abc import Iterable
 from operator import itemgetter
 
@@ -21,6 +22,7 @@ class TableSet:
     def __init__(self, tables: Iterable[Table], game: Game, size: Size) -> None:
         self._start = start = game.position(str(size))
         self._layouts = [layout for table in tables if (layout := layout_for(table, start))]
+        self._most_stones = max((layout.most_stones for layout in self._layouts), default=-math.inf)
 
     def __bool__(self) -> bool:
         return bool(self._layouts)
@@ -62,7 +64,7 @@ class TableSet:
 
     def carried(self, key: TableKey) -> Bounds | None:
         """The mover's margins by the positions that lead to this one, which may be hundreds."""
-        if all(key.stones > layout.most_stones + 1 for layout in self._layouts):
+        if key.stones > self._most_stones + 1:
             return None
         bounds = carried_to(key.position(self._start), self._listed)
         return bounds and for_side(key.side, bounds)

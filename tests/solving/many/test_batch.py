@@ -107,14 +107,15 @@ def test_a_time_limit_ends_a_search_that_is_out_of_reach():
 
 
 def test_ctrl_c_stops_every_thread_and_leaves_the_solver_usable(monkeypatch):
-    solver, before, wait = searching_solver(threads=2), threading.active_count(), scheduler.wait
+    solver, before = searching_solver(threads=2), threading.active_count()
+    wait = Scheduler._awaited
 
     def interrupted(*arguments):
         os.kill(os.getpid(), signal.SIGINT)
         return wait(*arguments)
 
     with monkeypatch.context() as patch:
-        patch.setattr(scheduler, "wait", interrupted)
+        patch.setattr(Scheduler, "_awaited", interrupted)
         patch.setattr(scheduler, "WORK_PER_THREAD_IN_ARRAYS", 10**15)
         with pytest.raises(KeyboardInterrupt):
             solve(solver, [Wong().position("9x9")] * 4)

@@ -6,7 +6,7 @@ import click
 
 from smallboard import Answer
 from smallboard.bench import MEMORY, SETS, solve_afresh
-from smallboard.cli.options import json_option
+from smallboard.cli.options.output import json_option
 from smallboard.cli.text.answer import abbreviated, bounds
 from smallboard.cli.text.records import answer_record
 from smallboard.engine import cpu_path

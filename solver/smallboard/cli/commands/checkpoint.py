@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from smallboard.cli.options import force_option
+from smallboard.cli.options.output import force_option
 from smallboard.options import byte_count
 from smallboard.proof.checkpoints.compaction import compact as compact_checkpoint
 from smallboard.saving.paths import record_beside

@@ -6,13 +6,10 @@ from typing import Any
 import click
 
 from smallboard import Position, Solver
-from smallboard.cli.options import (
-    json_option,
-    komi_option,
-    memory_option,
-    position_arguments,
-    threads_option,
-)
+from smallboard.cli.options.output import json_option
+from smallboard.cli.options.position import position_arguments
+from smallboard.cli.options.search import komi_option
+from smallboard.cli.options.solver import memory_option, threads_option
 from smallboard.cli.searching import stop_on_interrupt
 from smallboard.cli.text.answer import signed
 from smallboard.cli.text.records import position_record

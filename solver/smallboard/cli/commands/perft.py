@@ -5,7 +5,8 @@ import json
 import click
 
 from smallboard import Position, engine
-from smallboard.cli.options import json_option, position_arguments
+from smallboard.cli.options.output import json_option
+from smallboard.cli.options.position import position_arguments
 from smallboard.cli.text.records import position_record
 
 

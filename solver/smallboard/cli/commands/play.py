@@ -6,13 +6,9 @@ from typing import TYPE_CHECKING
 import click
 
 from smallboard import Move, Opponent, Position, Side, Solver
-from smallboard.cli.options import (
-    game_arguments,
-    komi_option,
-    limit_options,
-    solver_or_server_options,
-    warn_of_unused_tables,
-)
+from smallboard.cli.options.position import game_arguments
+from smallboard.cli.options.search import komi_option, limit_options
+from smallboard.cli.options.solver import solver_or_server_options, warn_of_unused_tables
 from smallboard.cli.play_dialogue import Dialogue
 from smallboard.cli.text.play import welcome
 from smallboard.play.adviser import UNSET, move_limits

@@ -7,14 +7,10 @@ import click
 from tqdm import tqdm
 
 from smallboard import Move, Position, Solver, review_game
-from smallboard.cli.options import (
-    game_arguments,
-    json_option,
-    komi_option,
-    limit_options,
-    solver_or_server_options,
-    warn_of_unused_tables,
-)
+from smallboard.cli.options.output import json_option
+from smallboard.cli.options.position import game_arguments
+from smallboard.cli.options.search import komi_option, limit_options
+from smallboard.cli.options.solver import solver_or_server_options, warn_of_unused_tables
 from smallboard.cli.searching import stop_on_interrupt
 from smallboard.cli.text.progress import QUIET_SECONDS
 from smallboard.cli.text.records import review_record

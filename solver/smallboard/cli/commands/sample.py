@@ -8,12 +8,11 @@ from pathlib import Path
 import click
 
 from smallboard import OptionError, Position, Solver
-from smallboard.cli.options import (
+from smallboard.cli.options.output import force_option, json_option
+from smallboard.cli.options.position import size_arguments
+from smallboard.cli.options.solver import (
     chosen_tables,
-    force_option,
-    json_option,
     memory_option,
-    size_arguments,
     table_options,
     threads_option,
     warn_of_unused_tables,

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from smallboard import Solver
-from smallboard.cli.options import chosen_tables, table_options
+from smallboard.cli.options.solver import chosen_tables, table_options
 from smallboard.options import memory_bytes
 
 _FILE = click.Path(dir_okay=False, path_type=Path)

@@ -7,13 +7,9 @@ from typing import Any
 import click
 
 from smallboard import Position
-from smallboard.cli.options import (
-    FileOfPositions,
-    Output,
-    output_options,
-    position_or_file_arguments,
-    search_options,
-)
+from smallboard.cli.options.output import Output, output_options
+from smallboard.cli.options.position import FileOfPositions, position_or_file_arguments
+from smallboard.cli.options.search import search_options
 from smallboard.cli.searching import SearchOptions
 from smallboard.cli.text.answer import answer_text
 from smallboard.cli.text.records import answer_json

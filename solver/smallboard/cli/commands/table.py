@@ -8,14 +8,9 @@ import click
 
 from smallboard import OptionError, Position, Side, Solver, Table
 from smallboard.cli.commands.publish import publish
-from smallboard.cli.options import (
-    cluster_option,
-    force_option,
-    json_option,
-    memory_option,
-    size_arguments,
-    threads_option,
-)
+from smallboard.cli.options.output import force_option, json_option
+from smallboard.cli.options.position import size_arguments
+from smallboard.cli.options.solver import cluster_option, memory_option, threads_option
 from smallboard.cli.text.stage_bars import stage_bars
 from smallboard.cli.text.table import (
     certified_text,

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import click
 
 from smallboard import Analysis, Answer
-from smallboard.cli.options import Output
+from smallboard.cli.options.output import Output
 from smallboard.cli.text.answer import answer_line, bounds
 from smallboard.cli.text.records import answer_record
 from smallboard.files.given import GoodRow

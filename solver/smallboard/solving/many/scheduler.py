@@ -9,8 +9,8 @@ import math
 import threading
 from array import array
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import closing
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing, suppress
 from typing import Self, TypeVar
 
 from smallboard.answer import Answer, Progress
@@ -139,10 +139,12 @@ class Scheduler:
                 future.result()
 
     def _awaited(self, future: Future[T]) -> T:
-        while not (future.done() or wait([future], self._deadline.patience).done):
-            if self._deadline.is_up:
-                self._halt_tries()
+        while not self._deadline.is_up:
+            with suppress(TimeoutError):
+                future.exception(self._deadline.patience)
                 break
+        else:
+            self._halt_tries()
         return future.result()
 
     def _halt_tries(self) -> None:
