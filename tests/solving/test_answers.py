@@ -1,5 +1,6 @@
 import math
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -130,3 +131,10 @@ def test_bad_search_options(options):
 def test_text_is_not_taken_for_a_position():
     with pytest.raises(PositionError, match="expected a position"):
         searching_solver().solve("5x5")
+
+
+@pytest.mark.parametrize("method", ["solve", "analyze"])
+def test_an_answer_has_just_the_fields_that_its_constructor_gives(method):
+    answer = getattr(searching_solver(), method)(Wong().position("3x3"))
+    for value in (answer, *getattr(answer, "moves", ())):
+        assert vars(value) == vars(replace(value))

@@ -1,4 +1,7 @@
-"""What a search has found, and the one place where that becomes an answer."""
+"""What a search has found, and the one place where that becomes an answer.
+
+Values are filled in directly, as the constructor of a frozen dataclass is several times as slow.
+"""
 
 import gc
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -43,7 +46,9 @@ def answer_to(
     fields = value_fields(side, found.lower, found.upper, found.guess, request.komi)
     if request.every_move:
         fields["moves"] = _move_values(side, found, request.komi)
-    return (Analysis if request.every_move else Answer)(
+    answer = object.__new__(Analysis if request.every_move else Answer)
+    vars(answer).update(
+        fields,
         position=request.position,
         best_move=found.play[0] if found.play else None,
         secured=side.sign * found.secured if found.play else None,
@@ -52,8 +57,10 @@ def answer_to(
         source=found.source,
         nodes=nodes,
         seconds=seconds,
-        **fields,
+        certified=False,
+        resumed=0,
     )
+    return answer
 
 
 def value_fields(side: Side, lower: int, upper: int, guess: float, komi: float) -> dict[str, Any]:
@@ -100,7 +107,7 @@ def _move_values(side: Side, found: Findings, komi: float) -> list[MoveValue]:
         lower, guess, upper = key = branch.lower, rounded(branch.guess), branch.upper
         if (fields := alike.get(key)) is None:
             fields = alike[key] = value_fields(side, lower, upper, guess, komi)
-        value = object.__new__(MoveValue)  # a frozen dataclass is several times as slow to make
+        value = object.__new__(MoveValue)
         vars(value).update(fields, move=move, line=list(lines.get(move, ())) if lines else [])
         by_rank.setdefault((lower, guess), []).append(value)
     return [value for rank in sorted(by_rank, reverse=True) for value in by_rank[rank]]
