@@ -7,7 +7,7 @@ whole process on one thread. Run it with nothing else running.
 import random
 
 import click
-from common import random_placement, solve_beside
+from common import solve_beside
 
 from smallboard import Ganymede, Wong
 
@@ -25,7 +25,7 @@ def main(game, python, count, seed):
     for number in range(count):
         position = rules.position("6x6")
         for _ in range(lengths[number % len(lengths)]):
-            position = position.play(random_placement(position, rng))
+            position = position.play(rng.choice([move for move in position.moves() if move.place]))
         times.append(solve_beside(python, [game, str(position), "--threads", "1"]))
     here, other = zip(*times, strict=True)
     for name, measure in (("in all", sum), ("the slowest", max)):
