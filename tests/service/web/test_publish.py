@@ -52,12 +52,11 @@ def rows():
 
 
 def test_the_index_says_what_each_table_proves_and_rests_on(run):
-    names = [SMALL, OTHER, "wong-6x6-opening.npz", "wong-7x7-d4.npz", "ganymede-7x7-black.npz"]
-    assert "5 tables in site; 3 with a check" in run("publish", *names, "-o", "site")
-    complete, book, resumed, later, unchecked = map(rows().get, names)
+    names = [SMALL, OTHER, "wong-7x7-d4.npz", "ganymede-7x7-black.npz"]
+    assert "4 tables in site; 2 with a check" in run("publish", *names, "-o", "site")
+    complete, book, later, unchecked = map(rows().get, names)
     assert "Complete table: the score is +3. no check on record" in complete
     assert "Book: the score is +1. checked" in book
-    assert ["was resumed" in row for row in (book, resumed)] == [False, True]
     assert "after d4 the score is at" in later
     assert "Strategy for Black: the score is at least +1. no check on record" in unchecked
     for name in names:
@@ -110,6 +109,19 @@ def test_only_a_report_of_that_very_table_marks_it_checked(run):
         Path("report").write_text(text)
         assert cause in run("publish", "own.npz", "--checked", "report", "-o", "new", status=2)
     assert not Path("new").exists()
+
+
+def test_the_index_says_when_a_check_was_resumed(run):
+    build(run)
+    whole = json.loads(run("verify", "own.npz", "--check", "--json", "--threads", "1"))
+    said = json.dumps(json.loads(whole["checker"]["said"]) | {"resumed": 7})
+    by_the_checker = whole | {"checker": whole["checker"] | {"said": said}}
+    marked = []
+    for record in (whole, by_the_checker, whole | {"resumed": 1}):
+        Path("report").write_text(json.dumps(record))
+        run("publish", "own.npz", "--checked", "report", "-o", "site")
+        marked.append("was resumed" in rows()["own.npz"])
+    assert marked == [False, True, True]
 
 
 def test_a_damaged_table_leaves_the_earlier_site(run):
