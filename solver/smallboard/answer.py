@@ -37,8 +37,10 @@ class Value:
 
     lower: int
     upper: int
+    """The score is proven to lie from `lower` to `upper`, inclusive."""
     outcome: Outcome
     estimate: float | None
+    """A guess, which proves nothing. None when there is a `score`."""
 
     @property
     def score(self) -> int | None:
@@ -73,6 +75,7 @@ class Answer(Value):
     source: Source
     nodes: int
     seconds: float
+    """With `nodes`, what the answer cost."""
     certified: bool = False
     """The checker has accepted a proof of `lower` and `upper`."""
     resumed: int = 0

@@ -2,7 +2,6 @@
 
 import pkgutil
 import re
-import shlex
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -10,12 +9,11 @@ from pathlib import Path
 import click
 import pytest
 
-from smallboard import __version__, cli
+from smallboard import __version__
 from smallboard.cli import COMMANDS, commands
+from support.commands import EXAMPLE, assert_parses
 
 ROOT = Path(__file__).parents[2]
-EXAMPLE = re.compile(r"^(?: +|\$ |)smallboard ((?:.*\\\n)*.+)", re.MULTILINE)
-SHELL_BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
 def test_version(run):
@@ -43,33 +41,12 @@ def test_the_manual_lists_every_command():
     assert set(re.findall(r"(?m)^\| `smallboard (\w+)", page)) == set(COMMANDS)
 
 
-def assert_parses(example):
-    """Check a command line that is too slow to run, or needs files or a network."""
-    words = shlex.split(re.split(r" {2,}(?!-)| [>|#]", example.replace("\\\n", ""))[0])
-    command, context = cli.smallboard, None
-    while isinstance(command, click.Group):
-        context = click.Context(command, context)
-        _, command, words = command.resolve_command(context, words)
-    command.make_context(command.name, words, context)
-
-
 @pytest.mark.parametrize("command", ["", *COMMANDS])
 def test_help_has_examples_that_parse(run, command):
     status, out, _ = run(f"{command} --help")
     examples = EXAMPLE.findall(out.partition("Example")[2])
     assert status == 0
     assert any(example.startswith(command) for example in examples)
-    for example in examples:
-        assert_parses(example)
-
-
-@pytest.mark.parametrize(
-    "page", ["checkpoints", "cli", "clusters", "input", "play", "service", "tables", "board"]
-)
-def test_the_commands_in_the_docs_parse(page):
-    blocks = SHELL_BLOCK.findall(next(ROOT.glob(f"docs/*/{page}.md")).read_text("utf-8"))
-    examples = [example for _, block in blocks for example in EXAMPLE.findall(block)]
-    assert examples
     for example in examples:
         assert_parses(example)
 

@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
+MANUAL = sorted(ROOT.glob("docs/*/*.md"))
+PAGES = [*sorted(ROOT.glob("*.md")), ROOT / "results/README.md", ROOT / "docs/index.md", *MANUAL]
 
 
 def anchors(page):
@@ -13,9 +15,7 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize(
-    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))], ids=lambda page: page.name
-)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_the_links_of_a_page(page):
     links = re.findall(r"\]\((?!https?:)([^)\s]+)\)", page.read_text("utf-8"))
     assert links
@@ -24,3 +24,8 @@ def test_the_links_of_a_page(page):
         target = page.parent / path if path else page
         assert target.exists(), link
         assert not anchor or anchor in anchors(target), link
+
+
+def test_the_index_lists_every_page():
+    listed = re.findall(r"(?m)^\| \[.+?\]\((\w.+?)\)", (ROOT / "docs/index.md").read_text("utf-8"))
+    assert sorted(ROOT / "docs" / page for page in listed) == MANUAL

@@ -1,4 +1,4 @@
-"""The examples of docs/reference/service.md. .ci/service runs the example programs."""
+"""The examples of the service in the docs. .ci/service runs the example programs."""
 
 import re
 from pathlib import Path
@@ -10,7 +10,10 @@ from google.protobuf import json_format
 from smallboard_service.v1 import solver_pb2 as pb
 from support.servers import GrpcServer
 
-PAGE = (Path(__file__).parents[2] / "docs/reference/service.md").read_text("utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE, GUIDE = (
+    (DOCS / each).read_text("utf-8") for each in ("reference/service.md", "guide/query.md")
+)
 ADDRESS = "127.0.0.1:50051"
 
 
@@ -23,14 +26,14 @@ def server():
 
 
 def test_the_python_example(server, capsys):
-    (code,) = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+    (code,) = re.findall(r"```python\n(.*?)```", GUIDE, re.DOTALL)
     assert code.count(ADDRESS) == 1
     exec(code.replace(ADDRESS, server.address), {})
-    assert re.fullmatch(r"1 [a-e][1-5]\n0\n", capsys.readouterr().out)
+    assert re.fullmatch(r"1 [a-e][1-5]\n", capsys.readouterr().out)
 
 
 def test_the_request_that_grpcurl_sends(server):
-    ((body, method),) = re.findall(r"\$ grpcurl -plaintext -d '(.+)' \\\n +\S+ (\S+)", PAGE)
+    ((body, method),) = re.findall(r"grpcurl -plaintext -d '(.+)' \\\n +\S+ (\S+)", PAGE)
     call = server.channel.unary_unary(
         f"/{method}", pb.EvaluateRequest.SerializeToString, pb.EvaluateResponse.FromString
     )

@@ -1,4 +1,4 @@
-"""Seeded damage for the fuzzers. docs/reference/input.md says how to run them for longer."""
+"""Seeded damage for the fuzzers. CONTRIBUTING.md says how to run them for longer."""
 
 import os
 import random

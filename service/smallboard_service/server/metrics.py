@@ -1,4 +1,4 @@
-"""What the process counts for Prometheus. docs/reference/service.md lists these too."""
+"""What the process counts for Prometheus. docs/reference/server.md lists these too."""
 
 from prometheus_client import Counter, Gauge, Histogram, disable_created_metrics
 

@@ -35,7 +35,9 @@ class Game(ABC):
     """
 
     name: ClassVar[str]
+    """As on the command line, such as ``"wong"``."""
     title: ClassVar[str]
+    """The name for people."""
     summary: ClassVar[str] = ""
     """The rules in a few sentences, in which an option's name in braces stands for its value."""
     has_slides: ClassVar[bool] = False
@@ -192,6 +194,7 @@ class Position:
 
     @property
     def is_over(self) -> bool:
+        """Whether the game has ended."""
         return self.game.is_over(self)
 
     @property
@@ -216,9 +219,11 @@ class Position:
         return board
 
     def stones(self, side: Side) -> frozenset[Cell]:
+        """The cells that hold this side's stones."""
         return self.black if side is Side.BLACK else self.white
 
     def empty_cells(self) -> list[Cell]:
+        """The cells that hold no stone, row by row from a1."""
         taken = self.black | self.white
         return [cell for cell in cells(self.size) if cell not in taken]
 

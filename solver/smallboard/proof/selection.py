@@ -2,7 +2,7 @@
 
 It takes the path that a lone thread would take if every running job went as expected. So threads
 stay in one part of the graph, where their proofs meet.
-docs/internals/architecture.md has the rules.
+docs/internals/proof-graph.md has the rules.
 
 A goal is expected to be a CUT node, which needs one move to succeed, or an ALL node, which needs
 every move refuted. `is_cut` is what its place leads one to expect. Its outlook may say otherwise.

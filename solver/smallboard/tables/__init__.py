@@ -1,1 +1,1 @@
-"""Tables of solved positions: build, store, look up, verify, export. See docs/formats/tables.md."""
+"""Tables of solved positions: their formats, look-up and export. See docs/reference/tables.md."""

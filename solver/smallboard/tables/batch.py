@@ -25,6 +25,7 @@ class Batch(NamedTuple):
     """Who is to move: 1 Black, -1 White."""
     lower: NDArray[np.int8]
     upper: NDArray[np.int8]
+    """With `lower`, proven bounds on each score."""
     passes: NDArray[np.int8]
     """As `Position.passes`."""
 

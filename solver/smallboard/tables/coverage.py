@@ -12,6 +12,8 @@ from smallboard.options import check_whole
 
 
 class TableKind(StrEnum):
+    """Which positions a table is meant to hold."""
+
     COMPLETE = "complete"
     """Every reachable position."""
     BOOK = "book"

@@ -46,7 +46,9 @@ class TableInfo:
     checksum: str
     """SHA-256 of the content, which does not depend on who built it, or how."""
     made_by: str
+    """The program and version that built it."""
     command: str
+    """A command that builds it again, given an output."""
 
     @property
     def kind(self) -> TableKind:

@@ -6,7 +6,7 @@ from pathlib import Path
 from smallboard_service.v1 import solver_pb2 as pb
 from support.servers import scrape
 
-PAGE = (Path(__file__).parents[3] / "docs/reference/service.md").read_text("utf-8")
+PAGE = (Path(__file__).parents[3] / "docs/reference/server.md").read_text("utf-8")
 
 
 def test_every_answer_is_counted_once_with_its_cost(start_server):

@@ -1,22 +1,31 @@
-"""The examples of docs/guide/board.md."""
+"""The examples of the HTTP interface, and the link of docs/guide/board.md."""
 
 import json
 import re
 from pathlib import Path
 from urllib.parse import parse_qsl
 
-PAGE = (Path(__file__).parents[3] / "docs/guide/board.md").read_text("utf-8")
+DOCS = Path(__file__).parents[3] / "docs"
+PAGE = "".join(
+    (DOCS / page).read_text("utf-8")
+    for page in ("reference/http.md", "guide/query.md", "guide/board.md")
+)
 REQUESTS = {
-    method: body for body, method in re.findall(r"\$ curl .*-d '(.+)' \\\n +\S+/v1/(\w+)", PAGE)
+    method: body for body, method in re.findall(r"curl .*-d '(.+)' \\\n +\S+/v1/(\w+)", PAGE)
 }
 
 
 def test_the_reply_that_is_shown(web):
-    assert set(REQUESTS) == {"BestMove", "Analyze"}
+    assert set(REQUESTS) == {"Evaluate", "BestMove", "Analyze"}
     shown = json.loads(re.search(r'(?m)^\{"move".*', PAGE)[0].replace(", ...", ""))
     status, reply = web.call("BestMove", REQUESTS["BestMove"])
     assert (status, reply["proven"]) == (200, shown["proven"])
     assert shown["value"].items() <= reply["value"].items()
+
+
+def test_the_request_of_the_guide(web):
+    status, reply = web.call("Evaluate", REQUESTS["Evaluate"])
+    assert (status, reply["evaluation"]["value"]["score"]) == (200, 1)
 
 
 def test_the_stream(web):
