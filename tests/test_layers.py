@@ -16,8 +16,8 @@ ROOT = Path(__file__).parents[1]
 # From the bottom up. Each part may import only those before it.
 LAYERS = [
     "check", "version", "errors", "machine", "options", "saving", "games", "answer", "engine",
-    "tables", "proof", "solving", "solver", "building", "sampling", "bench",
-    "files", "play", "openspiel", "service", "cli",
+    "tables", "proof", "solving", "solver", "building", "bench", "files",
+    "sampling", "play", "openspiel", "service", "cli",
 ]  # fmt: skip
 IMPORT = re.compile(
     r"^\s*(?:from (smallboard[\w.]*) c?import (\([^)]*\)|.*)|c?import (smallboard[\w.]*))",
@@ -31,7 +31,7 @@ DEFINITION = re.compile(
 )
 # Those of named tuples and notebooks are public. The rest are libraries', and say why where used.
 NOT_OURS = {
-    "_asdict", "_replace", "_repr_svg_", "_srcfile", "_expr", "_graph_to_futures",
+    "_asdict", "_fields", "_replace", "_repr_svg_", "_srcfile", "_expr", "_graph_to_futures",
 }  # fmt: skip
 
 

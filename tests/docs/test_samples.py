@@ -2,19 +2,16 @@
 
 import doctest
 import re
-import shlex
 from pathlib import Path
-
-from smallboard.cli import main
 
 PAGE = Path(__file__).parents[2] / "docs/guide/samples.md"
 
 
-def test_the_page(tmp_path, monkeypatch, capsys):
+def test_the_page(run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    ((command, shown),) = re.findall(r"\$ smallboard (.+)\n(.+\n)", PAGE.read_text("utf-8"))
-    assert main(shlex.split(command)) == 0
-    assert capsys.readouterr().out == shown
+    examples = re.findall(r"(?m)^\$ smallboard (.+)\n([^$`]+)", PAGE.read_text("utf-8"))
+    assert len(examples) == 4
+    for command, shown in examples:
+        assert run(command) == (0, shown, "")
     failed, attempted = doctest.testfile(str(PAGE), module_relative=False, encoding="utf-8")
-    assert failed == 0
-    assert attempted > 14
+    assert (failed, attempted > 20) == (0, True)

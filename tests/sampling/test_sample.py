@@ -1,46 +1,20 @@
 import csv
 import json
-import shlex
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pyarrow.parquet as pq
 import pytest
 
-from smallboard import Cell, Ganymede, Move, Solver, Wong
+from smallboard import Ganymede, Solver, Wong
 from smallboard.building import workspace
-from smallboard.cli import main
 from smallboard.sampling import drawing
 from support import children, images, searching_solver
+from support.samples import arrays_of, move_of, positions_of
 
+KEPT = Path(__file__).parent / "kept"
 SMALL = "wong 5x4 --count 60 --plies 6-12 --seed 3"
-
-
-@pytest.fixture
-def sample(tmp_path):
-    """Runs `sample`, and gives the path of its output."""
-
-    def run(arguments, name="sample.npz", status=0):
-        output = tmp_path / name
-        words = ["sample", "--memory", "16M", *shlex.split(arguments), "--output", str(output)]
-        assert main(words) == status
-        return output
-
-    return run
-
-
-def arrays_of(path):
-    with np.load(path) as file:
-        return dict(file)
-
-
-def positions_of(game, arrays):
-    rows = zip(arrays["boards"], arrays["sides"].tolist(), arrays["passes"].tolist(), strict=True)
-    return [game.position(board, to_move=side, passes=passes) for board, side, passes in rows]
-
-
-def move_of(size, indexes):
-    rows_and_columns = (divmod(index, size.width) for index in indexes.tolist() if index >= 0)
-    return Move(*(Cell(column, size.height - 1 - row) for row, column in rows_and_columns))
 
 
 def layers(start, plies):
@@ -133,7 +107,7 @@ def test_the_command_in_a_file_makes_it_again(sample):
 
 @pytest.mark.parametrize("flag", ["", "--every-move"])
 def test_every_format_has_the_same_rows(flag, sample, monkeypatch):
-    monkeypatch.setattr("smallboard.sampling.sample._POSITIONS_PER_CHUNK", 7)
+    monkeypatch.setattr("smallboard.sampling.writing._POSITIONS_PER_CHUNK", 7)
     arguments = f"ganymede 4x3 --count 20 --plies 3-6 {flag}"
     arrays, expected = arrays_of(sample(arguments)), []
     for n, position in enumerate(positions_of(Ganymede(), arrays)):
@@ -182,6 +156,29 @@ def test_a_resumed_sample_repeats_no_work_and_is_the_same(flag, sample, batches,
     assert sum(batches) == len(arrays_of(output)["move_scores" if flag else "scores"])
     assert list(output.parent.iterdir()) == [output]
     assert sample(f"{SMALL} {flag}").read_bytes() == resumed
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [("wong", SMALL), ("ganymede", "ganymede 4x3 --count 30 --plies 3-6 --seed 3 --every-move")],
+)
+def test_a_sample_that_a_release_began_resumes_to_its_rows(
+    name, arguments, sample, batches, tmp_path
+):
+    """The folders are as version 0.1.0 leaves them after 24 positions; the files as it ends."""
+    shutil.copytree(KEPT / f"{name}-unfinished", tmp_path / "sample.npz.partial")
+    batches += [0, 0]
+    resumed, whole = arrays_of(sample(arguments)), arrays_of(KEPT / f"{name}.npz")
+    assert {n: a.tolist() for n, a in resumed.items()} == {n: a.tolist() for n, a in whole.items()}
+    offsets = whole.get("move_offsets", range(61))
+    assert sum(batches) == offsets[-1] - offsets[24]
+
+
+def test_the_seed_is_printed(sample, capsys):
+    output = sample("wong 4x4 --count 1 --plies 6")
+    assert capsys.readouterr().out == f"Wrote 1 position to {output}, with seed 0.\n"
+    sample(f"{SMALL} --json")
+    assert json.loads(capsys.readouterr().out)["seed"] == 3
 
 
 def test_scores_saved_for_other_positions_are_not_used(sample, batches, monkeypatch):

@@ -4,11 +4,11 @@ cimport cython
 from libc.stdint cimport int8_t, int16_t, uint32_t
 
 from smallboard.engine.bits cimport u64
-from smallboard.engine.core.frame cimport NO_TARGET, PASS, Frame, Key, Node
-from smallboard.engine.core.game cimport Game, triple_of
+from smallboard.engine.core.frame cimport NO_TARGET, PASS, Frame, Node
+from smallboard.engine.core.game cimport Game
 from smallboard.engine.core.stack cimport Stack
 from smallboard.engine.parameters cimport POINT
-from smallboard.solving.boards cimport write_board
+from smallboard.solving.boards cimport read_board, write_board
 
 
 cdef enum:
@@ -28,15 +28,6 @@ cdef class SeededGames(Stack):
     def __init__(self, Game game not None, u64 seed, double slack):
         self.seed, self.slack = seed, <int>(slack * POINT)
 
-    def nodes_of(self, u64 number, is_random):
-        """Every node of one game. `is_random(ply)` says which moves are not to be near-best."""
-        cdef Frame* frame = self.begin(number)
-        nodes = [triple_of(&frame.node)]
-        while frame.move_count:
-            self.advance(frame, is_random(len(nodes) - 1))
-            nodes.append(triple_of(&frame.node))
-        return nodes
-
     def draw(
         self,
         u64 first,
@@ -46,18 +37,16 @@ cdef class SeededGames(Stack):
         int8_t[:, :, ::1] boards,
         int16_t[::1] plies,
         int8_t[::1] passes,
-        u64[:, ::1] classes,
     ):
         """Fill in a position from each game from `first` on, after `least` to `most` moves.
 
-        The ply is -1 if the game is over by then. Symmetric positions get the same class.
+        The ply is -1 if the game is over by then.
         """
         cdef Frame* frame
-        cdef Key key
         cdef int row, ply, played
         with nogil:
             for row in range(plies.shape[0]):
-                frame, played = self.begin(first + row), 0
+                frame, played = self.begin(first + row, Node(0, 0, 0)), 0
                 ply = least + self.random() % (most - least + 1)
                 while played < ply and frame.move_count:
                     self.advance(frame, is_random)
@@ -65,15 +54,52 @@ cdef class SeededGames(Stack):
                 plies[row] = ply if frame.move_count else -1
                 passes[row] = frame.node.passes
                 write_board(self.game, frame.node, -1 if ply % 2 else 1, &boards[row, 0, 0])
-                self.game.key_of(&frame.node, &key)
-                classes[row, 0], classes[row, 1] = key.words[0], key.words[1]
-                classes[row, 2] = key.words[2] << 1 | ply % 2
 
-    cdef Frame* begin(self, u64 number) noexcept nogil:
+    def looks_that_miss(
+        self,
+        const int8_t[:, :, ::1] boards,
+        const int8_t[::1] sides,
+        const int8_t[::1] passes,
+        int solution,
+        int looks,
+        int games,
+    ):
+        """Of the positions that some moves lead to, how often another looks as good as `solution`.
+
+        A look rates each by so many random games, which do not depend on how the board is turned.
+        """
+        cdef Node node
+        cdef int look, row, rating, missed = 0
+        with nogil:
+            for look in range(looks):
+                node = read_board(self.game, &boards[solution, 0, 0], sides[0], passes[solution])
+                rating = -self.play_out(node, look * games, games)
+                for row in range(sides.shape[0]):
+                    node = read_board(self.game, &boards[row, 0, 0], sides[0], passes[row])
+                    if row != solution and -self.play_out(node, look * games, games) >= rating:
+                        missed += 1
+                        break
+        return missed
+
+    cdef int play_out(self, Node node, int first, int games) noexcept nogil:
+        """The sum of the mover's margins in random games, whose numbers start at `first`."""
+        cdef Frame* frame
+        cdef int number, sign, total = 0
+        self.game.symmetry.fold(&node.mover, &node.other)
+        for number in range(first, first + games):
+            frame, sign = self.begin(number, node), 1
+            while frame.move_count:
+                self.advance(frame, True)
+                sign = -sign
+            self.game.assess(frame, 0)
+            total += sign * frame.lower
+        return total
+
+    cdef Frame* begin(self, u64 number, Node node) noexcept nogil:
         self.state = self.seed
         self.state = self.random() + number
         self.state = self.random()
-        self.frames[0].node, self.frames[0].moves = Node(0, 0, 0), self.move_stack
+        self.frames[0].node, self.frames[0].moves = node, self.move_stack
         self.game.list_moves(self.frames)
         return self.frames
 

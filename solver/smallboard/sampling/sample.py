@@ -1,40 +1,34 @@
-"""Makes a sample: draws its positions, scores them, and writes the file."""
+"""Makes a sample: draws its positions, filters and scores them, and writes the file."""
 
-import logging
-import zipfile
-from collections.abc import Iterable, Iterator
-from functools import cache
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple
+from time import monotonic
+from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from smallboard.building.workspace import workspace_for
-from smallboard.engine import is_plainly_too_big
+from smallboard.building.workspace import Workspace, folder_for, workspace_for
 from smallboard.errors import OptionError
-from smallboard.games.grid import Cell, Size
-from smallboard.games.move import Move
-from smallboard.sampling.drawing import Drawn, draw
-from smallboard.sampling.recipe import Recipe
-from smallboard.sampling.scoring import Moves, score
+from smallboard.sampling.children import Moves
+from smallboard.sampling.drawing import candidates, check_memory, draw, warn_if_too_big
+from smallboard.sampling.exclusion import excluded_classes
+from smallboard.sampling.recipe import Keep, Recipe
+from smallboard.sampling.scoring import score
+from smallboard.sampling.sifting import Sieve, Sifted, TooFewError
+from smallboard.sampling.steps import Stage
+from smallboard.sampling.writing import Sample, check_format, write
 from smallboard.saving import OnProgress, OutputFile
 from smallboard.solver import Solver
-from smallboard.tables.batch import Batch, notation_of
-from smallboard.tables.row_files import WRITERS, Columns, check_rows_format
 
-_POSITIONS_PER_CHUNK = 2048
-
-_log = logging.getLogger(__name__)
+SECONDS_WORTH_KEEPING = 30
 
 
-class Sample(NamedTuple):
-    recipe: Recipe
-    drawn: Drawn
-    scores: NDArray[np.int8]
-    moves: Moves | None
-    move_scores: NDArray[np.int8]
-    """Only with `moves`."""
+class Tally(NamedTuple):
+    tried: int
+    """The positions that were drawn, up to the last that was kept."""
+    excluded: int
+    """The distinct positions of the excluded files."""
 
 
 def write_sample(
@@ -45,76 +39,41 @@ def write_sample(
     on_progress: OnProgress = lambda *_: None,
     *,
     force: bool = False,
-) -> None:
+) -> Tally:
     """If it is interrupted, the same call resumes."""
-    suffix = output.suffix.lower()
-    if suffix in WRITERS:
-        check_rows_format(output)
-    elif suffix != ".npz":
-        raise OptionError(
-            f"cannot tell the format of {output}: end it in .npz, {', '.join(WRITERS)}"
-        )
+    check_format(output)
     target = OutputFile(output, force=force)
-    target.check(inputs=[table.path for table in solver.tables])
-    drawn = draw(recipe, threads, on_progress)
-    board, side, passes, _ = (column[drawn.plies.argmin()] for column in drawn)
-    if is_plainly_too_big(recipe.start.game.position(board, to_move=int(side), passes=int(passes))):
-        _log.warning("Warning: some positions are probably too big to solve; raise --plies.")
-    moves = Moves(recipe.start, drawn) if recipe.every_move else None
-    with workspace_for(target, recipe.command) as workspace:
-        found = score(recipe, drawn, moves, solver, workspace, on_progress)
-        sample = Sample(recipe, drawn, moves.best_of(found) if moves else found, moves, found)
-        chunks = _chunks(recipe.count, on_progress)
+    target.check(inputs=[*(table.path for table in solver.tables), *recipe.exclude])
+    check_memory(recipe)
+    excluded = excluded_classes(recipe.exclude, recipe.start, on_progress)
+    sifted, sieve_work = None, None
+    if recipe.keep is Keep.ALL:  # first, so that a failure leaves no folder
+        sifted = Sifted(draw(recipe, excluded, threads, on_progress), None, recipe.count)
+        warn_if_too_big(recipe.start, sifted.drawn)
+    with _workspace(target, recipe) as workspace:
+        if sifted is None:
+            sieve = Sieve(recipe, partial(candidates, recipe, excluded, threads), solver, threads)
+            sifted, sieve_work = sieve.sift(Stage(workspace), on_progress), sieve.to_save()
+        drawn = sifted.drawn
+        moves = Moves(recipe.start, drawn) if recipe.every_move else None
+        found = score(recipe, drawn, moves, solver, Stage(workspace, sieve_work), on_progress)
+        scores = moves.best_of(found) if moves else found
+        sample = Sample(recipe, drawn, scores, moves, found, sifted.solutions)
         with workspace.draft.open("w+b") as file:
-            if suffix == ".npz":
-                _write_arrays(file, sample, chunks)
-            else:
-                WRITERS[suffix](file, (_columns(sample, rows) for rows in chunks))
+            write(file, output.suffix, sample, on_progress)
+    return Tally(sifted.tried, len(excluded))
 
 
-def _chunks(count: int, on_progress: OnProgress) -> Iterator[slice]:
-    for first in range(0, count, _POSITIONS_PER_CHUNK):
-        on_progress("writing", first, count)
-        yield slice(first, min(first + _POSITIONS_PER_CHUNK, count))
-
-
-def _write_arrays(file: BinaryIO, sample: Sample, chunks: Iterable[slice]) -> None:
-    arrays: dict[str, Any] = sample.drawn._asdict()
-    arrays |= {"scores": sample.scores, "command": sample.recipe.command}
-    if sample.moves is None:
-        np.savez(file, **arrays)
-        return
-    np.savez(file, **arrays, move_offsets=sample.moves.offsets, move_scores=sample.move_scores)
-    header = {"descr": "|i1", "fortran_order": False, "shape": (len(sample.move_scores), 3)}
-    with zipfile.ZipFile(file, "a") as npz, npz.open("moves.npy", "w", force_zip64=True) as member:
-        np.lib.format.write_array_header_1_0(member, header)
-        for rows in chunks:
-            member.write(sample.moves.children(rows).moves.tobytes())
-
-
-def _columns(sample: Sample, rows: slice) -> Columns:
-    """A row for each position, or for each move."""
-    boards, sides, passes, plies = sample.drawn.part(rows)
-    scores, start, moves = sample.scores[rows], sample.recipe.start, sample.moves
-    rules = {"game": start.game.name, "drops": None, "slide": None, **start.game.options}
-    columns: dict[str, list[Any]] = {
-        **{name: [value] * len(scores) for name, value in rules.items()},
-        "position": notation_of(Batch(boards, sides, scores, scores, passes)),
-        "ply": plies.tolist(),
-        "score": scores.tolist(),
-    }
-    if moves is None:
-        return columns
-    owners = np.repeat(np.arange(len(scores)), moves.counts[rows]).tolist()
-    first, last = moves.offsets[[rows.start, rows.stop]]
-    return {
-        **{name: [column[owner] for owner in owners] for name, column in columns.items()},
-        "move": [_notation(start.size, *move) for move in moves.children(rows).moves.tolist()],
-        "move_score": sample.move_scores[first:last].tolist(),
-    }
-
-
-@cache
-def _notation(size: Size, *indexes: int) -> str:
-    width, height = size
-    return str(Move(*(Cell(n % width, height - 1 - n // width) for n in indexes if n >= 0)))
+@contextmanager
+def _workspace(target: OutputFile, recipe: Recipe) -> Iterator[Workspace]:
+    """When a filter gives up, its work would block the next attempt, so only much of it is kept."""
+    folder, began = folder_for(target.path), monotonic()
+    is_new = not folder.exists()
+    try:
+        with workspace_for(target, recipe.owner) as workspace:
+            yield workspace
+    except TooFewError as error:
+        if error.found and not (is_new and monotonic() - began < SECONDS_WORTH_KEEPING):
+            raise OptionError(f"{error}. A lower --count goes on from {folder}") from None
+        shutil.rmtree(folder, ignore_errors=True)
+        raise

@@ -16,7 +16,7 @@ Columns = Mapping[str, Sequence[int | str | None]]
 """Some rows, by column."""
 
 # Parquet needs a column's type even where all its values are null.
-_NUMBER_COLUMNS = ("drops", "lower", "upper", "score", "ply", "move_score")
+_NUMBER_COLUMNS = ("drops", "lower", "upper", "score", "ply", "move_score", "difficulty")
 
 
 def check_rows_format(path: Path) -> None:

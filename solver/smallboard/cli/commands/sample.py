@@ -20,7 +20,7 @@ from smallboard.cli.options.solver import (
 from smallboard.cli.text.stage_bars import stage_bars
 from smallboard.errors import quoted
 from smallboard.options import thread_count
-from smallboard.sampling.recipe import Recipe
+from smallboard.sampling.recipe import Keep, Recipe
 
 _PLIES = re.compile(r" *([0-9]{1,3})(?: *(?:[-:\N{EN DASH}]|\.\.) *([0-9]{1,3}))? *")
 _SLACK = 1.0
@@ -59,6 +59,21 @@ _MOST_SLACK = 200
     metavar="POINTS",
     help=f"With near-best: what a move may cost, by the engine's estimate. [default: {_SLACK:g}]",
 )
+@click.option(
+    "--keep",
+    type=click.Choice([keep.value for keep in Keep], case_sensitive=False),
+    default=Keep.ALL.value,
+    show_default=True,
+    help="decisive: only where the choice of move changes the outcome. "
+    "puzzles: only where one move alone wins, with that move and a difficulty from 0 to 100.",
+)
+@click.option(
+    "--exclude",
+    type=click.Path(path_type=Path, readable=False),
+    multiple=True,
+    metavar="FILE",
+    help="Leave out the positions of this earlier sample, however turned. May be repeated.",
+)
 @click.option("--every-move", is_flag=True, help="Score each legal move too.")
 @click.option(
     "--output",
@@ -80,6 +95,8 @@ def sample(
     seed: int,
     play: str,
     slack: float | None,
+    keep: str,
+    exclude: tuple[Path, ...],
     every_move: bool,
     output: Path,
     force: bool,
@@ -98,6 +115,8 @@ def sample(
     Examples:
       smallboard sample wong 6x6 --count 10000 --plies 16-24 --seed 1 --output wong.npz
       smallboard sample ganymede 5x5 --count 100 --plies 6-10 --every-move --output moves.csv
+      smallboard sample wong 6x6 --count 50 --plies 14-22 --keep puzzles --output puzzles.csv
+      smallboard sample wong 6x6 --count 1000 --plies 16-24 --exclude wong.npz --output test.npz
     """
     from smallboard.sampling.sample import write_sample  # here, as it loads NumPy
 
@@ -110,15 +129,22 @@ def sample(
         seed=seed,
         slack=_slack_of(play, slack),
         every_move=every_move,
+        keep=Keep(keep),
+        exclude=exclude,
     )
     solver = Solver(threads=threads, memory=memory, tables=chosen_tables(table_files, no_tables))
     warn_of_unused_tables(solver, start)
     with stage_bars() as show:
-        write_sample(recipe, output, solver, thread_count(threads), show, force=force)
+        tally = write_sample(recipe, output, solver, thread_count(threads), show, force=force)
     if as_json:
-        click.echo(json.dumps({"path": str(output), "positions": count, "command": recipe.command}))
-    else:
-        click.echo(f"Wrote {count:,} {'position' if count == 1 else 'positions'} to {output}.")
+        record = {"path": str(output), "positions": count, "command": recipe.command, "seed": seed}
+        click.echo(json.dumps(record | tally._asdict()))
+        return
+    click.echo(f"Wrote {recipe.keep.counted(count)} to {output}, with seed {seed}.")
+    if recipe.keep is not Keep.ALL:
+        click.echo(f"The filter tried {Keep.ALL.counted(tally.tried)}.")
+    if exclude:
+        click.echo(f"--exclude ruled out {Keep.ALL.counted(tally.excluded)}.")
 
 
 def _read_plies(text: str) -> range:

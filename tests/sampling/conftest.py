@@ -1,0 +1,1 @@
+from support.samples import sample  # noqa: F401
