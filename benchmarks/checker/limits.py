@@ -15,7 +15,7 @@ sys.path.insert(0, str(Path(__file__).parents[2] / "tests"))
 from smallboard import Ganymede, Wong
 from smallboard_check import PROGRAM
 from support.checker.costly import costly_regions
-from support.checker.encoding import Claim, Derivation, Rules, fact_of, write
+from support.checker.encoding import Claim, Derivation, Fact, Rules, fact_of, write
 
 MOST_ITEMS = 65_535
 MANY_CLAIMS = 2**20
@@ -28,6 +28,17 @@ def long_fills() -> bytes:
     fact = fact_of(position, -81)
     steps = [Derivation("B", 0, fact)] * 200_000
     return write(Rules.of(position), [*steps, Claim(fact, 81, (0, 0))])
+
+
+def useless_pools() -> bytes:
+    """One pooled fact cited again and again, under every symmetry. The step is then refused."""
+    rules = Rules.of(Ganymede().position("9x9"))
+    board, disks = (1 << rules.cells) - 1, sum(1 << cell for cell in range(1, rules.cells - 1, 2))
+    corners = 1 | 1 << 8 | 1 << 72 | 1 << 80  # the moves to these are never struck off
+    fact = Fact(0, disks, 0, -81, board & ~corners)
+    cited = [fact._replace(state=3), fact._replace(opponent=disks | 1 << 2, state=1)]
+    citing = Derivation("A", 2, fact, (0,) + (1,) * (MOST_ITEMS - 1))
+    return write(rules, [*(Derivation("B", *each) for each in enumerate(cited)), citing])
 
 
 def useless_replies() -> bytes:
@@ -51,7 +62,7 @@ def many_claims() -> bytes:
 
 
 def report(folder: Path) -> Iterator[str]:
-    for make in (long_fills, useless_replies, large_regions, many_claims):
+    for make in (long_fills, useless_pools, useless_replies, large_regions, many_claims):
         megabytes = (folder / "proof").write_bytes(make()) / 1e6
         checker = subprocess.Popen([PROGRAM, folder / "proof"], stdout=subprocess.DEVNULL)
         _, _, usage = os.wait4(checker.pid, 0)

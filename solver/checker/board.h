@@ -11,9 +11,10 @@ enum { MAX_SIDE = 9, MAX_CELLS = MAX_SIDE * MAX_SIDE, MAX_SET_BYTES = (MAX_CELLS
 enum { WONG, GANYMEDE };
 enum { REQUIRED, IF_ABLE, OPTIONAL };
 
-/* In this position, the prover is sure of `margin`. */
+/* The prover is sure of `margin` in this position, however the opponent's disks in `pool` are
+ * arranged within it. A fact with no pool has the empty set there. */
 typedef struct {
-    Set prover, opponent;
+    Set prover, opponent, pool;
     int passes, margin;
     bool prover_moves;
     bool is_reply; /* derived by a bound, with the opponent to move and no pass made */
@@ -25,6 +26,7 @@ static Set board, first_column, last_column, encodable; /* the last is every bit
 static Set byte_images[8][MAX_SET_BYTES][256];
 
 static int lesser(int one, int other) { return one < other ? one : other; }
+static int greater(int one, int other) { return one > other ? one : other; }
 static Set only(int cell) { return (Set)1 << cell; }
 static bool within(Set part, Set whole) { return !(part & ~whole); }
 
@@ -82,17 +84,19 @@ static bool has_state(const Fact *fact, bool prover_moves, int passes) {
     return fact->prover_moves == prover_moves && fact->passes == passes;
 }
 
-/* Whether a fact about the opponent's stones `stated` holds where they have `real` instead. */
-static bool stands_for(Set stated, Set real) {
-    return stated == real || (game == WONG && within(real, stated) && count(real) >= drops);
+/* Whether the opponent's stones in an image of `cited` stand for those of each member of `fact`. */
+static inline bool stands_for(const Fact *cited, int symmetry, const Fact *fact) {
+    Set stated = image(symmetry, cited->opponent), real = fact->opponent;
+    if (game == WONG) return stated == real || (within(real, stated) && count(real) >= drops);
+    return within((stated ^ real) | fact->pool, image(symmetry, cited->pool)) &&
+           count(stated) == count(real);
 }
 
-/* Whether the margin of `cited` holds in the position of `fact`. */
+/* Whether the margin of `cited` holds in each member of `fact`. */
 static bool covers(const Fact *cited, const Fact *fact) {
     if (!has_state(cited, fact->prover_moves, fact->passes)) return false;
     for (int symmetry = 0; symmetry < symmetries; symmetry++)
-        if (image(symmetry, cited->prover) == fact->prover &&
-            stands_for(image(symmetry, cited->opponent), fact->opponent))
+        if (image(symmetry, cited->prover) == fact->prover && stands_for(cited, symmetry, fact))
             return true;
     return false;
 }

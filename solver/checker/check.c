@@ -30,7 +30,7 @@ static const char *const SLIDES[] = {"required", "if-able", "optional"};
 #define SOURCE_HASH "unknown"
 #endif
 
-enum { FORMAT = 2 };
+enum { PLAIN_FORMAT = 2, POOLED_FORMAT = 3 };
 
 /* A claim's position and lower bound are a fact with Black as the prover. */
 static struct { Fact black; int upper; } *claims;
@@ -51,12 +51,21 @@ static const char *position_text(const Fact *fact) {
     return text;
 }
 
+/* What follows a position in a message, if the fact has a pool. */
+static const char *pool_text(Set pool) {
+    static char text[sizeof " with the pool" + 3 * MAX_CELLS];
+    char *end = stpcpy(text, pool ? " with the pool" : "");
+    for (; pool; pool = but_first(pool))
+        end += sprintf(end, " %c%c", 'a' + first(pool) % width, '1' + first(pool) / width);
+    return text;
+}
+
 static void check_header(const char *record_path) {
     if (!has_more(MAGIC_BYTES) || memcmp(take(MAGIC_BYTES), "smallboard proof", MAGIC_BYTES))
         stop(REFUSED, "this is not a certificate");
     int format = *take(1);
-    if (format != FORMAT)
-        stop(REFUSED, "the format is %d, and this checker reads only format %d", format, FORMAT);
+    if (format != PLAIN_FORMAT && format != POOLED_FORMAT)
+        stop(REFUSED, "the format is %d, and this checker reads only formats 2 and 3", format);
     const uint8_t *rules = take(RULES_BYTES + 4);
     game = rules[0], width = rules[1], height = rules[2], drops = slide = rules[3];
     resumed = u32_at(rules + RULES_BYTES);
@@ -67,6 +76,7 @@ static void check_header(const char *record_path) {
     set_up_lines();
     if (game == WONG ? drops < 1 || drops > cells / 2 : slide > OPTIONAL)
         stop(REFUSED, "the game has no option %d", rules[3]);
+    pools_allowed = format == POOLED_FORMAT && game == GANYMEDE && slide == REQUIRED;
     if (record_path) open_record(record_path, rules, resumed);
     if (slots_used < resumed)
         stop(REFUSED, "it resumes from %u facts, but --record gives %zu", resumed, slots_used);
@@ -107,13 +117,16 @@ static void check_fact(int rule) {
     uint32_t slot = u32_at(take(4));
     Encoded encoded;
     memcpy(encoded, take(fact_bytes()), sizeof encoded);
+    bool pooled = pools_allowed && encoded[2 * set_bytes] & POOLED;
+    if (pooled) encoded[2 * set_bytes] -= POOLED;
     Fact fact = valid_fact_at(encoded);
+    if (pooled) fact.pool = valid_pool_at(take((size_t)set_bytes), &fact);
     int length = u16_at(take(2));
     const char *why = objection(rule, &fact, take(4 * (size_t)length), length);
     if (why)
-        stop(REFUSED, "rule %c does not show that x is sure of %+d in \"%s\": %s", rule,
-             fact.margin, position_text(&fact), why);
-    store(slot, encoded, game == GANYMEDE && rule == 'B' && has_state(&fact, false, 0));
+        stop(REFUSED, "rule %c does not show that x is sure of %+d in \"%s\"%s: %s", rule,
+             fact.margin, position_text(&fact), pool_text(fact.pool), why);
+    store(slot, encoded, fact.pool, game == GANYMEDE && rule == 'B' && has_state(&fact, false, 0));
 }
 
 static bool shows(uint32_t slot, const Fact *fact) {

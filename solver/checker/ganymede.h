@@ -1,4 +1,4 @@
-/* Ganymede: its moves, the guarantee and replies. */
+/* Ganymede: its moves, the guarantee, replies and pools. */
 #pragma once
 #include "board.h"
 
@@ -31,16 +31,19 @@ static Set with_edges(Set set) { return set | north(set) | south(set) | east(set
 static Set room_of(Set disks) { return board & ~with_edges(disks); }
 static Set open_cells(Set own, Set enemy) { return room_of(enemy) & ~own; }
 
-static int largest_group(Set set) {
+/* The most cells of one group that can have disks, if only `loose` cells of `pool` have them. */
+static inline int largest_group_with(Set set, Set pool, int loose) {
     int largest = 0;
     while (count(set) > largest) {
         Set group = set & -set, grown;
         while ((grown = with_edges(group) & set) != group) group = grown;
-        if (count(group) > largest) largest = count(group);
+        largest = greater(largest, lesser(count(group), count(group & ~pool) + loose));
         set &= ~group;
     }
     return largest;
 }
+
+static int largest_group(Set set) { return largest_group_with(set, 0, 0); }
 
 /* Whether a disk may be placed on `cell`, which is open, with no slide. */
 static bool may_only_place(Set own, Set enemy, int cell) {
@@ -102,28 +105,29 @@ static bool ganymede_bound(const Fact *fact, const uint8_t *plan, int length) {
     int sure = guarantee(disks, room_of(disks), fact->opponent, plan, plan + 4 * length);
     if (sure == BROKEN) return false;
     if (fact->passes == 0) return fact->margin <= sure;
-    int present = largest_group(disks) - largest_group(fact->opponent);
+    int loose = count(fact->opponent & fact->pool);
+    int theirs = largest_group_with(fact->opponent | fact->pool, fact->pool, loose);
+    int present = largest_group(disks) - theirs;
     if (fact->passes == 2) return fact->margin <= present;
     if (fact->prover_moves) return fact->margin <= sure || fact->margin <= present;
     return fact->margin <= lesser(sure, present);
 }
 
-/* Whether `cited` covers the position after one of the prover's moves. */
+/* Whether `cited` covers the position after a move of the prover's that every member allows. */
 static bool ganymede_move(const Fact *fact, const Fact *cited) {
     if (!has_state(cited, false, 0)) return covers_pass(cited, 1, *fact);
-    Set own = fact->prover, open = open_cells(own, fact->opponent);
+    Set own = fact->prover, enemy = fact->opponent | fact->pool, open = open_cells(own, enemy);
     for (int symmetry = 0; symmetry < symmetries; symmetry++) {
-        if (image(symmetry, cited->opponent) != fact->opponent) continue;
+        if (!stands_for(cited, symmetry, fact)) continue;
         Set after = image(symmetry, cited->prover), change = after ^ own;
-        if (slides_to(own, after, open, empty_cells(fact))) return true;
-        if (count(change) == 1 && within(change, open) &&
-            may_only_place(own, fact->opponent, first(change)))
+        if (slides_to(own, after, open, board & ~(own | enemy))) return true;
+        if (count(change) == 1 && within(change, open) && may_only_place(own, enemy, first(change)))
             return true;
     }
     return false;
 }
 
-/* The opponent's moves that no cited fact has dealt with yet. A slide from `start` is listed under
+/* The possible moves that no cited fact has dealt with yet. A slide from `start` is listed under
  * one of its two new cells, `seen[start]`, and the other is in `partners[start][that cell]`. */
 typedef struct {
     bool pass;
@@ -135,32 +139,49 @@ static void keep_partners(Moves *moves, int start, int cell, Set kept) {
     if (!(moves->seen[start] &= ~only(cell))) moves->starts &= ~only(start);
 }
 
+/* The `open` cells that a slide from one of `starts` may end on. The pool's cells are all alike. */
+static inline Set slide_ends(const Fact *fact, Set starts, Set open) {
+    Set pool = fact->pool, seen = 0;
+    for (; starts; starts = but_first(starts))
+        seen |= seen_from(first(starts), open | pool, empty_cells(fact) | pool);
+    return open & (seen & pool ? seen | pool : seen);
+}
+
 static void list_moves(Moves *moves, const Fact *fact) {
     Set own = fact->opponent, open = open_cells(own, fact->prover);
+    Set from_pool = slide_ends(fact, fact->pool, open);
     moves->pass = true;
     moves->placements = moves->starts = 0;
     for (Set rest = open; rest; rest = but_first(rest))
         if (may_only_place(own, fact->prover, first(rest))) moves->placements |= rest & -rest;
     for (Set disks = own; disks; disks = but_first(disks)) {
         int start = first(disks);
-        Set others = open;
+        Set disk = disks & -disks, others = open;
+        Set ends = disk & fact->pool ? from_pool : slide_ends(fact, disk, open);
         moves->seen[start] = 0;
-        for (Set rest = seen_from(start, open, empty_cells(fact)); rest; rest = but_first(rest)) {
+        for (Set rest = ends; rest; rest = but_first(rest)) {
             if (!(others &= ~(rest & -rest))) break;
             moves->partners[start][first(rest)] = others;
             moves->seen[start] |= rest & -rest;
-            moves->starts |= disks & -disks;
+            moves->starts |= disk;
         }
     }
 }
 
-/* Strikes off the move, if there is one, that turns the opponent's disks `own` into `after`. */
-static void strike_move(Moves *moves, Set own, Set after) {
-    Set start = own & ~after, added = after & ~own;
-    if (!start && count(added) == 1) moves->placements &= ~added;
-    if (count(start) != 1 || count(added) != 2) return;
-    for (Set rest = added & moves->seen[first(start)]; rest; rest = but_first(rest))
-        keep_partners(moves, first(start), first(rest), ~added);
+/* Strikes off the moves that an image of `cited` covers, by the lemma "the moves covered". */
+static void strike_covered(Moves *moves, const Fact *fact, const Fact *cited, int symmetry) {
+    Set own = fact->opponent, after = image(symmetry, cited->opponent);
+    Set pool = image(symmetry, cited->pool), gone = own & ~after & ~pool;
+    Set needed = after & ~own & ~pool, allowed = needed | pool, starts = gone ? gone : pool;
+    if (!within(fact->pool, pool)) starts &= ~fact->pool, needed |= fact->pool & ~own;
+    if (count(after) != count(own) + 1 || but_first(gone) || !within(needed, allowed)) return;
+    if (!gone) moves->placements &= ~allowed;
+    for (starts &= moves->starts; starts; starts = but_first(starts))
+        for (Set rest = moves->seen[first(starts)] & allowed; rest; rest = but_first(rest)) {
+            Set other = needed & ~(rest & -rest);
+            if (but_first(other)) continue;
+            keep_partners(moves, first(starts), first(rest), other ? ~other : ~allowed);
+        }
 }
 
 /* Strikes off every placement and slide that leaves the opponent no disk on `needed`. */
@@ -183,12 +204,13 @@ static void strike_answered(Moves *moves, const Fact *fact, Set reply) {
     Set ends = seen_from(first(start), added, board & ~fact->prover);
     for (; ends; ends = but_first(ends)) {
         Set needed = with_edges(added) | between[first(start)][first(ends)];
+        if (needed & fact->pool) continue;
         if (vacant > 0 && fact->passes == 0 && !(fact->opponent & needed)) moves->pass = false;
         if (vacant > 1) strike_moves_outside(moves, fact->opponent, needed);
     }
 }
 
-/* Whether the cited facts cover or answer the position after each of the opponent's moves. */
+/* Whether the cited facts cover or answer the position after each possible move. */
 static bool ganymede_all_moves(const Fact *fact, const Fact *cited, int citations) {
     static Moves moves;
     list_moves(&moves, fact);
@@ -198,6 +220,6 @@ static bool ganymede_all_moves(const Fact *fact, const Fact *cited, int citation
     for (int symmetry = 0; symmetry < symmetries && (moves.placements | moves.starts); symmetry++)
         for (int i = 0; i < citations; i++)
             if (has_state(&cited[i], true, 0) && image(symmetry, cited[i].prover) == fact->prover)
-                strike_move(&moves, fact->opponent, image(symmetry, cited[i].opponent));
+                strike_covered(&moves, fact, &cited[i], symmetry);
     return !(moves.placements | moves.starts);
 }

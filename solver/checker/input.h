@@ -12,6 +12,7 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are copied as
 
 enum { REFUSED = 1, UNABLE = 2 }; /* exit statuses: the proof fails, or it could not be checked */
 enum { MAX_ITEMS = UINT16_MAX, BUFFER_BYTES = 4 * (MAX_ITEMS + 1) };
+enum { POOLED = 8 }; /* in a state byte: a pool follows the fact */
 
 /* A fact as it is encoded, with room for `set_at`. */
 typedef uint8_t Encoded[2 * MAX_SET_BYTES + 2 + sizeof(Set)];
@@ -92,8 +93,17 @@ static inline Fact valid_fact_at(const uint8_t *bytes) {
     Fact fact = fact_at(bytes);
     if (!within(fact.prover | fact.opponent, board)) stop(REFUSED, "a stone is off the board");
     if (fact.prover & fact.opponent) stop(REFUSED, "both players have a stone on one cell");
+    if (bytes[2 * set_bytes] & POOLED) stop(REFUSED, "no pool is allowed here");
     if (fact.passes > (game == WONG ? 0 : 2)) stop(REFUSED, "the state has too many passes");
     if (game == GANYMEDE && with_edges(fact.prover) & fact.opponent)
         stop(REFUSED, "a disk shares an edge with an enemy's");
     return fact;
+}
+
+static Set valid_pool_at(const uint8_t *bytes, const Fact *fact) {
+    Set pool = set_at(bytes);
+    if (!within(pool, room_of(fact->prover))) stop(REFUSED, "the pool is not within the room");
+    if (!(pool & fact->opponent)) stop(REFUSED, "the pool has no disk");
+    if (within(pool, fact->opponent)) stop(REFUSED, "the pool has no empty cell");
+    return pool;
 }

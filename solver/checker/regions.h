@@ -13,7 +13,6 @@ enum { WORD_CELLS = 64, MAX_REGION = 12, TAXES = 4, MEMO_BITS = 20 };
 /* Minus and plus infinity. Any other value of a region is from -3 to twice its cells. */
 enum { LOST = INT8_MIN, UNOPPOSED = INT8_MAX };
 
-static int greater(int one, int other) { return one > other ? one : other; }
 static int plus(int one, int other) { return lesser(one, other) == LOST ? LOST : one + other; }
 static Word lowest(Word set) { return set & -set; }
 static int worth(Word set, Word held) { return 2 * __builtin_popcountll(set & ~held); }

@@ -6,34 +6,41 @@
 
 enum { RULES_BYTES = 4, MAGIC_BYTES = 16, RECORD_VERSION = 1 };
 
-/* A slot is an encoded fact. A reply's state, which is 0, is stored as one that no fact has. */
+/* A slot is an encoded fact, with no POOLED in its state, and then its pool if pools are allowed.
+ * A reply's state, which is 0, is stored as one that no fact has. */
 enum { REPLY_STATE = 6 };
+static bool pools_allowed;
 static uint8_t *slots;
 static size_t slots_used, slots_allocated, memory_limit = (size_t)4 << 30;
 
+static size_t slot_size(void) { return fact_bytes() + (pools_allowed ? (size_t)set_bytes : 0); }
+
 static void add_slots(void) {
-    size_t most = memory_limit / fact_bytes(), wanted = 2 * slots_allocated + 1024;
+    size_t most = memory_limit / slot_size(), wanted = 2 * slots_allocated + 1024;
     if (slots_allocated == most)
         stop(UNABLE, "the proof needs more than %zu bytes of slots: raise --memory", memory_limit);
     slots_allocated = wanted < most ? wanted : most;
-    slots = realloc(slots, slots_allocated * fact_bytes() + sizeof(Set));
+    slots = realloc(slots, slots_allocated * slot_size() + sizeof(Set));
     if (!slots) stop(UNABLE, "there is no memory left for the slots");
 }
 
-static void store(uint32_t slot, const uint8_t *fact, bool is_reply) {
+static void store(uint32_t slot, const uint8_t *fact, Set pool, bool is_reply) {
     if (slot > slots_used) stop(REFUSED, "slot %u is filled before slot %zu", slot, slots_used);
     if (slot == slots_used && slots_used++ == slots_allocated) add_slots();
-    uint8_t *bytes = memcpy(slots + slot * fact_bytes(), fact, fact_bytes());
+    uint8_t *bytes = memcpy(slots + slot * slot_size(), fact, fact_bytes());
+    if (pools_allowed) memcpy(bytes + fact_bytes(), &pool, (size_t)set_bytes);
     if (is_reply) bytes[2 * set_bytes] = REPLY_STATE;
 }
 
 static const uint8_t *slot_bytes(uint32_t slot) {
     if (slot >= slots_used) stop(REFUSED, "slot %u holds no fact", slot);
-    return slots + slot * fact_bytes();
+    return slots + slot * slot_size();
 }
 
 static inline Fact cite(uint32_t slot) {
-    Fact fact = fact_at(slot_bytes(slot));
+    const uint8_t *bytes = slot_bytes(slot);
+    Fact fact = fact_at(bytes);
+    if (pools_allowed) fact.pool = set_at(bytes + fact_bytes());
     fact.is_reply = fact.passes == REPLY_STATE / 2;
     if (fact.is_reply) fact.passes = 0;
     return fact;
@@ -47,6 +54,7 @@ static void append_to_record(const void *bytes, size_t length) {
         stop(UNABLE, "cannot write to the record: %s", strerror(errno));
 }
 
+/* The record has no pools. A fact's own position is one of its members, so it holds without. */
 static void keep(uint32_t slot) {
     Encoded entry;
     memcpy(entry, slot_bytes(slot), fact_bytes());
@@ -83,7 +91,7 @@ static void open_record(const char *path, const uint8_t *rules, uint32_t resumed
         record_sum = sum;
         length += fact_bytes() + 4;
         valid_fact_at(entry);
-        if (slots_used < resumed) store((uint32_t)slots_used, entry, false);
+        if (slots_used < resumed) store((uint32_t)slots_used, entry, 0, false);
     }
     if (ferror(record) || ftruncate(fileno(record), (off_t)length) || fseek(record, 0, SEEK_END))
         stop(UNABLE, "cannot use %s: %s", path, strerror(errno));

@@ -68,8 +68,7 @@ static bool wong_move(const Fact *fact, const Fact *cited) {
     if (!has_state(cited, false, 0)) return false;
     for (int symmetry = 0; symmetry < symmetries; symmetry++) {
         Set change = image(symmetry, cited->prover) ^ fact->prover;
-        if (count(change) == 1 && within(change, moves) &&
-            stands_for(image(symmetry, cited->opponent), fact->opponent))
+        if (count(change) == 1 && within(change, moves) && stands_for(cited, symmetry, fact))
             return true;
     }
     return false;

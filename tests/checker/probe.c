@@ -8,18 +8,27 @@ void set_rules(int new_game, int new_width, int new_height, int option) {
     if (memo) munmap(memo, MEMO_BYTES);
     memo = NULL;
     game = new_game, width = new_width, height = new_height, drops = slide = option;
+    pools_allowed = game == GANYMEDE && slide == REQUIRED;
     set_up_board();
     set_up_lines();
 }
 
 static Fact unpack(const uint8_t *bytes) {
-    Encoded encoded = {0};
-    return valid_fact_at(memcpy(encoded, bytes, fact_bytes()));
+    Encoded encoded = {0}, pool = {0};
+    memcpy(encoded, bytes, fact_bytes());
+    encoded[2 * set_bytes] &= ~POOLED;
+    Fact fact = valid_fact_at(encoded);
+    if (bytes[2 * set_bytes] & POOLED)
+        fact.pool = valid_pool_at(memcpy(pool, bytes + fact_bytes(), set_bytes), &fact);
+    return fact;
 }
 
 /* Puts a fact in the next slot, unproven, and gives that slot. */
 int assume(const uint8_t *fact, bool is_reply) {
-    store(slots_used, fact, is_reply);
+    Encoded encoded;
+    memcpy(encoded, fact, fact_bytes());
+    encoded[2 * set_bytes] &= ~POOLED;
+    store(slots_used, encoded, unpack(fact).pool, is_reply);
     return slots_used - 1;
 }
 

@@ -1,6 +1,5 @@
 """The checker's rules and lemmas, one step at a time, against the vectors and plain minimax."""
 
-import ctypes
 import itertools
 import math
 import random
@@ -8,14 +7,13 @@ from array import array
 from collections import defaultdict
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 
 import pytest
 
 from smallboard import Ganymede, Side, Wong
 from support import children, images, minimax, vector_rows
-from support.checker.building import build
 from support.checker.encoding import Fact, Rules, fact_of
+from support.checker.probe import Probe
 
 WONG = [Rules(0, 3, 3, 2), *(Rules(0, 3, 2, drops) for drops in (1, 2, 3))]
 GANYMEDE = [Rules(1, 3, 3, slide) for slide in range(3)]
@@ -25,38 +23,9 @@ def on_each(rules):
     return pytest.mark.parametrize("rules", rules, ids=lambda each: "-".join(map(str, each)))
 
 
-class Probe:
-    """The functions of probe.c."""
-
-    def __init__(self, library):
-        self._library = ctypes.CDLL(library)
-        self._library.follows.restype = ctypes.c_bool
-        self._rules = None
-
-    def use(self, rules):
-        if self._rules != rules:
-            self._rules = rules
-            self._library.set_rules(*rules)
-
-    def assume(self, fact, is_reply=False):
-        return self._library.assume(self._rules.pack(fact), is_reply)
-
-    def follows(self, rule, fact, items):
-        packed = array("I", items).tobytes()
-        return self._library.follows(ord(rule), self._rules.pack(fact), packed, len(items))
-
-    def best_bound(self, fact):
-        return self._library.best_bound(self._rules.pack(fact))
-
-    def perft(self, fact, depth):
-        return self._library.perft(self._rules.pack(fact), depth)
-
-
 @pytest.fixture(scope="module")
 def probe(tmp_path_factory):
-    library = tmp_path_factory.mktemp("probe") / "probe.so"
-    source = Path(__file__).with_name("probe.c")
-    return Probe(build(library, "-O1", "-shared", "-fPIC", source=source))
+    return Probe(tmp_path_factory.mktemp("probe"))
 
 
 def truth(position, prover=Side.BLACK):

@@ -7,12 +7,13 @@ import re
 import struct
 import subprocess
 import sys
+import zlib
 from pathlib import Path
 
 import pytest
 
 from smallboard_check import PROGRAM
-from support import vector_rows
+from support import minimax, vector_rows
 from support.checker.building import SOURCE
 from support.checker.costly import costly_regions
 from support.checker.encoding import (
@@ -22,10 +23,12 @@ from support.checker.encoding import (
     Keep,
     Rules,
     fact_of,
+    read,
     sealed,
     write,
     write_steps,
 )
+from support.checker.pools import Pools, members, pooled_fact
 
 KEPT = Path(__file__).with_name("kept")
 """Files that version 0.1.0 wrote, which every later version must accept. Never rebuild them."""
@@ -111,10 +114,11 @@ def bound(fact, *series, rules=RULES):
 
 
 FINISHED = Derivation("B", 0, Fact(0, 0, 5, 0))
+POOLED = Derivation("B", 0, pooled_fact("O*./.../..x", margin=-8))
 REFUSALS = [
     (b"x,o\n" * 10, "header: this is not a certificate"),
-    (PROOF[:16] + b"\3" + PROOF[17:], "header: the format is 3"),
-    (PROOF[:16] + b"\1" + PROOF[17:], "the format is 1, and this checker reads only format 2"),
+    (PROOF[:16] + b"\4" + PROOF[17:], "header: the format is 4"),
+    (PROOF[:16] + b"\1" + PROOF[17:], "is 1, and this checker reads only formats 2 and 3"),
     (steps(rules=Rules(2, 2, 2, 1)), "header: there is no game 2"),
     (steps(rules=Rules(0, 10, 2, 1)), "header: there is no 10x2 board"),
     (steps(rules=Rules(1, 2, 1, 1)), "header: there is no 2x1 board"),
@@ -141,6 +145,18 @@ REFUSALS = [
     (bound(Fact(0, 0, 6, -9), rules=GANYMEDE), "step 1: the state has too many passes"),
     (bound(Fact(1, 2, 0, -9), rules=GANYMEDE), "step 1: a disk shares an edge"),
     (bound(Fact(1, 0, 0, -9), 0xFFFFFF, rules=GANYMEDE), "no bound gives"),
+    (write(GANYMEDE, [POOLED], version=2), "step 1: no pool is allowed here"),
+    (steps(POOLED, rules=Rules(0, 3, 3, 1)), "step 1: no pool is allowed here"),
+    (steps(POOLED, rules=Rules(1, 3, 3, 1)), "step 1: no pool is allowed here"),
+    (steps(POOLED, rules=Rules(1, 3, 3, 2)), "step 1: no pool is allowed here"),
+    (steps(POOLED, Claim(POOLED.fact, 9, (0, 0)), rules=GANYMEDE), "step 2: no pool is allowed"),
+    (bound(pooled_fact("O../..*/..x"), rules=GANYMEDE), "step 1: the pool is not within the room"),
+    (bound(Fact(0, 1, 0, -9, 1 << 9 | 1), rules=GANYMEDE), "the pool is not within the room"),
+    (bound(pooled_fact("o**/.../..x"), rules=GANYMEDE), "step 1: the pool has no disk"),
+    (bound(Fact(0, 1, 8, -9), rules=GANYMEDE), "step 1: the pool has no disk"),
+    (bound(pooled_fact("OO./.../..x"), rules=GANYMEDE), "step 1: the pool has no empty cell"),
+    (bound(POOLED.fact._replace(state=6), rules=GANYMEDE), "the state has too many passes"),
+    (bound(POOLED.fact._replace(margin=9), rules=GANYMEDE), 'o" with the pool a3 b3: no bound'),
     (steps(FINISHED, FINISHED._replace(rule="M", items=(0,)), rules=GANYMEDE), "game is over"),
     (steps(*BOUNDS, Claim(FIRST._replace(margin=1), 4, (0, 1))), "step 3: slot 0 does not show"),
     (steps(*BOUNDS, Claim(FIRST, -1, (0, 1))), "step 3: slot 1 does not show the upper bound"),
@@ -168,6 +184,57 @@ def test_only_a_fact_that_a_bound_has_just_derived_is_a_reply(tmp_path):
     by_all_moves = reply._replace(rule="A", items=(0,))
     assert re.match("step 3: .* left out", refusal(write(rules, [passed, by_all_moves, *rest])))
     assert "left out" in refusal(write(rules, rest, resumed=1), *record)
+
+
+def test_a_proof_with_pools_shows_a_true_bound_of_every_member():
+    start = pooled_fact("O*./*../..x")
+    proof = Pools(GANYMEDE).certificate(start)
+    pooled = {
+        step.rule for step in read(proof)[1] if isinstance(step, Derivation) and step.fact.pool
+    }
+    assert pooled == set("BMA")
+    claims = list(map(json.loads, check(proof, "--json")[1].splitlines()))
+    positions = [GANYMEDE.position_of(member) for member in members(start)]
+    assert [claim["position"] for claim in claims] == list(map(str, positions))
+    assert {claim["lower"] for claim in claims} == {min(map(minimax, positions))}
+
+
+def test_a_pooled_fact_is_a_reply_and_also_covers():
+    # White can only pass, after which Black may play d2,d1-e1.
+    rules = Rules(1, 5, 2, 0)
+    before, reply = (pooled_fact(rows, margin=-9) for rows in ("*.x.x/O.xx.", "*.xxx/O.x.x"))
+    derived = [Derivation("B", 0, reply), Derivation("A", 1, before, (0,))]
+    claims = [Claim(m, 10, (step.slot, 0)) for step in derived for m in members(step.fact)]
+    assert check(write(rules, [*derived, *claims]))[0] == 0
+
+
+def test_the_record_keeps_a_fact_without_its_pool(tmp_path):
+    own, other = (Claim(member, 9, (0, 0)) for member in members(POOLED.fact))
+    with_pool, without = tmp_path / "with", tmp_path / "without"
+    assert check(write(GANYMEDE, [POOLED, Keep(0), own, other]), "--record", with_pool)[0] == 0
+    plain = write(GANYMEDE, [POOLED._replace(fact=own.black), Keep(0), own], version=2)
+    assert check(plain, "--record", without)[0] == 0
+    assert with_pool.read_bytes() == without.read_bytes()
+    assert check(write(GANYMEDE, [own], resumed=1), "--record", with_pool)[0] == 0
+    assert "does not show" in refusal(write(GANYMEDE, [other], resumed=1), "--record", with_pool)
+
+
+def test_a_record_with_a_pool_is_refused(tmp_path):
+    body = b"smallboard facts\1" + bytes(GANYMEDE) + GANYMEDE.pack(POOLED.fact)[:6]
+    (record := tmp_path / "record").write_bytes(body + struct.pack("<I", zlib.adler32(body)))
+    assert "no pool is allowed" in refusal(steps(rules=GANYMEDE), "--record", record)
+
+
+def test_a_slot_that_is_filled_again_loses_its_pool():
+    own, other = members(POOLED.fact)
+    proof = steps(POOLED, POOLED._replace(fact=own), Claim(other, 9, (0, 0)), rules=GANYMEDE)
+    assert refusal(proof).startswith("step 3: slot 0 does not show")
+
+
+@pytest.mark.parametrize(("version", "slots"), [(2, 40), (3, 30)])
+def test_a_slot_is_larger_only_where_pools_are_allowed(version, slots):
+    growing = write(GANYMEDE, [FINISHED._replace(slot=slot) for slot in range(50)], version=version)
+    assert refusal(growing, "--memory", "240", status=2).startswith(f"step {slots + 1}: ")
 
 
 def test_memory_is_limited_and_a_reused_slot_takes_no_more():

@@ -84,7 +84,7 @@ def test_the_bound_is_the_one_that_is_defined(checker, width, height, empties):
 
 def test_the_example_of_the_lemmas(checker):
     page = (HERE.parents[1] / "docs/internals/lemmas.md").read_text("utf-8")
-    rows = re.findall(r"(?m)^\d  ([.xo ]+)$", page)
+    rows = re.findall(r"(?m)^\d  ([.xo ]+)$", page.partition("## Ganymede")[0])
     position = Wong().position("/".join(rows).replace(" ", "") + " o")
     checker.set_rules(*Rules.of(position))
     stones = fact_of(position, 0)[:3]

@@ -23,9 +23,11 @@ from support.checker.encoding import (
     sealed,
     write,
 )
+from support.checker.pools import bits, members
 
 REFUSAL = re.compile(rb"smallboard-check: (header|step \d+): .+\n")
 END_BYTES = 5
+MOST_CLAIMS = 6
 
 
 def flip_bit(data, at, rng):
@@ -106,9 +108,29 @@ def change_a_cell(step, slots, rules, rng):
     return step._replace(fact=Fact(*stones, *step.fact[2:]))
 
 
+def change_the_pool(step, slots, rules, rng):
+    """A fact that has none is given one first. The cell may be anywhere."""
+    if not rules.allows_pools or not step.fact.opponent:
+        return None
+    pool = step.fact.pool or rng.choice(bits(step.fact.opponent))
+    cell = rng.choice([*_room(_disks(step.fact, rules), rules), rng.randrange(rules.cells)])
+    return step._replace(fact=step.fact._replace(pool=pool ^ 1 << cell))
+
+
+def pool_the_room(step, slots, rules, rng):
+    if not rules.allows_pools or not step.fact.opponent:
+        return None
+    pool = sum(1 << cell for cell in _room(_disks(step.fact, rules), rules))
+    return step._replace(fact=step.fact._replace(pool=pool))
+
+
+def _disks(fact, rules):
+    return {cell for cell in range(rules.cells) if fact.prover >> cell & 1}
+
+
 def lengthen_series(step, slots, rules, rng):
     if step.rule == "B" and rules.game and step.fact.prover:
-        disks = [cell for cell in range(rules.cells) if step.fact.prover >> cell & 1]
+        disks = sorted(_disks(step.fact, rules))
         one, other = rng.sample(range(rules.cells), 2)
         move, at = move_item(one, rng.choice(disks), other), _series_length(step.items)
         return _overstated(step._replace(items=(*step.items[:at], move, *step.items[at:])))
@@ -126,7 +148,7 @@ def _room(cells, rules):
 
 def _new_branch(step, rules, rng):
     """A branch whose move is on open cells, so that it is often legal. It is empty if none is."""
-    disks = {cell for cell in range(rules.cells) if step.fact.prover >> cell & 1}
+    disks = _disks(step.fact, rules)
     for move in step.items[: _series_length(step.items)]:
         one, start, other = move.to_bytes(3, "little")
         disks ^= {one, start, other}
@@ -199,7 +221,7 @@ OF_BYTES = [flip_bit, overwrite_bytes, remove_bytes, repeat_bytes, cut_short, ch
 OF_ONE_STEP = [
     overstate, leave_out_a_reply, leave_out_the_best_replies, cite_itself, cite_a_better_fact,
     change_rule, change_state, change_a_cell, lengthen_series, add_a_branch, re_aim_a_branch,
-    hold_cells, change_a_held_cell,
+    hold_cells, change_a_held_cell, change_the_pool, pool_the_room,
 ]  # fmt: skip
 OF_THE_LIST = [drop_a_step, swap_steps, tighten_claim]
 KINDS = OF_BYTES + OF_ONE_STEP + OF_THE_LIST
@@ -226,12 +248,15 @@ def altered(certificate, kind, rng):
 
 
 def _with_one_step_altered(certificate, kind, rng):
-    """It ends with a claim of the altered fact, which later steps might otherwise not miss."""
+    """It ends with claims of the altered fact's members, which later steps might not miss."""
     rules, steps = _read(certificate)
     at = rng.randrange(len(steps))
     slots = {step.slot: step.fact for step in steps[:at] if isinstance(step, Derivation)}
     if isinstance(steps[at], Derivation) and (step := kind(steps[at], slots, rules, rng)):
-        return write(rules, [*steps[:at], step, Claim(step.fact, rules.cells, (step.slot, 0))])
+        claimed = members(step.fact)
+        claimed = rng.sample(claimed, min(len(claimed), MOST_CLAIMS))
+        claims = (Claim(member, rules.cells, (step.slot, 0)) for member in claimed)
+        return write(rules, [*steps[:at], step, *claims])
     return None
 
 

@@ -12,7 +12,9 @@ from smallboard.games.grid import Cell
 from support import SLIDES
 
 MAGIC = b"smallboard proof"
-FORMAT = 2
+FORMAT = 3
+POOLED = 8
+"""What a pool adds to the state byte."""
 BRANCH = 1
 """The fourth byte of a branch's item."""
 
@@ -22,6 +24,7 @@ class Fact(NamedTuple):
     opponent: int
     state: int
     margin: int
+    pool: int = 0
 
 
 class Derivation(NamedTuple):
@@ -62,6 +65,10 @@ class Rules(NamedTuple):
     def set_bytes(self):
         return (self.cells + 7) // 8
 
+    @property
+    def allows_pools(self):
+        return (self.game, self.option) == (1, 0)
+
     @cache  # noqa: B019 - there are few rules
     def start(self):
         game = Ganymede(SLIDES[self.option]) if self.game else Wong(self.option)
@@ -82,8 +89,11 @@ class Rules(NamedTuple):
         )
 
     def pack(self, fact):
-        sets = (stones.to_bytes(self.set_bytes, "little") for stones in fact[:2])
-        return b"".join(sets) + struct.pack("<Bb", fact.state, fact.margin)
+        prover, opponent, pool = (
+            cells.to_bytes(self.set_bytes, "little") for cells in (*fact[:2], fact.pool)
+        )
+        rest = struct.pack("<Bb", fact.state + POOLED * bool(fact.pool), fact.margin)
+        return prover + opponent + rest + (pool if fact.pool else b"")
 
 
 def move_item(one, start, other):
@@ -106,9 +116,9 @@ def fact_of(position, margin, prover=Side.BLACK):
     return Fact(own, other, (position.to_move is prover) + 2 * position.passes, margin)
 
 
-def write_steps(rules, steps, resumed=0):
+def write_steps(rules, steps, resumed=0, version=FORMAT):
     """A certificate without its end."""
-    parts = [MAGIC, struct.pack("<5BI", FORMAT, *rules, resumed)]
+    parts = [MAGIC, struct.pack("<5BI", version, *rules, resumed)]
     for step in steps:
         match step:
             case Derivation(rule, slot, fact, items):
@@ -125,8 +135,8 @@ def sealed(body):
     return body + b"E" + struct.pack("<I", zlib.adler32(body + b"E"))
 
 
-def write(rules, steps, resumed=0):
-    return sealed(write_steps(rules, steps, resumed))
+def write(rules, steps, resumed=0, version=FORMAT):
+    return sealed(write_steps(rules, steps, resumed, version))
 
 
 def read(certificate):
@@ -136,9 +146,12 @@ def read(certificate):
     def take(layout):
         return struct.unpack(f"<{layout}", stream.read(struct.calcsize(f"<{layout}")))
 
+    def take_set():
+        return int.from_bytes(stream.read(rules.set_bytes), "little")
+
     def take_fact():
-        sets = (int.from_bytes(stream.read(rules.set_bytes), "little") for _ in range(2))
-        return Fact(*sets, *take("Bb"))
+        prover, opponent, state, margin = take_set(), take_set(), *take("Bb")
+        return Fact(prover, opponent, state % POOLED, margin, take_set() if state & POOLED else 0)
 
     rules = Rules(*take("17x4B4x"))
     steps = []
