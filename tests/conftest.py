@@ -35,6 +35,14 @@ def pytest_configure():
         signal.signal(signal.SIGHUP, lambda *_: None)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_state_folder(tmp_path_factory):
+    """`table verify --check` would keep its progress in the user's."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        yield
+
+
 def shrink_jobs(monkeypatch, quick_work, budget):
     """Makes even small proofs grow a graph, many levels deep."""
     monkeypatch.setattr(SolverCore, "try_quickly", lambda *_: None)

@@ -31,7 +31,7 @@ DEFINITION = re.compile(
 )
 # Those of named tuples and notebooks are public. The rest are libraries', and say why where used.
 NOT_OURS = {
-    "_asdict", "_fields", "_replace", "_repr_svg_", "_srcfile", "_expr", "_graph_to_futures",
+    "_asdict", "_fields", "_replace", "_repr_svg_", "_srcfile", "_exit", "_expr", "_graph_to_futures",
 }  # fmt: skip
 
 
@@ -132,7 +132,7 @@ def test_the_source_has_none(faults, sources):
         (circles, "smallboard.games.picture", "from smallboard.games.position import Position"),
         (circles, "smallboard.games.position", "from smallboard import games"),
         (circles, "smallboard.tables.formats.archive", "import smallboard"),
-        (private_uses, "smallboard.building.verifier", "self._layout = table._layout"),
+        (private_uses, "smallboard.building.verifying.verifier", "self._layout = table._layout"),
         (private_uses, "smallboard_service.server.questions", "self._solver._core.threads"),
         (private_uses, "smallboard.cli.searching", "tables[0]._path"),
         (private_uses, "smallboard.cli.searching", "from smallboard.solver import _deadline"),

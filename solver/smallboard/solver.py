@@ -4,7 +4,6 @@ import os
 import threading
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
@@ -13,8 +12,9 @@ from smallboard.answer import Analysis, Answer, Progress
 from smallboard.errors import OptionError, needing_extra, quoted
 from smallboard.games.position import Game, Position, check_position
 from smallboard.proof.deadline import Deadline
+from smallboard.proof.executors.protocol import Cluster
 from smallboard.saving.outputs import Kind, OutputFile
-from smallboard.solving.core import NewExecutor, SolverCore
+from smallboard.solving.core import SolverCore
 from smallboard.solving.cost.estimate import CostEstimate, estimate_cost
 from smallboard.solving.request import Request
 from smallboard.tables.batch import Batch
@@ -49,7 +49,7 @@ class Solver:
             options.thread_count(threads),
             options.memory_bytes(memory),
             _checked(Table.installed() if tables is None else tables),
-            None if cluster is None else _executors_on(cluster),
+            None if cluster is None else _connected(cluster),
         )
 
     @property
@@ -268,11 +268,11 @@ def core_of(solver: Solver) -> SolverCore:
     return solver._core
 
 
-def _executors_on(cluster: "str | distributed.Client") -> NewExecutor:
+def _connected(cluster: "str | distributed.Client") -> Cluster:
     with needing_extra("cluster", "solving on a cluster"):
-        from smallboard.proof.executors.dask.executor import DaskExecutor
+        from smallboard.proof.executors.dask.executor import DaskCluster
         from smallboard.proof.executors.dask.link import Link
-    return partial(DaskExecutor, Link(cluster))
+    return DaskCluster(Link(cluster))
 
 
 def _check(position: Position, komi: float) -> None:

@@ -9,7 +9,7 @@ from smallboard import Ganymede, OptionError, Side, Size, Solver, Source, Table,
 from smallboard.building import searches
 from smallboard.building.listing import build_listing
 from smallboard.building.settling import Settler
-from smallboard.building.verify import verify
+from smallboard.building.verifying.verify import verify
 from smallboard.building.workspace import Workspace
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.formats import compact

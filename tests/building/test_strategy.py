@@ -4,7 +4,7 @@ import pytest
 
 from smallboard import Ganymede, OptionError, Side, Solver, Source, Table, TableError, Wong
 from smallboard.building.listing import build_listing
-from smallboard.building.verify import verify
+from smallboard.building.verifying.verify import verify
 from smallboard.proof.frontier import Frontier
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.entry import Bounds, TableKey

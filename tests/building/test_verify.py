@@ -6,8 +6,8 @@ from contextlib import nullcontext
 import pytest
 
 from smallboard import Ganymede, Side, Solver, Table, TableError, Wong
-from smallboard.building.verifier import random_ending
-from smallboard.building.verify import verify
+from smallboard.building.verifying.verifier import random_ending
+from smallboard.building.verifying.verify import verify
 from smallboard.games.notation import read_move
 from smallboard.tables.coverage import Coverage
 from smallboard.tables.entry import Bounds, TableKey
@@ -47,7 +47,7 @@ def test_a_sound_table_passes_in_full(game, plies, strategy, built, searcher):
 def test_a_sample_is_seeded_and_spans_the_blocks(built, searcher, monkeypatch):
     table, seen = built(Wong(), "4x4"), []
     monkeypatch.setattr(
-        "smallboard.building.verifier.Verifier.check_children",
+        "smallboard.building.verifying.verifier.Verifier.check_children",
         lambda _self, position, _entry: not seen.append(position),
     )
     for seed in (1, 1, 2):
@@ -150,14 +150,15 @@ def test_minimax_stays_small_where_a_pass_would_open_a_big_game(searcher):
         assert searcher.solve(ending, line=False).score == score
 
 
-def test_catches_a_search_that_disagrees_with_minimax(built, searcher):
-    class Faulty(Solver):
-        def solve(self, position, **options):
-            answer = searcher.solve(position, **options)
-            return dataclasses.replace(answer, lower=answer.lower + 1, upper=answer.upper + 1)
+def test_catches_a_search_that_disagrees_with_minimax(built, searcher, monkeypatch):
+    def too_high(*arguments, solve=Solver.solve, **options):
+        answer = solve(*arguments, **options)
+        return dataclasses.replace(answer, lower=answer.lower + 1, upper=answer.upper + 1)
 
+    table = built(Wong(), "3x3")
+    monkeypatch.setattr(Solver, "solve", too_high)
     with pytest.raises(RuntimeError, match="minimax"):
-        verify(built(Wong(), "3x3"), Faulty(tables=[], memory="1M"), sample=10)
+        verify(table, searcher, sample=10)
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,8 @@ import pytest
 
 import smallboard
 from smallboard import Ganymede, Opponent, Side, Solver, Source, Table, Wong
-from smallboard.building.verifier import Verifier
-from smallboard.building.verify import verify
+from smallboard.building.verifying.verifier import Verifier
+from smallboard.building.verifying.verify import verify
 from smallboard.cli import main
 from smallboard.tables.table import layout_of
 from support import play_out, vector_rows
@@ -96,8 +96,8 @@ def test_a_small_published_table_is_sound(table, searcher):
 
 
 @tables_where(lambda info: info.size.area > 25)
-def test_a_large_published_table_agrees_with_the_rules_from_its_start_to_its_edge(table, searcher):
-    verifier, position = Verifier(table, searcher), layout_of(table).archive.start
+def test_a_large_published_table_agrees_with_the_rules_from_its_start_to_its_edge(table):
+    verifier, position = Verifier(table), layout_of(table).archive.start
     while (bounds := table.lookup(position)) and not position.is_over:
         entry = verifier.check_entry(position, bounds)
         verifier.check_children(position, entry)

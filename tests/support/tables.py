@@ -2,17 +2,45 @@
 
 import hashlib
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from smallboard import Solver, Table
+from smallboard.building.claims import Claims
 from smallboard.building.listing import build_listing
 from smallboard.building.retrograde import build_complete
 from smallboard.tables.coverage import Coverage
-from smallboard.tables.formats import archive
+from smallboard.tables.entry import Bounds, for_side
+from smallboard.tables.formats import archive, compact
+from smallboard.tables.formats.orientation import class_of
 from smallboard.tables.table import layout_of
 from support import images
+
+
+def claims_of(table):
+    layout = layout_of(table)
+    claims = Claims(layout.archive)
+    for row in layout.rows():
+        claims.add(*row)
+    return claims.in_order()
+
+
+def with_wrong_entry(table, wrong, folder):
+    """A copy of a book whose score for the key `wrong`, if any, is off by one.
+
+    Only the start keeps its move, or the other entries' lines would give the fault away.
+    """
+    layout, rows, path = layout_of(table), [], folder / "wrong.npz"
+    for position, entry in layout.rows():
+        key, area = class_of(position), position.size.area
+        lower, upper = for_side(key.side, entry.bounds)
+        step = (wrong is not None and key.node == wrong.node) * (1 if upper < area else -1)
+        is_start = position == layout.archive.start
+        rows.append((key, Bounds(lower + step, upper + step), entry.line[0] if is_start else None))
+    compact.write(path, replace(layout.coverage, plies=0), "", rows, {})
+    return Table.open(path)
 
 
 @pytest.fixture(scope="session")

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from smallboard import Ganymede, Side, Solver, Table, TableError, Wong
-from smallboard.building.verify import verify
+from smallboard.building.verifying.verify import verify
 from smallboard.tables import table as tables
 from smallboard.tables.entry import TableKey
 from smallboard.tables.formats import archive

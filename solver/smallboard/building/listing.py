@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from smallboard.answer import Progress
-from smallboard.building.claims import Claims
+from smallboard.building.claims import Claims, Prover
 from smallboard.building.feasibility import check_memory, check_time
 from smallboard.building.growing import Grower
 from smallboard.building.replacing import checked_output
@@ -73,11 +73,13 @@ def build_listing(
                 return Built(session.nodes, 0, None)
             # From the file, so that what is certified is what people will read.
             written = compact.Compact(Archive(workspace.draft))
-            claims = Claims(written)
+            claims = Claims(written.archive)
             for done, row in enumerate(written.rows()):
                 on_progress("entries", done, written.archive.positions)
                 claims.add(*row)
-            claims.prove(session, on_progress)
+            in_order = claims.in_order()
+            for done in Prover(written.archive, session).prove(in_order):
+                on_progress("searches", done, len(in_order))
         return Built(session.nodes, certifier.resumed, claims.confirm(certifier.verdict))
 
 

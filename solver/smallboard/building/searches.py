@@ -1,5 +1,6 @@
 """The searches of a build: cheap tries side by side, one to a thread, and costly tests on all."""
 
+import threading
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
@@ -9,7 +10,7 @@ from smallboard.answer import Answer, Progress
 from smallboard.engine.search.alphabeta import Search
 from smallboard.games.position import Position
 from smallboard.proof.coordinator import TooCostlyError
-from smallboard.proof.deadline import Deadline
+from smallboard.proof.deadline import Deadline, TimeUp
 from smallboard.proof.graph import Node
 from smallboard.solving.full.search import FullSearch
 from smallboard.solving.full.session import Session
@@ -36,7 +37,10 @@ def try_test(search: Search, node: Node, target: int) -> int:
 
 
 def try_each(
-    session: Session, items: Iterable[ItemT], attempt: Callable[[Search, ItemT], ResultT]
+    session: Session,
+    items: Iterable[ItemT],
+    attempt: Callable[[Search, ItemT], ResultT],
+    stop: threading.Event | None = None,
 ) -> dict[ItemT, ResultT]:
     """The results for those items that are cheap. No search is running when it returns."""
     threads, waiting, results = session.threads, deque(items), dict[ItemT, ResultT]()
@@ -50,7 +54,9 @@ def try_each(
             with suppress(TooCostlyError):
                 results[item] = attempt(search, item)
 
-    threads.run(work, min(threads.count, len(waiting)), Deadline())
+    deadline = Deadline(stop=stop)
+    deadline.check()
+    threads.run(work, min(threads.count, len(waiting)), deadline)
     return results
 
 
@@ -59,10 +65,13 @@ def prove_at_least(
     position: Position,
     score: int,
     on_progress: Callable[[Progress], None] | None = None,
+    stop: threading.Event | None = None,
 ) -> Answer:
-    """An answer with ``lower >= score`` or ``upper < score``."""
+    """An answer with ``lower >= score`` or ``upper < score``. Raises TimeUp at `stop`."""
     request = Request.at_least(position, score)._replace(wants_bounds=False)
-    answer = FullSearch(session, request, Deadline(), on_progress).run()
+    answer = FullSearch(session, request, deadline := Deadline(stop=stop), on_progress).run()
+    if deadline.is_stopped:
+        raise TimeUp
     if answer.lower < score <= answer.upper:
         raise RuntimeError(f"the test of {position!r} for at least {score} came back undecided")
     return answer

@@ -1,11 +1,12 @@
 """The route from a request to its answer: a quick try, and then the full search."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from smallboard import engine
 from smallboard.answer import Answer, Progress, Source
@@ -17,7 +18,7 @@ from smallboard.machine import usable_cores
 from smallboard.proof.checkpoints.checkpoint import Checkpoint
 from smallboard.proof.coordinator import Coordinator, TooCostlyError
 from smallboard.proof.deadline import Deadline
-from smallboard.proof.executors.protocol import Executor
+from smallboard.proof.executors.protocol import Cluster
 from smallboard.proof.executors.threads import SearchThreads, ThreadExecutor
 from smallboard.proof.frontier import Frontier
 from smallboard.proof.graph import Graph
@@ -31,7 +32,8 @@ from smallboard.solving.request import Request
 from smallboard.tables.table import Table
 from smallboard.tables.table_set import TableSet
 
-NewExecutor = Callable[[Position, Search], Executor]
+if TYPE_CHECKING:
+    from smallboard.proof.certificates.record import Assumption
 
 # In the engine's units of work, of which a core does a few million a second.
 QUICK_WORK = 20_000  # too little to be worth more threads, or to delay a stop
@@ -46,12 +48,12 @@ class SolverCore:
     """
 
     def __init__(
-        self, threads: int, memory: int, tables: tuple[Table, ...], cluster: NewExecutor | None
+        self, threads: int, memory: int, tables: tuple[Table, ...], cluster: Cluster | None
     ) -> None:
         self.threads = threads
         self.memory = memory
         self.tables = tables
-        self._cluster = cluster
+        self.cluster = cluster
         self._transpositions = TranspositionTable(memory)
         self.searches = SearchPool(self._transpositions, _MOST_BOARDS + usable_cores())
         self.tables_for = lru_cache(_MOST_BOARDS)(partial(TableSet, tables))
@@ -67,7 +69,7 @@ class SolverCore:
         check: bool = False,
     ) -> Answer:
         """A quick try leaves nothing in a checkpoint or a certificate, so they rule it out."""
-        may_try = checkpoint is None and not (certificate or check or self._cluster)
+        may_try = checkpoint is None and not (certificate or check or self.cluster)
         if may_try and (answer := self.try_quickly(request, deadline)):
             return answer
         position = request.position
@@ -115,15 +117,17 @@ class SolverCore:
         certificate: OutputFile | None = None,
         check: bool = False,
         is_alone: bool = False,
+        assumed: "Sequence[Assumption]" = (),
     ) -> Iterator[Session]:
         """For full searches under the rules of `position`: on all the threads or the cluster, or
-        else alone. A contradiction is blamed on the files in use.
+        else alone. A contradiction is blamed on the files in use. The checker is given what is
+        `assumed`.
         """
         path = None if checkpoint_path is None else Path(checkpoint_path)
         if path or certificate:
             inputs = [table.path for table in self.tables]
             check_search_files(path, [certificate] if certificate else [], inputs)
-        if self._cluster and (check or certificate):
+        if self.cluster and (check or certificate):
             raise OptionError("a cluster cannot write a certificate: use a solver without one")
 
         def new_search() -> Search:
@@ -140,15 +144,15 @@ class SolverCore:
 
                 proof = certifying(
                     position, self.memory, file=certificate, check=check, checkpoint=path,
-                    must_end=lambda: deadline.is_stopped or not deadline.remaining,
+                    assumed=assumed, must_end=lambda: deadline.is_stopped or not deadline.remaining,
                 )  # fmt: skip
                 # It takes no bound from the tables, the checkpoint or earlier searches.
                 certifier = stack.enter_context(proof)
                 tables = TableSet((), position.game, position.size)
-            count, cluster = (1, None) if is_alone else (self.threads, self._cluster)
+            count, cluster = (1, None) if is_alone else (self.threads, self.cluster)
             search = new_search()
             threads = stack.enter_context(closing(SearchThreads(count, new_search)))
-            executor = cluster(position, search) if cluster else ThreadExecutor(threads)
+            executor = cluster.executor(position, search) if cluster else ThreadExecutor(threads)
             stack.callback(executor.close)
             if checkpoint and not certifier:
                 checkpoint.restore(search, executor.share, deadline)

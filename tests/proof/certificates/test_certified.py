@@ -8,7 +8,7 @@ import pytest
 from smallboard import CertificateError, Table, Wong
 from smallboard.building import claims, listing, searches, settling
 from smallboard.building.listing import build_listing
-from smallboard.building.verify import verify
+from smallboard.building.verifying.verify import verify
 from smallboard.cli import main
 from smallboard.games.grid import Side
 from smallboard.proof.certificates.certifier import Certifier
@@ -34,7 +34,7 @@ def leave_tests_undecided(monkeypatch):
 def skip_the_guard(monkeypatch):
     """As well, nothing notices that the tests are undecided, and White is taken to have won."""
 
-    def unguarded(session, position, score, on_progress=None):
+    def unguarded(session, position, score, on_progress=None, stop=None):
         return undecided(searching_solver().solve(position, time_limit=0))
 
     for module in (claims, settling):

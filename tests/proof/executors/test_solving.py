@@ -84,7 +84,7 @@ def test_jobs_leave_nothing_on_the_scheduler(cluster, small_jobs):
 
 
 def test_a_cluster_that_starts_workers_on_demand_gets_work_and_grows(monkeypatch):
-    monkeypatch.setattr("smallboard.proof.executors.dask.executor._SECONDS_BEFORE_GROWING", 0)
+    monkeypatch.setattr("smallboard.proof.executors.dask.roster._SECONDS_BEFORE_GROWING", 0)
     options = {"processes": False, "protocol": "tcp", "dashboard_address": None, "memory_limit": 0}
     with (
         LocalCluster(n_workers=0, threads_per_worker=1, host="127.0.0.1", **options) as local,

@@ -51,7 +51,7 @@ def test_a_bad_address_is_refused(address):
 )
 def test_what_the_command_refuses(arguments, cause, capsys, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    for module in ("link", "executor"):
+    for module in ("link", "roster", "executor"):
         monkeypatch.delitem(sys.modules, f"smallboard.proof.executors.dask.{module}", raising=False)
     assert main(["solve", "wong", *arguments, "--cluster", "unused"]) == 2
     assert cause in capsys.readouterr().err

@@ -44,7 +44,9 @@ def _checks_in(report: Path, tables: dict[str, Table]) -> Iterator[tuple[str, Ch
                 continue
             checker = record["checker"]
             said = json.loads(checker["said"])
-            is_resumed = bool(said.get("resumed") or record.get("resumed"))
+            # Where several runs share a check, each counts the others' claims as resumed.
+            is_alone = record.get("checker_runs", 1) == 1
+            is_resumed = bool((is_alone and said.get("resumed")) or record.get("resumed"))
             check = Check(checker["said"], str(checker["source"]), is_resumed)
         except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
             raise InputError(f"line {number} of {report} is not a report: {_WANTED}") from None

@@ -1,6 +1,8 @@
 """``smallboard table``: the commands for tables of solved positions."""
 
 import json
+import re
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +22,7 @@ from smallboard.cli.text.table import (
     statistics_text,
     table_record,
     table_text,
+    verification_record,
 )
 from smallboard.games.record import replay
 from smallboard.tables.coverage import Coverage
@@ -141,7 +144,10 @@ def build(
         flag = "--check" if check else "--at-least"
         raise OptionError(f"{flag} proves every bound from the rules: leave out --table")
     if check and cluster is not None:
-        raise OptionError("--check is for a search here: leave it out with --cluster")
+        raise OptionError(
+            "--check is for a search here: leave it out with --cluster, "
+            "and then run 'table verify --check --cluster'"
+        )
     played = tuple(map(str, replay(start, moves, "--moves").moves))
     side = Side(strategy) if strategy else None
     coverage = Coverage(start.game, start.size, plies, side, costliest, played)
@@ -196,6 +202,15 @@ def info(file: Path, as_json: bool) -> None:
     _describe(Table.open(file), as_json)
 
 
+def _read_part(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    match = re.fullmatch(r"\s*([0-9]{1,9})\s*(?:/|of)\s*([0-9]{1,9})\s*", text)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise click.BadParameter("give a part from 1 and the number of parts, as in 3/64")
+    return int(match[1]), int(match[2])
+
+
 @table.command(short_help="Check that a table is undamaged and right.")
 @_file_argument
 @click.option(
@@ -211,33 +226,66 @@ def info(file: Path, as_json: bool) -> None:
 @click.option(
     "--check", is_flag=True, help="As --all, and have smallboard-check verify every entry."
 )
+@click.option(
+    "--part",
+    callback=_read_part,
+    metavar="K/N",
+    help="With --check: check only the Kth of N parts, and take the parts before it as true.",
+)
+@click.option(
+    "--checkpoint",
+    type=_PATH,
+    metavar="FOLDER",
+    help="With --check: keep finished work here, and trust what is here. "
+    "[default: under ~/.local/state, until the check ends]",
+)
 @threads_option
 @memory_option
+@cluster_option
 @json_option
 def verify(
-    file: Path, sample: int, seed: int, everything: bool, check: bool, as_json: bool, **machine: Any
+    file: Path,
+    sample: int,
+    seed: int,
+    everything: bool,
+    check: bool,
+    part: tuple[int, int] | None,
+    checkpoint: Path | None,
+    as_json: bool,
+    **machine: Any,
 ) -> None:
     """Check the table in FILE: its checksums, entries against their children by the plain rules,
     entries at its edge by a fresh search, and that search against plain minimax.
 
-    The exit status is 2 if the table is damaged or wrong.
+    The exit status is 2 if the table is damaged or wrong. With --check each core, or each thread of
+    a cluster, has a checker of its own, and after a stop the same command resumes.
 
     \b
     Examples:
       smallboard table verify wong-4x4.npz
       smallboard table verify wong-5x5-opening.npz --all
       smallboard table verify wong-7x5-black.npz --check
+      smallboard table verify wong-7x5-white.npz --check --part 3/8
     """
-    from smallboard.building.verify import verify
+    from smallboard.building.verifying.progress import progress_for
+    from smallboard.building.verifying.verify import WHOLE, Part, verify
 
+    for flag, value in {"--part": part, "--checkpoint": checkpoint}.items():
+        if value is not None and not check:
+            raise OptionError(f"{flag} is for a run of the checker: add --check")
     opened, solver = Table.open(file), Solver(tables=[], **machine)
-    with stage_bars() as show:
-        size = None if everything else sample
-        report = verify(opened, solver, sample=size, seed=seed, check=check, on_progress=show)
+    share = Part(*part) if part else WHOLE
+    suffix = "" if share == WHOLE else "-{}-of-{}".format(*share)
+    with (
+        stage_bars() as show,
+        progress_for(opened, checkpoint, suffix) if check else nullcontext() as progress,
+    ):
+        report = verify(
+            opened, solver, sample=None if everything else sample, seed=seed,
+            check=check, part=share, progress=progress, on_progress=show,
+        )  # fmt: skip
     if as_json:
-        counts = {name: count for name, count in vars(report).items() if name != "checker"}
-        checked = {"checked": counts, "seed": seed} | claim_record(opened, report.checker)
-        click.echo(json.dumps(table_record(opened) | checked))
+        click.echo(json.dumps(verification_record(opened, report, seed)))
     else:
         click.echo(report_text(opened, report, seed))
 

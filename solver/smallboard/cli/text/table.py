@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from smallboard import Bounds, Size, Table
@@ -10,7 +11,7 @@ from smallboard.cli.text.records import position_record
 from smallboard.tables.table import layout_of
 
 if TYPE_CHECKING:
-    from smallboard.building.verify import Verification
+    from smallboard.building.verifying.verify import Verification
     from smallboard.proof.certificates.verdict import Testimony
     from smallboard.tables.statistics import Statistics
 
@@ -87,8 +88,10 @@ def list_text(tables: list[Table]) -> str:
 
 
 def report_text(table: Table, report: Verification, seed: int) -> str:
-    total = table.info.positions
+    total, (number, parts) = table.info.positions, report.part
     share = "all" if report.entries == total else f"a sample of {total:,}, with seed {seed}"
+    if parts > 1:
+        share = f"of {total:,}"
     by_rules = f"by the plain rules ({share})"
     by_search = "agree with a fresh search without tables"
     by_both = "one score by the search and by plain minimax"
@@ -109,9 +112,19 @@ def report_text(table: Table, report: Verification, seed: int) -> str:
             f"entry and its line {by_search}",
             f"entries and their lines {by_search}",
         ),
+        (
+            report.claims if parts > 1 else 0,
+            "claim was accepted by the checker",
+            "claims were accepted by the checker",
+        ),
         (report.endings, f"late position has {by_both}", f"late positions have {by_both}"),
     ]
     lines = (f"{count:>11,} {one if count == 1 else many}" for count, one, many in checks if count)
+    notes = [wrapped("Note:  ", note) for note in _notes(report)]
+    if parts > 1:
+        return "\n".join(
+            [f"Part {number} of {parts} of {table.path} passed these checks:", *lines, *notes]
+        )
     claim = f"in {_rules(table)}, the score of {_origin(table)} is {_start(table)}."
     return "\n".join(
         [
@@ -119,9 +132,25 @@ def report_text(table: Table, report: Verification, seed: int) -> str:
             *lines,
             wrapped("Claim: ", claim),
             wrapped("Basis: ", _basis(table, report)),
+            *notes,
             *([certified_text(report.checker)] if report.checker else []),
         ]
     )
+
+
+def verification_record(table: Table, report: Verification, seed: int) -> dict[str, object]:
+    names = ("blocks", "entries", "edges", "searches", "endings", "claims")
+    part = {**report.part._asdict(), "granted": report.granted}
+    return {
+        **table_record(table),
+        "checked": {name: getattr(report, name) for name in names},
+        "seed": seed,
+        **claim_record(table, report.checker),
+        "part": part if report.part.parts > 1 else None,
+        "resumed": report.resumed,
+        "checker_runs": len(report.checkers),
+        "checker_sources": sorted(set(report.checkers)),
+    }
 
 
 def claim_record(table: Table, checker: Testimony | None) -> dict[str, object]:
@@ -138,6 +167,27 @@ def claim_record(table: Table, checker: Testimony | None) -> dict[str, object]:
 
 def certified_text(checker: Testimony) -> str:
     return f"The checker accepted every claim. Of the start, it said:\n{checker.said}"
+
+
+def _notes(report: Verification) -> Iterator[str]:
+    """What a check rests on, besides one run of the checker."""
+    if report.part.parts > 1:
+        given = f" It took the {report.granted:,} claims of the parts before it as true."
+        yield "only a part was checked, so the table is not certified." + given * bool(
+            report.granted
+        )
+    elif (runs := len(report.checkers)) > 1:
+        yield (
+            f"the checker ran {runs:,} times. Each run assumed only claims that the runs before it "
+            'in order had printed, and counts those as "resumed".'
+        )
+    if report.resumed:
+        yield (
+            f"this check was resumed. For {report.resumed:,} of its entries and claims, it trusts "
+            "the results that an earlier run saved."
+        )
+    if (versions := len(set(report.checkers))) > 1:
+        yield f"those results come from {versions} versions of the checker; --json names them."
 
 
 def _basis(table: Table, report: Verification) -> str:

@@ -17,6 +17,11 @@ from smallboard_check import PROGRAM
 _BYTES_READ_AT_ONCE = 1 << 16
 
 
+def checker_source() -> str:
+    """The SHA-256 of the source that the installed checker was built from."""
+    return subprocess.check_output([PROGRAM, "--source"], text=True).strip()
+
+
 class Checker:
     """A checker that is reading a certificate from the descriptor `input`, which never blocks."""
 
@@ -44,8 +49,7 @@ class Checker:
         """End the input, and return what it proved. Raises CertificateError if it was refused."""
         lines = self._lines()
         first = list(islice(lines, 1))  # so a second checker is started only if this one works
-        source = subprocess.check_output([PROGRAM, "--source"], text=True).strip()
-        return Verdict(start, chain(first, lines), source)
+        return Verdict(start, chain(first, lines), checker_source())
 
     def close(self) -> None:
         """It ends with its input, once it has recorded what it was sent, or else is killed."""

@@ -1,13 +1,14 @@
-"""Reads the checker's record. Only the checker adds to it."""
+"""Reads the checker's record, and writes one that holds what a checker is to assume."""
 
 import logging
 import struct
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from smallboard.errors import CheckpointError
+from smallboard.games.grid import Side
 from smallboard.games.position import Position
 from smallboard.proof.certificates.encoding import rules_of, set_bytes
 from smallboard.proof.graph import Node
@@ -15,6 +16,9 @@ from smallboard.proof.graph import Node
 RECORD_VERSION = 1
 
 _log = logging.getLogger(__name__)
+
+Assumption = tuple[Position, int, int]
+"""With bounds on its score."""
 
 
 class RecordedFact(NamedTuple):
@@ -29,9 +33,7 @@ def recorded(path: Path, position: Position) -> Iterator[RecordedFact]:
     """The facts in order. A crash can tear only the end, so any other damage is refused."""
     if not path.exists():
         return
-    size = set_bytes(position.size.area)
-    entry = struct.Struct(f"<{size}s{size}sBbI")
-    expected = b"smallboard facts" + bytes([RECORD_VERSION]) + rules_of(position)
+    entry, expected = _entry(position), _header(position)
     with path.open("rb") as file:
         if file.read(len(expected)) not in (b"", expected):
             raise CheckpointError(f"{path} is not the checker's record for these rules and size")
@@ -51,6 +53,35 @@ def recorded(path: Path, position: Position) -> Iterator[RecordedFact]:
                 yield RecordedFact((prover, opponent, passes), margin, margin)
             else:
                 yield RecordedFact((opponent, prover, passes), 1 - margin, -margin)
+
+
+def write_record(path: Path, start: Position, assumed: Iterable[Assumption]) -> None:
+    """A fact for each bound that says anything. The checker trusts it, so this uses no engine."""
+    (width, _), area, entry = start.size, start.size.area, _entry(start)
+    data = bytearray(_header(start))
+    running_sum = zlib.adler32(data)
+    for position, lower, upper in assumed:
+        for prover, margin in ((Side.BLACK, lower), (Side.WHITE, -upper)):
+            if margin > -area:
+                sets = (
+                    sum(1 << cell.row * width + cell.column for cell in position.stones(side))
+                    for side in (prover, prover.opponent)
+                )
+                state = (position.to_move is prover) + 2 * position.passes
+                stones = (each.to_bytes(set_bytes(area), "little") for each in sets)
+                fact = entry.pack(*stones, state, margin, 0)[:-4]
+                running_sum = zlib.adler32(fact, running_sum)
+                data += fact + running_sum.to_bytes(4, "little")
+    path.write_bytes(data)
+
+
+def _header(position: Position) -> bytes:
+    return b"smallboard facts" + bytes([RECORD_VERSION]) + rules_of(position)
+
+
+def _entry(position: Position) -> struct.Struct:
+    size = set_bytes(position.size.area)
+    return struct.Struct(f"<{size}s{size}sBbI")
 
 
 def _damage(path: Path, sound_facts: int, sound_bytes: int) -> CheckpointError:

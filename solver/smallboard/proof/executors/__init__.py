@@ -1,1 +1,1 @@
-"""Where jobs run: on this machine's threads, or on a Dask cluster."""
+"""Where jobs and tasks run: on this machine, or on a Dask cluster."""

@@ -4,6 +4,9 @@ from collections.abc import Iterable
 from concurrent.futures import Future
 from typing import Any, Protocol
 
+from smallboard.engine.search.alphabeta import Search
+from smallboard.games.position import Position
+from smallboard.proof.executors.tasks import TaskExecutor
 from smallboard.proof.job import Job, Report
 
 
@@ -40,3 +43,10 @@ class Executor(Protocol):
         """Pass on a page that the coordinator has put in its own transposition table."""
 
     def close(self) -> None: ...
+
+
+class Cluster(Protocol):
+    def executor(self, position: Position, search: Search) -> Executor:
+        """For the jobs of one session, whose coordinator has this search."""
+
+    def task_executor(self, kit: object) -> TaskExecutor: ...

@@ -13,7 +13,7 @@ import distributed
 
 from smallboard.engine.identity import engine_name
 from smallboard.errors import ClusterError, OptionError, quoted
-from smallboard.proof.executors.dask.messages import Order, Receipt
+from smallboard.proof.executors.dask.messages import Order, TaskOrder
 from smallboard.proof.executors.dask.tasks import Demand, submit
 from smallboard.proof.executors.dask.worker import serve
 
@@ -56,8 +56,8 @@ class Link:
         with suppress(ClusterError):
             self._spawn(self._withdraw(session))
 
-    def send(self, worker: str, order: Order) -> Future[Receipt | None]:
-        """The result is None if the worker died or was refused. Cancelling it stops the search."""
+    def send(self, worker: str, order: Order | TaskOrder) -> Future[Any]:
+        """The receipt, or None if the worker died or was refused. Cancelling it stops the work."""
         return self._spawn(self._send(worker, pickle.dumps(_SelfServing(pickle.dumps(order)))))
 
     def is_refused(self, worker: str) -> bool:
@@ -90,7 +90,7 @@ class Link:
             )
         return {w: threads for w, threads in present.items() if w not in self._refused}
 
-    async def _send(self, worker: str, call: bytes) -> Receipt | None:
+    async def _send(self, worker: str, call: bytes) -> Any:
         self.check()
         future = submit(self._client, worker, call)
         try:
@@ -102,9 +102,9 @@ class Link:
             delay = _SECONDS_TO_RELEASE if future.done() else 0
             asyncio.get_running_loop().call_later(delay, future.release)
 
-    async def _fetch(self, worker: str, future: Any) -> Receipt | None:
+    async def _fetch(self, worker: str, future: Any) -> Any:
         try:
-            receipt: Receipt = pickle.loads(await future)
+            receipt = pickle.loads(await future)
         except (distributed.KilledWorker, CancelledError):
             return None
         except (ImportError, FileNotFoundError) as error:

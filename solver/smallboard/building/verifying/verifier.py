@@ -17,11 +17,10 @@ _MOST_POSITIONS_IN_MINIMAX = 1000
 
 
 class Verifier:
-    def __init__(self, table: Table, solver: Solver) -> None:
+    def __init__(self, table: Table) -> None:
         self._table = table
         self._layout = layout_of(table)
         self._coverage = self._layout.coverage
-        self._solver = solver
         self._any_margin = Bounds(-self._coverage.size.area, self._coverage.size.area)
 
     def check_start(self) -> None:
@@ -59,23 +58,32 @@ class Verifier:
         if position.is_over:
             self._check_agrees(position, entry.bounds, _final(position), "the rules give")
             return True
+        side = position.to_move
+        claim, moves = for_side(side, entry.bounds), (*entry.best_moves, *entry.line[:1])
+        if self._moves_suffice(position, claim, moves):
+            return True
         margins = {move: self._margin_after(position, move) for move in position.moves()}
         proven = Bounds(*map(max, zip(*margins.values(), strict=True)))
-        side = position.to_move
         self._check_agrees(position, entry.bounds, for_side(side, proven), "its children give")
-        claim = for_side(side, entry.bounds)
-        chosen = [margins.get(move) for move in (*entry.best_moves, *entry.line[:1])]
+        chosen = [margins.get(move) for move in moves]
         if any(margin is None or margin.upper < claim.lower for margin in chosen):
             raise self._fault(position, "a move that it gives as best is not")
         sure = min([proven.lower, *(margin.lower for margin in chosen if margin)])
         return claim.lower <= sure and proven.upper <= claim.upper
 
-    def check_ending(self, position: Position, score: int) -> None:
-        found = self._solver.solve(position, line=False).score
+    def check_ending(self, position: Position, score: int, solver: Solver) -> None:
+        found = solver.solve(position, line=False).score
         if found != score:
             raise RuntimeError(f"in {position!r} the search gives {found} and minimax {score}")
         if bounds := self._table.lookup(position):
             self._check_agrees(position, bounds, Bounds(score, score), "minimax gives")
+
+    def _moves_suffice(self, position: Position, claim: Bounds, moves: tuple[Move, ...]) -> bool:
+        """No other move bears on an entry that gives only what its own move secures."""
+        if claim.upper < self._any_margin.upper or len(moves) != 1:
+            return False
+        played(self._layout.archive, position, moves[0])
+        return self._margin_after(position, moves[0]).lower >= claim.lower
 
     def _margin_after(self, position: Position, move: Move) -> Bounds:
         child = position.game.after(position, move)

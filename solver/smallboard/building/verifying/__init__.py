@@ -1,0 +1,1 @@
+"""Checks that a table is right, in parts that any core or cluster can take on."""
