@@ -31,7 +31,8 @@ DEFINITION = re.compile(
 )
 # Those of named tuples and notebooks are public. The rest are libraries', and say why where used.
 NOT_OURS = {
-    "_asdict", "_fields", "_replace", "_repr_svg_", "_srcfile", "_exit", "_expr", "_graph_to_futures",
+    "_asdict", "_fields", "_replace", "_repr_svg_", "_srcfile", "_exit", "_expr",
+    "_graph_to_futures",
 }  # fmt: skip
 
 

@@ -62,7 +62,12 @@ def main(
             run.sample(number, workers)
             run.learn(number)
     verdict = run.judge(last, weights)
-    click.echo(f"The {verdict.measure} is {verdict.figure:.3f}.")
+    if verdict.figure is None:
+        raise click.ClickException(
+            f"only {verdict.trials} of the gate's trials finished, which is too few for a verdict, "
+            "and the old networks stay: a larger --scale, up to 1, gives the trials more work"
+        )
+    click.echo(f"The {verdict.measure} is {verdict.figure:.3f}, over {verdict.trials} trials.")
     if not verdict.passes:
         raise click.ClickException("the new networks fail the gate, and the old ones stay")
     if install:

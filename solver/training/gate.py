@@ -4,52 +4,87 @@ It counts work and points, not seconds, so its verdict is the same on every mach
 """
 
 import random
+from itertools import islice
 from pathlib import Path
 from statistics import fmean, geometric_mean
 from typing import NamedTuple
 
-from lines import adds_a_stone, random_opening
+from lines import adds_a_stone, line_of_a_proof, random_opening
 from plans import Plan
 from smallboard import Position, engine
 from smallboard.engine.search.alphabeta import Search
 from smallboard.engine.search.transposition import TranspositionTable
 from smallboard.errors import ContradictionError
 from smallboard.proof.graph import Node
-from smallboard.solving.quick.search import QuickSearch
-from smallboard.solving.request import WHOLE_WINDOW
 
 EFFORT_PER_MOVE = 300
+FEWEST_TRIALS = 10
+"""A verdict needs this many finished trials, and half of those that were asked for."""
+ATTEMPTS_PER_TRIAL = 3
+LEAST_WORK = 200
+"""A cheaper test tells nothing of the networks."""
+HEADROOM = 8
+"""A trial is chosen once it takes this fraction of the budget, so most finish for both sides."""
 
 
 class Verdict(NamedTuple):
     measure: str
-    figure: float
+    trials: int
+    """Those that finished."""
+    figure: float | None
+    """None if too few did."""
     passes: bool
 
 
 def judge(plan: Plan, new: Path, old: Path, trials: int, budget: int) -> Verdict:
-    """Networks for proofs must solve with less work, and networks for play must win a match."""
-    starts = [(plan.held_out[trial % len(plan.held_out)], trial) for trial in range(trials)]
+    """Networks for proofs must take less work, and networks for play must win a match."""
+    boards, fewest = plan.held_out, max(FEWEST_TRIALS, trials // 2)
+    starts = [(boards[seed % len(boards)], seed) for seed in range(ATTEMPTS_PER_TRIAL * trials)]
     if plan.is_for_proofs:
-        ratio = geometric_mean(_work_ratio(*start, new, old, budget) for start in starts)
-        return Verdict("work of the new networks over that of the old", ratio, ratio < 1)
-    share = fmean(_points(*start, new, old) for start in starts)
-    return Verdict("share of the points against the old networks", share, share > 0.5)
+        # Each set leads the way down half of the lines, so neither chooses its own ground.
+        attempts = (
+            _work_ratio(start, seed, (new, old)[seed // len(boards) % 2], new, old, budget)
+            for start, seed in starts
+        )
+        ratios = list(islice(filter(None, attempts), trials))
+        ratio = geometric_mean(ratios) if len(ratios) >= fewest else None
+        measure = "work of the new networks over that of the old"
+        return Verdict(measure, len(ratios), ratio, ratio is not None and ratio < 1)
+    shares = [_points(*start, new, old) for start in starts[:trials]]
+    share = fmean(shares) if trials >= fewest else None
+    measure = "share of the points against the old networks"
+    return Verdict(measure, trials, share, share is not None and share > 0.5)
 
 
 def _search(start: Position, weights: Path) -> Search:
     return Search(engine.game_for(start, weights), TranspositionTable(1 << 26))
 
 
-def _work_ratio(start: Position, seed: int, new: Path, old: Path, budget: int) -> float:
-    """A position that takes more than `budget` counts as taking that much."""
-    node = random_opening(_search(start, old), start.size.area // 7, random.Random(seed))
-    searches = [_search(start, weights) for weights in (new, old)]
-    results = [QuickSearch(search).solve(node, *WHOLE_WINDOW, 0, budget) for search in searches]
-    if len({result[0] for result in results if result is not None}) > 1:
-        raise ContradictionError(f"the score of {node} on {start.size} depends on the networks")
-    new_work, old_work = (min(search.work, budget) for search in searches)
-    return new_work / old_work
+def _work_ratio(
+    start: Position, seed: int, guide: Path, new: Path, old: Path, budget: int
+) -> float | None:
+    """On the highest test of a proof's line that the budget affords, however large the board.
+
+    It climbs from the end of the line. A side that outruns the budget counts as taking that much,
+    but a test that neither finishes is no trial. None if the line has no other.
+    """
+    ratio = None
+    for turn in reversed(line_of_a_proof(_search(start, guide), random.Random(seed))):
+        searches = [_search(start, weights) for weights in (new, old)]
+        bounds = [search.test(turn.node, turn.target, budget) for search in searches]
+        results = {bound >= turn.target for bound in bounds if bound is not None}
+        if len(results) > 1:
+            raise ContradictionError(
+                f"a test of {turn.node} on {start.size} depends on the networks"
+            )
+        if not results:
+            break
+        new_work, old_work = works = [min(search.work, budget) for search in searches]
+        if max(works) >= LEAST_WORK:
+            ratio = new_work / old_work
+        if max(works) * HEADROOM >= budget:
+            break
+    return ratio
 
 
 def _points(start: Position, seed: int, new: Path, old: Path) -> float:

@@ -110,7 +110,7 @@ class Run:
         _write_json(here / "validation.json", reports)
 
     def judge(self, number: int, installed: Path) -> gate.Verdict:
-        trials = math.ceil(GATE_TRIALS * min(self.scale, 1))
+        trials = max(math.ceil(GATE_TRIALS * min(self.scale, 1)), gate.FEWEST_TRIALS)
         budget = math.ceil(GATE_BUDGET * min(self.scale, 1))
         verdict = gate.judge(self.plan, self.round(number) / "weights", installed, trials, budget)
         _write_json(self.folder / "gate.json", verdict._asdict())

@@ -46,7 +46,9 @@ PLANS = {
         + _starts(Wong(drops=4), "6x6 7x6")
         + _starts(Wong(drops=5), "9x4")
         + _starts(Wong(drops=7), "5x5"),
-        held_out=_starts(Wong(), "7x5 8x5") + _starts(Wong(drops=6), "6x5"),
+        held_out=_starts(Wong(), "7x5 8x5")
+        + _starts(Wong(drops=6), "6x5")
+        + _starts(Wong(drops=5), "7x7"),
         lines=(400, 800, 1200, 1600, 2400, 3200, 4000, 5000, 6000),
         is_for_proofs=True,
     ),
@@ -75,7 +77,9 @@ PLANS = {
         _starts(Ganymede(), "5x5 6x6 6x6 6x6 6x6 6x6 7x4 7x5 7x5 7x5 7x5 7x6 7x6 7x7")
         + _starts(Ganymede("if-able"), "5x5")
         + _starts(Ganymede("optional"), "6x6"),
-        held_out=_starts(Ganymede(), "6x5 8x4") + _starts(Ganymede("optional"), "7x5"),
+        held_out=_starts(Ganymede(), "6x5 8x4")
+        + _starts(Ganymede("optional"), "7x5")
+        + _starts(Ganymede("if-able"), "7x7"),
         lines=(600, 1200, 2400, 3600, 5000, 7000, 9000, 11000),
         is_for_proofs=True,
     ),
