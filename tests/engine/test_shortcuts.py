@@ -6,11 +6,12 @@ import random
 from dataclasses import replace
 
 import pytest
-from smallboard.engine.wong.gifts import last_gift
 
 from smallboard import Ganymede, Side, Table, Wong, engine
+from smallboard.engine.ganymede.pools import last_pool
 from smallboard.engine.search.alphabeta import Search
 from smallboard.engine.search.transposition import TranspositionTable
+from smallboard.engine.wong.gifts import last_gift
 from smallboard.games.grid import cells, symmetries
 from support import SLIDES, children, descendants, margin, minimax, random_game
 
@@ -164,6 +165,35 @@ def test_ganymede_replies_and_outposts_against_the_complete_table(slide):
         for target in (true - 1, true + 2, true, true + 1):
             bound = search.test(search.game.node(position), target, NO_LIMIT)
             assert target <= bound <= true or true <= bound < target, (position, target)
+
+
+def members_of(position, loser, pool, rng):
+    """Some of the positions that differ only in where the loser's disks are within the pool."""
+    disks = position.stones(loser)
+    for _ in range(8):
+        inside = rng.sample(sorted(pool), len(disks & pool))
+        yield replace(position, **{loser: disks - pool | set(inside)})
+
+
+def test_ganymede_pools():
+    """A bound holds in every member of its family. Retrograde analysis made the table."""
+    start, rng = Ganymede().position("5x4"), random.Random(7)
+    (table,) = (t for t in Table.installed() if t.info.name == "ganymede-5x4-required.npz")
+    search, checked = new_search(start, 1 << 22), {False: 0, True: 0}
+    for position in (each for _ in range(150) for each in random_game(start, rng)[4:]):
+        true = position.to_move.sign * table.lookup(position).score
+        for target in (true + 1, true, true - 1, true + 2):
+            bound = search.test(search.game.node(position), target, NO_LIMIT)
+            reached = bound >= target
+            bits = last_pool(search, reached)
+            pool = {cell for n, cell in enumerate(cells(start.size)) if bits >> n & 1}
+            loser = position.to_move.opponent if reached else position.to_move
+            for member in set(members_of(position, loser, pool, rng)) - {position}:
+                if found := table.lookup(member):
+                    value = position.to_move.sign * found.score
+                    assert value >= bound if reached else value <= bound, (position, member, target)
+                    checked[reached] += value == bound
+    assert min(checked.values()) > 100, "the bounds must often be tight, or an error would hide"
 
 
 def test_no_kept_reply_answers_the_pass_that_ends_the_game():

@@ -47,7 +47,11 @@ FAULTS: dict[str, Change] = {
         "else -frame.upper\n",
         "else 1 - frame.upper\n",
     ),
-    "the gift table forgets who moves": ("wong/gift_table.pyx", "(moves | has_two", "(has_two"),
+    "the table of families forgets who moves": (
+        "core/family_table.pyx",
+        "(moves | has_two",
+        "(has_two",
+    ),
     "the enemy's room is one too small": (
         "ganymede/guarantee.pyx",
         "-= stays_open and not outposts",
@@ -78,6 +82,27 @@ FAULTS: dict[str, Change] = {
         "ganymede/rules.pyx",
         "if unhindered and not frame.node.passes:",
         "if unhindered:",
+    ),
+    "a pool is not tried on the other members' moves": (
+        "ganymede/rules.pyx",
+        "_list_kindred_moves(self, frame, self.replies_to(frame, target))",
+        "pass",
+    ),
+    "a pool lies in the way of the winning move": ("ganymede/pools.pxd", " & ~needed,", ","),
+    "a pool lies in the way of a reply": (
+        "ganymede/rules.pyx",
+        "hope &= ~self.reply_list.needed[0][lowest(used)]",
+        "pass",
+    ),
+    "a pool can raise the loser's score": (
+        "ganymede/pools.pyx",
+        "largest_group(grid, prover) - margin",
+        "largest_group(grid, prover) - margin + 1",
+    ),
+    "a family forgets its fixed disks": (
+        "ganymede/pools.pyx",
+        "image(loser & ~pool, key.turn)",
+        "image(0, key.turn)",
     ),
     "a stored bound is one too high": (
         "search/alphabeta.pyx",
@@ -132,7 +157,8 @@ TECHNIQUES: dict[str, Change] = {
     "near misses": ("wong/gifts.pyx", "+= NEAR_MISS_BONUS", "+= 0"),
     "gifts": ("wong/rules.pyx", "|= notes_of(child).gift[False]", "|= 0"),
     "outposts": ("ganymede/guarantee.pyx", "= stays_open and 0 <", "= False and 0 <"),
-    "kept replies": ("ganymede/rules.pyx", "if self.reply_list else 0", "if False else 0"),
+    "pools": ("ganymede/rules.pyx", "self.has_pools = self", "self.has_pools = False and self"),
+    "kept replies": ("ganymede/rules.pyx", "(frame, self.replies_to(frame, target))", "(frame, 0)"),
     "symmetric keys": ("core/game.pyx", "self.symmetry.fold(&mover, &other)", "pass"),
     "the history heuristic": ("ordering/history.pyx", "if work < LEAST_HISTORY_WORK:", "if True:"),
     "looking up replies": ("ordering/picker.pyx", "+= _saving(", "+= 0 and _saving("),

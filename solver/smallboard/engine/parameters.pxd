@@ -79,5 +79,8 @@ cdef enum:
 cdef enum:
     CACHE_SHARE = 64  # a thread's caches may take this fraction of the tables' memory
     VALUATIONS_PER_WORK = 2  # of Wong's regions
-    MOST_FILL_STEPS = 40  # in the search for a guarantee; giving up only weakens it
+    MOST_FILL_STEPS = 80  # in the search for a guarantee; giving up only weakens it
     MOST_OUTPOSTS = 3  # that a guarantee watches
+    # Widening a result to its family may take this many times the node's own work, and this more.
+    WIDENING_FACTOR = 2
+    WIDENING_WORK = 30

@@ -28,6 +28,7 @@ cdef struct Fact:
     u128 prover, opponent
     int passes, margin
     bint prover_moves
+    u128 pool
 
 # The solver's side of one of the checker's slots.
 cdef struct Slot:

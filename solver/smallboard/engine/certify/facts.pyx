@@ -14,8 +14,8 @@ from libc.string cimport memcmp, memcpy
 
 from smallboard.engine.atomics cimport fetch_soon, load, save
 from smallboard.engine.bits cimport __builtin_clzll, mixed
+from smallboard.engine.core.family_table cimport FamilyTable
 from smallboard.engine.core.game cimport Game
-from smallboard.engine.core.store cimport FamilyTable
 from smallboard.engine.search.transposition cimport ask_for_huge_pages
 
 import mmap
@@ -29,8 +29,8 @@ cdef enum:
     MOST_BUCKETS = 1 << 27  # slots are numbered in 32 bits
     ENTRIES_PER_BUCKET = 4  # with more on average, the index grows if it may
     WORK_MASK = 63
-    INDEX_SHARE = 4  # in a game with families, the index has one part in this many of the memory
     LONGEST_STEP = 64  # bytes, less its items
+    HAS_POOL = 8  # in a fact's state
 
 
 @cython.final
@@ -58,10 +58,10 @@ cdef class FactTable(SharedTable):
         for slot in range(resumed):
             self.slots[slot].holds = 1
 
-        cdef size_t slot_bytes = sizeof(Slot) + 2 * self.set_bytes + 3
-        cdef size_t index_memory = memory // (INDEX_SHARE if game.family_table else 1)
+        cdef size_t slot_bytes = sizeof(Slot) + 3 * self.set_bytes + 3
+        cdef size_t index_memory = memory // game.index_share
         self.memory = memory
-        self.families = (game.family_table or FamilyTable)(memory - index_memory)
+        self.families = FamilyTable(memory - index_memory)
         self.families.release, self.families.holder = _release, <void*>self
         self.families.slot_bytes = slot_bytes
 
@@ -99,6 +99,10 @@ cdef class FactTable(SharedTable):
         memcpy(step + 5, &fact.prover, sizeof(u128))
         memcpy(step + 5 + self.set_bytes, &fact.opponent, sizeof(u128))
         end[0], end[1] = fact.prover_moves + 2 * fact.passes, <uint8_t>fact.margin
+        if fact.pool:
+            end[0] += HAS_POOL
+            memcpy(end + 2, &fact.pool, sizeof(u128))
+            end += self.set_bytes
         memcpy(end + 2, &count, 2)
         self.stream.put(step, end + 4 - step)
         self.stream.put(items, 4 * size)

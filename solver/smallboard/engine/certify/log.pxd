@@ -20,7 +20,6 @@ cdef class ProofLog(ResultStore):
     # These pass on a hold, and need no lock.
     cdef void push(self, uint32_t slot) noexcept nogil
     cdef uint32_t pop(self) noexcept nogil
-    cdef void clear(self) noexcept nogil
 
 
 cdef inline int deciding_bound(const Frame* frame, int target) noexcept nogil:

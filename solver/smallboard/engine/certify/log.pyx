@@ -1,8 +1,8 @@
 """The proof log: it writes one thread's search down as the steps of a certificate.
 
 Each node that is decided leaves a fact on a stack, for its parent to cite. That fact is about the
-node with whatever cells the proof concedes given to the loser. docs/formats/certificates.md has the
-steps, and core/store.pyx says when each method is called.
+node's whole family. docs/formats/certificates.md has the steps, and core/store.pyx says when each
+method is called.
 """
 
 cimport cython
@@ -82,7 +82,7 @@ cdef class ProofLog(ResultStore):
         _derive_bound(self, &fact)
 
     cdef void explain_dropped_moves(self) noexcept nogil:
-        cdef Fact fact = Fact(0, 0, 0, 0, False)
+        cdef Fact fact = Fact(0, 0, 0, 0, False, 0)
         while self.game.next_reply(&fact.prover, &fact.margin):
             _derive_bound(self, &fact)
 
@@ -101,6 +101,14 @@ cdef class ProofLog(ResultStore):
         self.unlock()
         return slot
 
+    cdef int mark(self) noexcept nogil:
+        return self.height
+
+    cdef void take_back(self, int mark) noexcept nogil:
+        self.lock()
+        _drop_to(self, mark)
+        self.unlock()
+
     cdef void lock(self) noexcept nogil:
         """It is held for less time than a sleep would take."""
         for _ in range(TRIES_BEFORE_SLEEP):
@@ -116,7 +124,7 @@ cdef class ProofLog(ResultStore):
         pthread_mutex_unlock(&self.facts.mutex)
 
     cdef int check(self) except -1:
-        self.clear()
+        self.take_back(0)
         self.facts.stream.check()
         return self.table.check()
 
@@ -148,21 +156,17 @@ cdef class ProofLog(ResultStore):
         self.height -= 1
         return self.cited[self.height]
 
-    cdef void clear(self) noexcept nogil:
-        self.lock()
-        _drop_to(self, 0)
-        self.unlock()
-
 
 cdef inline Fact _fact(const Node* node, int target, int bound) noexcept nogil:
     if bound >= target:
-        return Fact(node.mover, node.other, node.passes, bound, True)
-    return Fact(node.other, node.mover, node.passes, -bound, False)
+        return Fact(node.mover, node.other, node.passes, bound, True, 0)
+    return Fact(node.other, node.mover, node.passes, -bound, False, 0)
 
 
 cdef inline Fact _widest_fact(ProofLog self, const Frame* frame, int target) noexcept nogil:
     cdef Fact fact = _fact(&frame.node, target, deciding_bound(frame, target))
-    fact.opponent |= self.game.conceded(frame, fact.prover_moves)
+    fact.opponent |= self.game.gift_of(frame, fact.prover_moves)
+    fact.pool = self.game.pool_of(frame, fact.prover_moves)
     return fact
 
 

@@ -62,7 +62,7 @@ cdef class CertifiedSearch(Search):
             self.log.facts.pins[name] = margin, self.log.pop()
             if old is not None:
                 self.log.push(old[1])
-        self.log.clear()
+        self.log.take_back(0)
         return 0
 
     cdef int give_out_bounds(self, Frame* frame, int target) except -1:

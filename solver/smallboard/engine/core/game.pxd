@@ -20,7 +20,7 @@ cdef class Game:
     cdef bint wide
     cdef int path  # which kernels to run
     cdef int max_moves
-    cdef type family_table  # its kind of FamilyTable, or None
+    cdef int index_share  # in a certified search, keys get one part in this many of the memory
     cdef Batch batch
     cdef Networks networks, opening_networks
     # Of the moves last rated for a target: the cost of the easiest, and the odds of the likeliest.
@@ -44,13 +44,17 @@ cdef class Game:
     cdef void play(self, const Node* node, uint32_t code, Node* child) noexcept nogil
     cdef int spell(self, const Node* node, uint32_t code, uint32_t* spellings) noexcept nogil
     cdef void learn(self, Frame* frame, const Frame* child, uint32_t code, bint won) noexcept nogil
+    cdef void loosen(self, Frame* frame, int target) noexcept nogil
+    cdef bint list_kindred_moves(self, Frame* frame, int target, int* best) noexcept nogil
+    cdef bint widen(self, Frame* frame) noexcept nogil
     cdef void rank_more(self, Frame* frame, int target, int width) noexcept nogil
     cdef int rank_of_pass(self, const Node* node, int target, int rating) noexcept nogil
     # And these, which tell a certificate what the shortcuts rest on.
     cdef int prepare_to_certify(self) except -1
     cdef int write_plan(self, uint32_t* items) noexcept nogil
     cdef bint next_reply(self, u128* stones, int* margin) noexcept nogil
-    cdef u128 conceded(self, const Frame* frame, bint reached) noexcept nogil
+    cdef u128 gift_of(self, const Frame* frame, bint reached) noexcept nogil
+    cdef u128 pool_of(self, const Frame* frame, bint reached) noexcept nogil
 
     cdef void rank_again(self, Frame* frame, int target, int width) noexcept nogil
     cdef void rate(self, Frame* frame, int first, int size, int target, bint closely) noexcept nogil

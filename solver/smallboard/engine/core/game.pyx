@@ -48,6 +48,7 @@ cdef class Game:
         if self.wide:
             self.path = TARGET_WIDE if self.path == TARGET_PORTABLE else TARGET_WIDE_AVX2
         self.max_moves = size.area
+        self.index_share = 1
         self.symmetry = Symmetry(size)
         scale = "small" if size.area <= MOST_CELLS_OF_A_SMALL_BOARD else "large"
         self.network_names = [f"{phase}-{scale}" for phase in phases]
@@ -126,7 +127,7 @@ cdef class Game:
         """Its caches may grow to this size, or to the most that it has ever been allowed."""
 
     cdef Families families_in(self, ResultStore store):
-        """One search's use of the store's table of families, which is a `family_table`."""
+        """One search's use of the store's table of families."""
         return Families()
 
     cdef int list_open_moves(self, Frame* frame, int target) noexcept nogil:
@@ -146,6 +147,20 @@ cdef class Game:
 
     cdef void learn(self, Frame* frame, const Frame* child, uint32_t code, bint won) noexcept nogil:
         """Hear whether a move reached the target. If not, drop moves proven to be no better."""
+
+    cdef void loosen(self, Frame* frame, int target) noexcept nogil:
+        """Its bounds have decided a node. Weaken them, if that gives the node a larger family."""
+
+    cdef bint list_kindred_moves(self, Frame* frame, int target, int* best) noexcept nogil:
+        """Every move has failed. List those that the rest of a family has, if one is worth trying.
+
+        As in `list_open_moves`, `best` is raised to a bound on those that are left out.
+        """
+        return False
+
+    cdef bint widen(self, Frame* frame) noexcept nogil:
+        """Those moves have failed too. Give the node its family, if their refutations allow one."""
+        return False
 
     cdef void rank_more(self, Frame* frame, int target, int width) noexcept nogil:
         """Let the small network rate this many of the best ranked moves, if it has not seen all."""
@@ -168,8 +183,12 @@ cdef class Game:
         """
         return False
 
-    cdef u128 conceded(self, const Frame* frame, bint reached) noexcept nogil:
+    cdef u128 gift_of(self, const Frame* frame, bint reached) noexcept nogil:
         """The further cells that the loser of a decided node could have, with its bound true."""
+        return 0
+
+    cdef u128 pool_of(self, const Frame* frame, bint reached) noexcept nogil:
+        """The cells within which that loser's stones could lie anywhere."""
         return 0
 
     cdef void rank_again(self, Frame* frame, int target, int width) noexcept nogil:

@@ -1,20 +1,8 @@
 from libc.stdint cimport uint32_t
 
 from smallboard.engine.bits cimport u64
+from smallboard.engine.core.family_table cimport FamilyTable
 from smallboard.engine.core.frame cimport Bounds, Frame, Key, Node
-
-
-ctypedef void (*Release)(void* holder, uint32_t slot) noexcept nogil
-
-
-cdef class FamilyTable:
-    cdef u64 memory
-    # For a certificate: who hears of each slot that the table lets go, and what one costs them.
-    cdef Release release
-    cdef void* holder
-    cdef int slot_bytes
-
-    cdef u64 bytes_in_use(self) noexcept nogil
 
 
 cdef class SharedTable:
@@ -41,6 +29,8 @@ cdef class ResultStore:
     cdef void explain_bound(self, const Frame* frame, int target) noexcept nogil
     cdef void explain_dropped_moves(self) noexcept nogil
     cdef uint32_t conclude(self, const Frame* frame, int target, u64 work) noexcept nogil
+    cdef int mark(self) noexcept nogil
+    cdef void take_back(self, int mark) noexcept nogil
     cdef void lock(self) noexcept nogil
     cdef void cite(self, uint32_t slot) noexcept nogil
     cdef void unlock(self) noexcept nogil
@@ -51,6 +41,8 @@ cdef class ResultStore:
 cdef class Families:
     cdef bint recall(self, Frame* frame, int target) noexcept nogil
     cdef int drop_known_moves(self, Frame* frame, int target) noexcept nogil
+    cdef int find_winning_move(self, Frame* frame, int target, int width) noexcept nogil
+    cdef void hear_of_dropped_move(self, Frame* frame, uint32_t code) noexcept nogil
     cdef bint holds_replies(self, const Node* node) noexcept nogil
     cdef void favour_known_moves(self, Frame* frame, int target) noexcept nogil
     cdef bint put(self, const Frame* frame, bint reached, uint32_t slot, u64 work) noexcept nogil

@@ -14,16 +14,6 @@ from smallboard.engine.core.frame cimport INFINITE_MARGIN
 from smallboard.errors import ContradictionError
 
 
-cdef class FamilyTable:
-    """It keeps within `memory`, which its `SharedTable` may lower. This base stays empty."""
-
-    def __cinit__(self, u64 memory):
-        self.memory = memory
-
-    cdef u64 bytes_in_use(self) noexcept nogil:
-        return 0
-
-
 cdef class SharedTable:
     """`memory` covers its table of families too."""
 
@@ -65,6 +55,12 @@ cdef class ResultStore:
         """The node's moves have decided it. The caller gets a hold on its slot, for a table."""
         return 0
 
+    cdef int mark(self) noexcept nogil:
+        return 0
+
+    cdef void take_back(self, int mark) noexcept nogil:
+        """The open node rests on nothing that was proven or cited since `mark`."""
+
     cdef void lock(self) noexcept nogil:
         """Keep the slots of the table of families as they are, until `unlock`."""
 
@@ -89,6 +85,13 @@ cdef class Families:
     cdef int drop_known_moves(self, Frame* frame, int target) noexcept nogil:
         """Drop the listed moves that families decide, and give the best of their bounds."""
         return -INFINITE_MARGIN
+
+    cdef int find_winning_move(self, Frame* frame, int target, int width) noexcept nogil:
+        """The bound of one of the first `width` moves, if a family shows it to reach `target`."""
+        return -INFINITE_MARGIN
+
+    cdef void hear_of_dropped_move(self, Frame* frame, uint32_t code) noexcept nogil:
+        """A move is refuted by a bound that was stored under its key, and so has no family."""
 
     cdef bint holds_replies(self, const Node* node) noexcept nogil:
         """Whether the mover's successes two moves on are kept here, and not under keys."""

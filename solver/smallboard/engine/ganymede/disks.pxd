@@ -5,10 +5,12 @@ from smallboard.engine.bits cimport (
     Word,
     __builtin_clzll,
     count,
+    east,
     only_lowest,
     plus_around,
     u64,
     u128,
+    west,
 )
 from smallboard.engine.core.frame cimport MAX_CELLS
 
@@ -23,7 +25,7 @@ cdef inline Word room_left_by(const Grid* grid, Word disks) noexcept nogil:
     return <Word>grid.board & ~plus_around(grid, disks)
 
 
-cdef inline Word _lowest_group(const Grid* grid, Word cells) noexcept nogil:
+cdef inline Word lowest_group(const Grid* grid, Word cells) noexcept nogil:
     cdef Word group = only_lowest(cells), before = 0
     while group != before:
         before = plus_around(grid, group) & cells
@@ -32,13 +34,39 @@ cdef inline Word _lowest_group(const Grid* grid, Word cells) noexcept nogil:
 
 
 cdef inline int largest_group(const Grid* grid, Word cells) noexcept nogil:
-    return count(cells_of_largest_group(grid, cells))
+    cdef int most = cells != 0
+    cdef Word group
+    cells = _joined(grid, cells)
+    while count(cells) > most:
+        group = lowest_group(grid, cells)
+        most, cells = max(most, count(group)), cells ^ group
+    return most
+
+
+cdef inline void largest_groups(const Grid* grid, Word a, Word b, int* most) noexcept nogil:
+    """Of two sets that do not touch, so that one flood serves both."""
+    cdef Word group, before, cells = _joined(grid, a | b)
+    most[0], most[1] = a != 0, b != 0
+    while (count(cells & a) > most[0]) | (count(cells & b) > most[1]):
+        group, before = only_lowest(cells & a) | only_lowest(cells & b), 0
+        while group != before:
+            before = plus_around(grid, plus_around(grid, group) & cells) & cells
+            group = plus_around(grid, before) & cells
+        most[0], most[1] = max(most[0], count(group & a)), max(most[1], count(group & b))
+        cells ^= group
+
+
+cdef inline Word _joined(const Grid* grid, Word cells) noexcept nogil:
+    """The cells that have a neighbour among them. Late in a game many have none."""
+    return cells & (
+        east(grid, cells) | west(grid, cells) | cells << grid.width | cells >> grid.width
+    )
 
 
 cdef inline Word cells_of_largest_group(const Grid* grid, Word cells) noexcept nogil:
     cdef Word largest = 0, group
     while count(cells) > count(largest):
-        group = _lowest_group(grid, cells)
+        group = lowest_group(grid, cells)
         largest = group if count(group) > count(largest) else largest
         cells ^= group
     return largest

@@ -1,7 +1,8 @@
 /* The features of Ganymede positions. `own` has just moved; the setting is the slide rule. */
 
 #define room_left_by NAMED(room_left_by)
-#define largest NAMED(largest)
+#define larger NAMED(larger)
+#define largest_of_both NAMED(largest_of_both)
 #define seen_from NAMED(seen_from)
 #define covered_once NAMED(covered_once)
 #define thrice_beside NAMED(thrice_beside)
@@ -9,19 +10,28 @@
 
 HELPER Bits room_left_by(const Grid *g, Bits b) { return ~plus_around(g, b) & splat(g->board); }
 
-HELPER Counts largest(const Grid *g, Bits cells) {
-    Counts most = {0};
-    while (any((Bits)greater(count(cells), most))) {
-        Bits group = only_lowest(cells), before;
+HELPER Bits lone(const Grid *g, Bits b) {
+    return b & ~(east(g, b) | west(g, b) | north(g, b) | south(g, b));
+}
+
+HELPER Counts larger(Counts a, Counts b) { return a + ((b - a) & greater(b, a)); }
+
+/* The largest groups of two sets. They are flooded side by side, as a flood mostly waits on itself. */
+HELPER void largest_of_both(const Grid *g, Bits a, Bits b, Counts *most_a, Counts *most_b) {
+    const Counts none = {0};
+    *most_a = -greater(count(a), none), *most_b = -greater(count(b), none);
+    a ^= lone(g, a), b ^= lone(g, b);
+    while (any((Bits)(greater(count(a), *most_a) | greater(count(b), *most_b)))) {
+        Bits in_a = plus_around(g, only_lowest(a)) & a, before_a;
+        Bits in_b = plus_around(g, only_lowest(b)) & b, before_b;
         do {
-            before = plus_around(g, group) & cells;
-            group = plus_around(g, before) & cells;
-        } while (any(group ^ before));
-        Counts size = count(group);
-        most += (size - most) & greater(size, most);
-        cells ^= group;
+            before_a = plus_around(g, plus_around(g, in_a) & a) & a;
+            before_b = plus_around(g, plus_around(g, in_b) & b) & b;
+            in_a = plus_around(g, before_a) & a, in_b = plus_around(g, before_b) & b;
+        } while (any((in_a ^ before_a) | (in_b ^ before_b)));
+        *most_a = larger(*most_a, count(in_a)), *most_b = larger(*most_b, count(in_b));
+        a ^= in_a, b ^= in_b;
     }
-    return most;
 }
 
 /* The empty cells within three steps of a disk along a queen's line. */
@@ -49,18 +59,16 @@ HELPER Bits thrice_beside(const Grid *g, Bits b) {
     return (e & w & (n | s)) | (n & s & (e | w));
 }
 
-HELPER Bits lone(const Grid *g, Bits b) {
-    return b & ~(east(g, b) | west(g, b) | north(g, b) | south(g, b));
-}
-
 /* A first look, at the features that do not depend on the other side's disks. */
 KERNEL void NAMED(survey)(const Grid *g, Batch *batch) {
     for (int i = 0; i < batch->size; i += LANES) {
         const Bits own = load_own(batch, i);
         const Bits other_room = room_left_by(g, own), own_safe = room_left_by(g, other_room);
-        store(batch, i, 0, largest(g, other_room));
+        Counts other_room_group, own_safe_group;
+        largest_of_both(g, other_room, own_safe, &other_room_group, &own_safe_group);
+        store(batch, i, 0, other_room_group);
         store(batch, i, 1, count(other_room));
-        store(batch, i, 2, largest(g, own_safe));
+        store(batch, i, 2, own_safe_group);
         store(batch, i, 3, count(own_safe));
         store(batch, i, 4, count(covered_once(g, own)));
     }
@@ -71,7 +79,8 @@ KERNEL void NAMED(measure)(const Grid *g, Batch *batch) {
     const Bits other = splat(batch->other);
     const Bits own_room = room_left_by(g, other), other_safe = room_left_by(g, own_room);
     const Bits other_near = square_around(g, other), other_once = covered_once(g, other);
-    const Counts own_room_group = largest(g, own_room), other_safe_group = largest(g, other_safe);
+    Counts own_room_group, other_safe_group, ours, theirs;
+    largest_of_both(g, own_room, other_safe, &own_room_group, &other_safe_group);
     for (int i = 0; i < batch->size; i += LANES) {
         const Bits own = load_own(batch, i), empty = splat(g->board) & ~(own | other);
         const Bits other_room = room_left_by(g, own), contested = own_room & other_room;
@@ -100,10 +109,13 @@ KERNEL void NAMED(measure)(const Grid *g, Batch *batch) {
         store(batch, i, f++, count(other_bites));
         store(batch, i, f++, count(plus_around(g, contested) & other_room & ~contested));
         store(batch, i, f++, count(plus_around(g, contested) & own_room & ~contested));
-        store(batch, i, f++, largest(g, own_likely));
-        store(batch, i, f++, largest(g, other_likely));
-        store(batch, i, f++, largest(g, own_room & ~plus_around(g, contested & other_near)));
-        store(batch, i, f++, largest(g, other_room & ~plus_around(g, contested & own_near)));
+        largest_of_both(g, own_likely, other_likely, &ours, &theirs);
+        store(batch, i, f++, ours);
+        store(batch, i, f++, theirs);
+        largest_of_both(g, own_room & ~plus_around(g, contested & other_near),
+                        other_room & ~plus_around(g, contested & own_near), &ours, &theirs);
+        store(batch, i, f++, ours);
+        store(batch, i, f++, theirs);
         store(batch, i, f++, count(own & ~plus_around(g, own_once)));
         store(batch, i, f++, count(other & ~plus_around(g, other_once)));
         store(batch, i, f++, count(own_once) - count(other_once));
@@ -116,7 +128,8 @@ KERNEL void NAMED(measure)(const Grid *g, Batch *batch) {
 }
 
 #undef room_left_by
-#undef largest
+#undef larger
+#undef largest_of_both
 #undef seen_from
 #undef covered_once
 #undef thrice_beside

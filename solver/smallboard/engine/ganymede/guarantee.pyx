@@ -11,11 +11,12 @@ from libc.stdlib cimport calloc, free, realloc
 from libc.string cimport memset
 
 from smallboard.engine.bits cimport Word, count, hashed, lowest, only_lowest, u64, without_lowest
-from smallboard.engine.core.frame cimport MAX_CELLS, move_code
+from smallboard.engine.core.frame cimport INFINITE_MARGIN, MAX_CELLS, move_code
 from smallboard.engine.core.game cimport LONGEST_PLAN, Game
 from smallboard.engine.ganymede.disks cimport (
     cells_of_largest_group,
     largest_group,
+    largest_groups,
     room_left_by,
     seen_from,
 )
@@ -114,10 +115,16 @@ cdef const Fill* _fill(Guarantee self, Word own, int target) noexcept nogil:
     return cached
 
 
+cdef inline int _hope_of(Guarantee self, Word own) noexcept nogil:
+    return _fill(self, own, -INFINITE_MARGIN).hope
+
+
 cdef inline Fill _first_look(Guarantee self, Word own) noexcept nogil:
     cdef Word room = room_left_by(&self.grid, own), safe = room_left_by(&self.grid, room)
-    cdef int their_most = largest_group(&self.grid, room), outposts = count(room) - their_most
-    cdef int most = largest_group(&self.grid, safe), present = most
+    cdef int groups[2]
+    largest_groups(&self.grid, room, safe, groups)
+    cdef int their_most = groups[0], outposts = count(room) - their_most
+    cdef int most = groups[1], present = most
     # A slide leaves a cell empty behind it, so a room cannot be filled.
     cdef bint stays_open = self.slide == REQUIRED and their_most > 1
     cdef bint has_outposts = stays_open and 0 < outposts <= MOST_OUTPOSTS
@@ -170,17 +177,18 @@ cdef void _fill_further(
     """With the enemy within `theirs`, try the moves that keep them there, and then the others."""
     cdef Word free_cells = room_left_by(&self.grid, theirs) & ~own
     cdef Word starts, staying, ends
-    cdef int conceding
+    cdef int conceding, start
+    cdef bint may_keep
     for conceding in range(2 if count(free_cells) >= 2 else 0):
         starts = own
         while starts and fill.reached < target and self.steps_left:
             staying = own ^ only_lowest(starts)
-            ends = seen_from(&self.rays, lowest(starts), own | theirs) & free_cells
-            starts = without_lowest(starts)
-            if ends and (
-                not room_left_by(&self.grid, staying | free_cells) & ~theirs
-                or conceding and _first_look(self, staying | free_cells).hope >= target
-            ):
+            start, starts = lowest(starts), without_lowest(starts)
+            may_keep = not room_left_by(&self.grid, staying | free_cells) & ~theirs
+            if not (may_keep or conceding):
+                continue
+            ends = seen_from(&self.rays, start, own | theirs) & free_cells
+            if ends and (may_keep or _hope_of(self, staying | free_cells) >= target):
                 _fill_pairs(self, staying, ends, free_cells, theirs, conceding, fill, target)
 
 

@@ -28,6 +28,7 @@ cdef class Replies:
     cdef uint32_t forgotten
 
     cdef ReplyList* of(self, u128 disks) noexcept nogil
+    cdef void prefetch(self, u128 disks) noexcept nogil
     cdef u64 add(self, u128 disks, uint32_t code, int margin, uint32_t plan) noexcept nogil
     cdef u64 answering(self, const ReplyList* replies, const Node* node, int margin) noexcept nogil
 

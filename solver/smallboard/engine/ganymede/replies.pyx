@@ -7,6 +7,7 @@ keys are exact. docs/internals/method.md argues why this is sound.
 cimport cython
 from libc.stdlib cimport calloc, free
 
+from smallboard.engine.atomics cimport fetch_soon
 from smallboard.engine.bits cimport count, hashed, plus_around
 from smallboard.engine.ganymede.disks cimport path, room_left_by
 
@@ -37,6 +38,9 @@ cdef class Replies:
                 self.lists[number].size = 0
         cdef ReplyList* replies = _place_of(self, disks)
         return replies if replies.size and replies.disks == disks else NULL
+
+    cdef void prefetch(self, u128 disks) noexcept nogil:
+        fetch_soon(_place_of(self, disks))
 
     cdef u64 add(self, u128 disks, uint32_t code, int margin, uint32_t plan) noexcept nogil:
         """Add a placement and slide, once for each of the two cells that the disk can slide to."""

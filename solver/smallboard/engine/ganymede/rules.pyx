@@ -31,8 +31,19 @@ from smallboard.engine.core.frame cimport (
     move_code,
 )
 from smallboard.engine.core.game cimport Game, cells_of
+from smallboard.engine.core.store cimport Families, ResultStore
 from smallboard.engine.ganymede.disks cimport largest_group, path, room_left_by, seen_from
 from smallboard.engine.ganymede.guarantee cimport IF_ABLE, REQUIRED, Guarantee
+from smallboard.engine.ganymede.pools cimport (
+    Notes,
+    Pools,
+    if_useful,
+    largest_pool,
+    narrow_hope,
+    notes_of,
+    pool_before,
+    pool_for_the_score,
+)
 from smallboard.engine.ganymede.replies cimport MOST_REPLIES, Replies, ReplyList, read_needed
 from smallboard.engine.networks.network cimport BATCH, Measure
 from smallboard.engine.parameters cimport MOST_OUTPOSTS, POINT
@@ -65,17 +76,13 @@ cdef struct Survey:
     int16_t territory
     int8_t hope  # no guarantee can be more than this
 
-# What Ganymede keeps in a frame.
-cdef struct Notes:
-    u128 replies_added  # to the mover's list, by the move that reached the target
-    u128 lost_to_guarantee  # 1 if the other side's guarantee alone decided the node
-
 
 @cython.final
 cdef class Ganymede(Game):
     cdef Guarantee guarantee
     cdef Replies replies
     cdef Survey* surveys
+    cdef bint has_pools
     # The replies that have just dropped moves, for a certificate.
     cdef const ReplyList* reply_list
     cdef u64 replies_used
@@ -89,6 +96,8 @@ cdef class Ganymede(Game):
         super().__init__(game, size, weights, ("ganymede",))
         self.guarantee = Guarantee(game, size, self)
         self.replies = Replies(self.guarantee)
+        self.has_pools = self.guarantee.slide == REQUIRED and not self.wide
+        self.index_share = 2 if self.has_pools else 1
         # A disk and a pair of empty cells; or a placement alone; or a pass.
         self.max_moves = size.area + 1 + max([
             (size.area - empty) * empty * (empty - 1) // 2 for empty in range(size.area)
@@ -97,32 +106,58 @@ cdef class Ganymede(Game):
     def __dealloc__(self):
         free(self.surveys)
 
+    cdef Families families_in(self, ResultStore store):
+        if not self.has_pools:
+            return Families()
+        cdef Pools pools = Pools(self, store)
+        pools.rays = &self.guarantee.rays
+        return pools
+
     cdef void list_moves(self, Frame* frame) noexcept nogil:
         self.list_unanswered(frame, 0)
 
     cdef int list_open_moves(self, Frame* frame, int target) noexcept nogil:
-        cdef int best = -INFINITE_MARGIN
+        self.list_unanswered(frame, self.replies_to(frame, target))
+        return self.hear_replies_used(frame)
+
+    cdef bint list_kindred_moves(self, Frame* frame, int target, int* best) noexcept nogil:
+        if not notes_of(frame).hope:
+            return False
+        notes_of(frame).is_widening, self.replies_used = True, 0
+        _list_kindred_moves(self, frame, self.replies_to(frame, target))
+        best[0] = max(best[0], self.hear_replies_used(frame))
+        return notes_of(frame).hope != 0
+
+    cdef bint widen(self, Frame* frame) noexcept nogil:
+        notes_of(frame).pool[False] = notes_of(frame).hope
+        return notes_of(frame).hope != 0
+
+    cdef inline u64 replies_to(self, const Frame* frame, int target) noexcept nogil:
         self.reply_list = self.replies.of(frame.node.other)
-        cdef u64 used = self.list_unanswered(
-            frame,
-            self.replies.answering(self.reply_list, &frame.node, 1 - target)
-            if self.reply_list else 0,
-        )
+        if not self.reply_list:
+            return 0
+        return self.replies.answering(self.reply_list, &frame.node, 1 - target)
+
+    cdef inline int hear_replies_used(self, Frame* frame) noexcept nogil:
+        """Keep the pool off their needed cells, and give a bound on the moves that they dropped."""
+        cdef int best = -INFINITE_MARGIN
+        cdef u64 used = self.replies_used, hope = notes_of(frame).hope
         while used:
             best = max(best, -self.reply_list.margins[lowest(used)])
+            hope &= ~self.reply_list.needed[0][lowest(used)]
             used = without_lowest(used)
+        notes_of(frame).hope = if_useful(hope, <u64>frame.node.mover)
         return best
 
-    cdef u64 list_unanswered(self, Frame* frame, u64 replies) noexcept nogil:
-        """Leave out the moves that some of `reply_list` answer, and say which of those did."""
+    cdef void list_unanswered(self, Frame* frame, u64 replies) noexcept nogil:
+        """Leave out the moves that some of `reply_list` answer, and note which of those did."""
         frame.move_count = self.replies_used = 0
         if frame.node.passes == 2:
-            return 0
+            return
         if self.wide:
             _list_moves(self, frame, frame.node.mover, frame.node.other, replies)
         else:
             _list_moves(self, frame, <u64>frame.node.mover, <u64>frame.node.other, replies)
-        return self.replies_used
 
     cdef void play(self, const Node* node, uint32_t code, Node* child) noexcept nogil:
         Game.play(self, node, code, child)
@@ -144,7 +179,8 @@ cdef class Ganymede(Game):
 
     cdef void assess(self, Frame* frame, int target) noexcept nogil:
         cdef Node* node = &frame.node
-        _notes_of(frame)[0], self.guarantee.last_plan = Notes(0, 0), 0
+        memset(notes_of(frame), 0, sizeof(Notes))
+        self.guarantee.last_plan = 0
         frame.lower, frame.upper = -self.grid.cells, self.grid.cells
         if node.passes:
             frame.lower = self.lead(node)  # by passing too
@@ -157,11 +193,31 @@ cdef class Ganymede(Game):
                 frame.lower, -self.guarantee.margin(node.other, node.mover, 1 - target)
             )
         if frame.upper < target:
-            _notes_of(frame).lost_to_guarantee = not node.passes
+            notes_of(frame).lost_to_guarantee = not node.passes
             return
         frame.lower = max(frame.lower, self.guarantee.margin(node.mover, node.other, target))
         frame.has_key = frame.transposes = True
         self.key_of(node, &frame.key)
+        self.replies.prefetch(node.other)
+        if self.has_pools:
+            notes_of(frame).hope = largest_pool(&self.grid, <u64>node.other, <u64>node.mover)
+
+    cdef void loosen(self, Frame* frame, int target) noexcept nogil:
+        if not self.has_pools:
+            return
+        cdef bint reached = frame.lower >= target
+        cdef u64 prover = <u64>(frame.node.mover if reached else frame.node.other)
+        cdef u64 loser = <u64>(frame.node.other if reached else frame.node.mover), pool
+        if not frame.node.passes or reached and self.lead(&frame.node) < target:
+            # A guarantee does not depend on where the loser's disks are.
+            pool = if_useful(room_left_by(&self.grid, prover), loser)
+        else:
+            pool = pool_for_the_score(&self.grid, prover, loser, target if reached else 1 - target)
+            if pool and reached:
+                frame.lower = target
+            elif pool:
+                frame.upper = target - 1
+        notes_of(frame).pool[reached] = pool
 
     cdef void rank_moves(self, Frame* frame, int target, int width) noexcept nogil:
         cdef bint found
@@ -179,14 +235,16 @@ cdef class Ganymede(Game):
 
     cdef void learn(self, Frame* frame, const Frame* child, uint32_t code, bint won) noexcept nogil:
         self.replies_used = 0
-        if won and _notes_of(child).lost_to_guarantee and code >> 16 != NO_CELL:
-            _notes_of(frame).replies_added = self.replies.add(
+        if self.has_pools:
+            _learn_pool(self, frame, child, code, won)
+        if won and notes_of(child).lost_to_guarantee and code >> 16 != NO_CELL:
+            notes_of(frame).replies_added = self.replies.add(
                 frame.node.mover, code, -child.upper, self.guarantee.last_plan
             )
-        if won or not _notes_of(child).replies_added:
+        if won or not notes_of(child).replies_added:
             return
         self.reply_list = self.replies.of(frame.node.other)
-        cdef u64 replies = <u64>_notes_of(child).replies_added & self.replies.answering(
+        cdef u64 replies = <u64>notes_of(child).replies_added & self.replies.answering(
             self.reply_list, &frame.node, child.lower
         )
         while replies:
@@ -195,6 +253,10 @@ cdef class Ganymede(Game):
             else:
                 _drop_answered(self, frame, <u64>frame.node.mover, lowest(replies))
             replies = without_lowest(replies)
+        self.hear_replies_used(frame)
+
+    cdef u128 pool_of(self, const Frame* frame, bint reached) noexcept nogil:
+        return notes_of(frame).pool[reached]
 
     cdef int prepare_to_certify(self) except -1:
         return self.guarantee.keep_plans()
@@ -239,10 +301,6 @@ cdef class Ganymede(Game):
         return lead * POINT if node.passes else min(lead * POINT, rating)
 
 
-cdef inline Notes* _notes_of(const Frame* frame) noexcept nogil:
-    return <Notes*>frame.notes
-
-
 cdef inline void _list_moves(
     Ganymede game, Frame* frame, Word mover, Word other, u64 replies
 ) noexcept nogil:
@@ -278,6 +336,56 @@ cdef inline void _list_moves(
         game.replies_used |= only_lowest(unhindered & game.replies_used or unhindered)
     else:
         add_move(frame, PASS)
+
+
+cdef void _list_kindred_moves(Ganymede game, Frame* frame, u64 replies) noexcept nogil:
+    """List the moves that the mover lacks only because of where their disks are in the pool."""
+    cdef u64 mover = <u64>frame.node.mover, other = <u64>frame.node.other
+    cdef u64 pool = notes_of(frame).hope, fixed = other | mover & ~pool
+    cdef u64 open_cells = room_left_by(&game.grid, other) & ~mover
+    cdef u64 cells = pool, from_pool = 0, seen, ends, left, usable
+    cdef u64 needed[MOST_REPLIES]
+    cdef int start, i
+    while cells:
+        from_pool |= seen_from(&game.guarantee.rays, lowest(cells), fixed)
+        cells = without_lowest(cells)
+    cells = mover
+    while cells:
+        start, cells = lowest(cells), without_lowest(cells)
+        ends = from_pool if pool >> start & 1 else seen_from(&game.guarantee.rays, start, fixed)
+        seen = seen_from(&game.guarantee.rays, start, mover | other)
+        ends = (ends | pool if ends & pool else ends) & open_cells & ~seen
+        left, usable = replies if ends else 0, 0
+        while left:
+            i, left = lowest(left), without_lowest(left)
+            needed[i] = game.reply_list.needed[0][i]
+            usable |= <u64>(not needed[i] & (mover ^ <u64>1 << start | pool)) << i
+        _list_slides(game, frame, start, ends, open_cells & ~seen, needed, usable)
+    for i in range(frame.move_count):
+        frame.moves[i].rank = SURE
+
+
+cdef inline void _learn_pool(
+    Ganymede game, Frame* frame, const Frame* child, uint32_t code, bint won
+) noexcept nogil:
+    """A refutation holds for every move that leads into its family."""
+    cdef u64 pool = notes_of(child).pool[not won], refuted = <u64>child.node.other, after
+    cdef int i, kept = 0
+    if won:
+        notes_of(frame).pool[True] = pool_before(game, &game.guarantee.rays, frame, code, pool)
+        return
+    narrow_hope(frame, refuted, pool)
+    if pool and code != PASS:
+        for i in range(frame.move_count):
+            after = <u64>(frame.node.mover ^ cells_of(game, frame.moves[i].code))
+            if frame.moves[i].code == PASS or (after ^ refuted) & ~pool:
+                frame.moves[kept] = frame.moves[i]
+                kept += 1
+            else:
+                narrow_hope(frame, after, pool)
+        frame.move_count = kept
+    if notes_of(frame).is_widening and not notes_of(frame).hope:
+        frame.move_count = 0
 
 
 cdef inline void _list_slides(
@@ -436,6 +544,9 @@ cdef inline bint _wins_at_once(
     Ganymede game, Frame* frame, int i, Word after, int target
 ) noexcept nogil:
     if frame.moves[i].code == PASS:
+        return False
+    # The node's own guarantee has tried most of the moves that leave the room as it is.
+    if room_left_by(&game.grid, after) == room_left_by(&game.grid, <Word>frame.node.mover):
         return False
     if game.guarantee.margin(after, frame.node.other, target) < target:
         return False

@@ -17,7 +17,7 @@ from smallboard.engine.core.frame cimport (
 from smallboard.engine.core.game cimport Game, canonical_triple, is_node
 from smallboard.engine.core.stack cimport descend, is_stopped, list_open_moves, visit
 from smallboard.engine.ordering.picker cimport MovePicker, next_move
-from smallboard.engine.parameters cimport CACHE_SHARE
+from smallboard.engine.parameters cimport CACHE_SHARE, WIDENING_FACTOR, WIDENING_WORK
 from smallboard.engine.search.journal cimport entries_in, read_entry
 from smallboard.engine.search.transposition cimport PlainStore, TranspositionTable
 
@@ -45,13 +45,11 @@ cdef class Search(Scout):
         If `halted` is set on return, the result means nothing, and nothing was stored for it.
         """
         cdef u64 began = self.work
-        cdef Move move
-        cdef Frame* child
-        cdef int best, bound
+        cdef int best
         visit(self)
 
         # Step 1. Cut off by the game's own bounds, or by the tables.
-        self.look_up(frame, target)
+        _look_up(self, frame, target, frame != self.frames)
         if not is_open(frame, target):
             return frame.lower if frame.lower >= target else frame.upper
 
@@ -74,20 +72,15 @@ cdef class Search(Scout):
                 self.picker.refine(self, frame, target)
 
         # Step 5. Search the moves until one reaches the target. A failure may refute others too.
-        while frame.move_count and best < target:
-            move = next_move(frame)
-            child = descend(self, frame, move.code)
-            child.is_sifted = move.code != PASS and move.rank < SURE
-            bound = -self.prove(child, 1 - target)
-            if self.halted:
-                return 0
-            best = max(best, bound)
-            self.game.learn(frame, child, move.code, bound >= target)
-            self.store.explain_dropped_moves()
-            if bound >= target and frame.transposes:
-                self.picker.history.note_success(child.node.other, self.work - began)
+        best = _search_moves(self, frame, target, best, began)
+        if self.halted:
+            return 0
 
-        # Step 6. Store the result.
+        # Step 6. If all have failed, try to show the same of the node's whole family.
+        if best < target:
+            best = _widen(self, frame, target, best, began)
+
+        # Step 7. Store the result.
         _remember(self, frame, target, best, self.work - began)
         if self.journal is not None and self.work - began >= self.journal.least_work:
             self.journal.note(Proven(frame.node, best, best >= target, self.work - began))
@@ -96,16 +89,7 @@ cdef class Search(Scout):
     @cython.final
     cdef void look_up(self, Frame* frame, int target) noexcept nogil:
         """Bound the margin without searching, by the cheapest means first."""
-        self.store.begin(frame)
-        self.game.assess(frame, target)
-        if is_open(frame, target):
-            if _recall(self, frame, target):
-                return
-            self.work += self.game.assess_closely(frame, target)
-            if frame.lower > frame.upper:
-                self.store.table.condemn()
-        if not is_open(frame, target):
-            self.store.explain_bound(frame, target)
+        _look_up(self, frame, target, False)
 
     @cython.final
     cdef void put(self, const Frame* frame, bint reached, uint32_t slot, u64 work) noexcept nogil:
@@ -203,6 +187,61 @@ cdef class Search(Scout):
         return 0
 
 
+cdef inline void _look_up(Search self, Frame* frame, int target, bint loosely) noexcept nogil:
+    self.store.begin(frame)
+    self.game.assess(frame, target)
+    if is_open(frame, target):
+        if _recall(self, frame, target):
+            return
+        self.work += self.game.assess_closely(frame, target)
+        if frame.lower > frame.upper:
+            self.store.table.condemn()
+    if not is_open(frame, target):
+        if loosely:
+            self.game.loosen(frame, target)
+        self.store.explain_bound(frame, target)
+
+
+cdef inline int _search_moves(
+    Search self, Frame* frame, int target, int best, u64 began
+) noexcept nogil:
+    cdef Move move
+    cdef Frame* child
+    cdef int bound
+    while frame.move_count and best < target:
+        move = next_move(frame)
+        child = descend(self, frame, move.code)
+        child.is_sifted = move.code != PASS and move.rank < SURE
+        bound = -self.prove(child, 1 - target)
+        if self.halted:
+            break
+        best = max(best, bound)
+        self.game.learn(frame, child, move.code, bound >= target)
+        self.store.explain_dropped_moves()
+        if bound >= target and frame.transposes:
+            self.picker.history.note_success(child.node.other, self.work - began)
+    return best
+
+
+cdef inline int _widen(Search self, Frame* frame, int target, int bound, u64 began) noexcept nogil:
+    """The node's own bound stands if this fails, or if it takes too long."""
+    cdef int best = bound, mark
+    if not self.game.list_kindred_moves(frame, target, &best):
+        return bound
+    mark = self.store.mark()
+    self.store.explain_dropped_moves()
+    best = max(best, self.families.drop_known_moves(frame, target))
+    cdef u64 limit = self.work_limit
+    self.work_limit = min(limit, self.work + (self.work - began) * WIDENING_FACTOR + WIDENING_WORK)
+    best = _search_moves(self, frame, target, best, began)
+    cdef bint holds = not self.halted and best < target and self.game.widen(frame)
+    self.work_limit, self.halted = limit, False
+    if holds:
+        return best
+    self.store.take_back(mark)
+    return bound
+
+
 cdef inline bint _recall(Search self, Frame* frame, int target) noexcept nogil:
     """Narrow the bounds by the tables, and say whether that decides the node."""
     cdef Bounds bounds
@@ -224,6 +263,9 @@ cdef int _look_up_children(Search self, Frame* frame, int target) noexcept nogil
     cdef int width = min(self.picker.look_up_width(), frame.move_count)
     if width < frame.move_count:
         move_best_forward(frame, width)
+    best = self.families.find_winning_move(frame, target, width)
+    if best >= target:
+        return best
     while first < width:
         size = min(width - first, LOOKUPS_AT_ONCE)
         for i in range(size):
@@ -236,6 +278,7 @@ cdef int _look_up_children(Search self, Frame* frame, int target) noexcept nogil
                     return -bounds.upper
                 if -bounds.lower < target:
                     best = max(best, -bounds.lower)
+                    self.families.hear_of_dropped_move(frame, frame.moves[first + i].code)
                     continue
             frame.moves[kept] = frame.moves[first + i]
             kept += 1

@@ -4,7 +4,7 @@ from libc.stdint cimport uint32_t
 from smallboard.engine.bits cimport u64
 from smallboard.engine.core.frame cimport Bounds, Key
 from smallboard.engine.core.game cimport Game
-from smallboard.engine.core.store cimport FamilyTable, ResultStore, SharedTable
+from smallboard.engine.core.store cimport ResultStore, SharedTable
 
 
 cdef extern from * nogil:
@@ -31,7 +31,6 @@ cdef union Bucket:
 
 @cython.final
 cdef class TranspositionTable(SharedTable):
-    cdef FamilyTable no_families
     cdef Bucket* buckets
     cdef void* mapping
     cdef size_t mapped_bytes

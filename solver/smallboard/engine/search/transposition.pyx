@@ -30,6 +30,7 @@ from smallboard.engine.atomics cimport (
     swap_if,
 )
 from smallboard.engine.bits cimport __builtin_clzll, mixed
+from smallboard.engine.core.family_table cimport FamilyTable
 from smallboard.engine.core.frame cimport Frame
 
 import threading
@@ -59,7 +60,7 @@ cdef class TranspositionTable(SharedTable):
         self.full_size = max((memory - memory // SURE_SHARE) // sizeof(Bucket), <size_t>1)
         self.size = self.first_size = min(_power_of_two_within(self.full_size), <u64>GROWTH_STEP)
         cdef size_t taken = max(self.size * sizeof(Bucket), memory // SURE_SHARE)
-        self.families = self.no_families = FamilyTable(memory - min(taken, memory))
+        self.families = FamilyTable(memory - min(taken, memory))
         self.tags, self.tags_lock = {}, threading.Lock()
         self.mapped_bytes = self.full_size * sizeof(Bucket) + HUGE_PAGE
         cdef void* mapping = mmap(
@@ -80,15 +81,11 @@ cdef class TranspositionTable(SharedTable):
         return self.size * sizeof(Bucket) + self.families.bytes_in_use()
 
     cdef Format format_for(self, Game game) except *:
-        """Make room for a game, with its size and options, and say how its keys are held."""
+        """How the keys of a game are held, with its size and options."""
         cdef int index_bits = 63 - __builtin_clzll(self.first_size)
         cdef int key_bits = 2 * game.grid.cells + 2
         with self.tags_lock:  # hashing the rules runs Python code, so the GIL is not enough
             tag = self.tags.setdefault(game.rules, len(self.tags) + 1)
-            if game.family_table is not None and self.families is self.no_families:
-                families = game.family_table(load(&self.families.memory))
-                begin_writing()  # other games' searches may be reading the old one, which lives on
-                self.families = families
         if tag > MAX_TAG:
             raise OverflowError("too many sets of rules for one transposition table")
         return Format(tag, max((key_bits - index_bits + 63) // 64, 1))

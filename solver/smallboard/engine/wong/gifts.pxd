@@ -3,10 +3,10 @@
 cimport cython
 
 from smallboard.engine.bits cimport Grid, Word, count, only_lowest, square_around, u64, u128
+from smallboard.engine.core.family_table cimport MOST_FAMILIES, Family, FamilyTable
 from smallboard.engine.core.frame cimport MAX_CELLS, Frame, Node
 from smallboard.engine.core.game cimport Game
 from smallboard.engine.core.store cimport Families, ResultStore
-from smallboard.engine.wong.gift_table cimport MOST_GIFTS, Gift, GiftTable
 from smallboard.engine.wong.growth cimport twice_beside
 
 
@@ -21,9 +21,9 @@ cdef class Gifts(Families):
     cdef Game game
     cdef int drops
     cdef ResultStore store
-    cdef GiftTable table
-    cdef Gift found[MOST_GIFTS + 1]
-    # By cell, for the moves that were last searched for a winner: see `GiftTable.least_miss`.
+    cdef FamilyTable table
+    cdef Family found[MOST_FAMILIES + 1]
+    # By cell, for the moves that were last searched for a winner: see `FamilyTable.least_miss`.
     cdef int misses[MAX_CELLS]
 
 

@@ -7,6 +7,7 @@ prover's stones as the least of their images, and the opponent's turned likewise
 cimport cython
 from libc.stdint cimport uint32_t
 
+from smallboard.engine.core.family_table cimport Oriented
 from smallboard.engine.core.frame cimport INFINITE_MARGIN, PASS, move_best_forward
 from smallboard.engine.core.game cimport cells_of, number_of
 from smallboard.engine.core.stack cimport Stack
@@ -16,13 +17,6 @@ from smallboard.engine.parameters cimport (
     NEAR_MISS_BONUS,
     SMALL_WIDTH,
 )
-from smallboard.engine.wong.gift_table cimport Prover
-
-
-# A prover in the table, and the turn of the board that brings its stones there.
-cdef struct Oriented:
-    Prover prover
-    int turn
 
 
 def last_gift(Stack stack not None, bint reached):
@@ -66,7 +60,7 @@ cdef class Gifts(Families):
         cdef Oriented key = _orient(self, loser_of(&frame.node, not reached), reached)
         cdef u128 stones = loser_of(&frame.node, reached) | notes_of(frame).gift[reached]
         cdef int margin = frame.lower if reached else -frame.upper
-        cdef Gift gift = Gift(self.game.symmetry.image(stones, key.turn), margin, slot)
+        cdef Family gift = Family(self.game.symmetry.image(stones, key.turn), 0, margin, slot)
         self.store.lock()
         self.table.store(key.prover, &gift, work)
         self.store.unlock()
@@ -75,7 +69,7 @@ cdef class Gifts(Families):
 
 cdef inline bint _decide(Gifts self, Frame* frame, int target, bint reached) noexcept nogil:
     """If a gift shows that the node has this result, set its bound and its own gift."""
-    cdef Gift gift
+    cdef Family gift
     cdef u128 loser = loser_of(&frame.node, reached)
     if losers_drops(self.drops, &frame.node, reached):
         return False
@@ -86,7 +80,7 @@ cdef inline bint _decide(Gifts self, Frame* frame, int target, bint reached) noe
         frame.lower = gift.margin
     else:
         frame.upper = -gift.margin
-    notes_of(frame).gift[reached] |= gift.stones & ~loser
+    notes_of(frame).gift[reached] |= gift.most & ~loser
     return True
 
 
@@ -98,7 +92,7 @@ cdef int _drop_refuted_moves(Gifts self, Frame* frame, int target) noexcept nogi
     cdef Oriented key = _orient(self, frame.node.other, True)
     cdef u128 stones = self.game.symmetry.image(frame.node.mover, key.turn), moves = 0, cells
     cdef int best = -INFINITE_MARGIN, i
-    cdef Gift* gift
+    cdef Family* gift
     self.store.lock()
     cdef int size = self.table.find(key.prover, stones, 1 - target, self.found)
     if size:
@@ -107,12 +101,12 @@ cdef int _drop_refuted_moves(Gifts self, Frame* frame, int target) noexcept nogi
         moves = self.game.symmetry.image(moves, key.turn)
     while size and moves:
         gift = _most_of(self.found, size, moves)
-        if not gift.stones & moves:
+        if not gift.most & moves:
             break
-        moves &= ~gift.stones
+        moves &= ~gift.most
         best = max(best, -gift.margin)
         self.store.cite(gift.slot)
-        cells = self.game.symmetry.preimage(gift.stones, key.turn) & ~frame.node.mover
+        cells = self.game.symmetry.preimage(gift.most, key.turn) & ~frame.node.mover
         take_gift(self.game, self.drops, frame, cells)
     self.store.unlock()
     return best
@@ -121,7 +115,7 @@ cdef int _drop_refuted_moves(Gifts self, Frame* frame, int target) noexcept nogi
 cdef int _find_winning_move(Gifts self, Frame* frame, int target) noexcept nogil:
     """The bound of a listed move that a gift shows to reach the target, if there is one."""
     cdef Oriented keys[MAX_CELLS]
-    cdef Gift gift
+    cdef Family gift
     cdef int i, miss
     for i in range(frame.move_count):
         keys[i] = _orient(self, _after(self, frame, i), False)
@@ -131,7 +125,7 @@ cdef int _find_winning_move(Gifts self, Frame* frame, int target) noexcept nogil
             keys[i].prover, self.game.symmetry.image(frame.node.other, keys[i].turn)
         )
         if not miss and _take_largest(self, keys[i], frame.node.other, target, &gift):
-            notes_of(frame).gift[True] |= gift.stones & ~frame.node.other
+            notes_of(frame).gift[True] |= gift.most & ~frame.node.other
             return gift.margin
     return -INFINITE_MARGIN
 
@@ -158,7 +152,7 @@ cdef void _favour_refuted_drops(Gifts self, Frame* frame, int target) noexcept n
         other = refuted = self.game.symmetry.image(frame.node.other, keys[i].turn)
         self.store.lock()
         for j in range(self.table.find(keys[i].prover, other, target, self.found)):
-            refuted |= self.found[j].stones
+            refuted |= self.found[j].most
         self.store.unlock()
         frame.moves[i].rank += GIFT_BONUS * count(refuted ^ other) // replies
         frame.moves[i].rank += GIFT_BONUS_FOR_ALL * (count(refuted ^ other) == replies)
@@ -171,11 +165,11 @@ cdef inline u128 _after(Gifts self, const Frame* frame, int i) noexcept nogil:
 
 cdef inline Oriented _orient(Gifts self, u128 stones, bint moves) noexcept nogil:
     cdef int turn = self.game.symmetry.turn_to_least(&stones)
-    return Oriented(self.table.prover(self.store.tag, self.game.grid.cells, stones, moves), turn)
+    return Oriented(self.table.prover(self.store.tag, self.game.grid.cells, stones, moves, 0), turn)
 
 
 cdef bint _take_largest(
-    Gifts self, Oriented key, u128 opponent, int margin, Gift* gift
+    Gifts self, Oriented key, u128 opponent, int margin, Family* gift
 ) noexcept nogil:
     """Give and cite the largest gift that holds the opponent's stones, if any does."""
     self.store.lock()
@@ -184,17 +178,17 @@ cdef bint _take_largest(
     )
     if size:
         gift[0] = _most_of(self.found, size, 0)[0]
-        gift.stones = self.game.symmetry.preimage(gift.stones, key.turn)
+        gift.most = self.game.symmetry.preimage(gift.most, key.turn)
         self.store.cite(gift.slot)
     self.store.unlock()
     return size
 
 
-cdef inline Gift* _most_of(Gift* gifts, int size, u128 wanted) noexcept nogil:
+cdef inline Family* _most_of(Family* gifts, int size, u128 wanted) noexcept nogil:
     """The gift with the most of the wanted cells, and then with the most cells."""
     cdef int i, score, best = 0, best_score = -1
     for i in range(size):
-        score = count(gifts[i].stones & wanted) << 8 | count(gifts[i].stones)
+        score = count(gifts[i].most & wanted) << 8 | count(gifts[i].most)
         if score > best_score:
             best, best_score = i, score
     return gifts + best

@@ -8,6 +8,7 @@ cimport cython
 from libc.string cimport memcpy, memset
 from posix.mman cimport MAP_ANON, MAP_FAILED, MAP_PRIVATE, PROT_READ, PROT_WRITE, mmap, munmap
 
+from smallboard.engine.atomics cimport fetch_soon
 from smallboard.engine.bits cimport count, hashed, only_lowest, square_around, without_lowest
 from smallboard.engine.networks.network cimport TARGET_PORTABLE
 from smallboard.engine.search.transposition cimport ask_for_huge_pages
@@ -25,7 +26,6 @@ cdef extern from * nogil:
     """
     ctypedef void (*Split)(const Grid*, Splits*) noexcept nogil
     const Split split_kernels[]
-    void __builtin_prefetch(const void*)
 
 cdef enum:
     MOST_CELLS_OF_A_REGION = 12
@@ -192,7 +192,7 @@ cdef inline void _prefetch(Regions self, const Splits* games) noexcept nogil:
         number = 0
         while games.regions[number][i]:
             pattern = _pattern(games, i, games.regions[number][i])
-            __builtin_prefetch(_place(self, &pattern))
+            fetch_soon(_place(self, &pattern))
             number += 1
 
 

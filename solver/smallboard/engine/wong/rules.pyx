@@ -27,7 +27,6 @@ from smallboard.engine.core.game cimport Game, cells_of
 from smallboard.engine.core.store cimport Families, ResultStore
 from smallboard.engine.networks.network cimport BATCH, Measure
 from smallboard.engine.parameters cimport VALUATIONS_PER_WORK
-from smallboard.engine.wong.gift_table cimport GiftTable
 from smallboard.engine.wong.gifts cimport (
     Gifts,
     Notes,
@@ -64,7 +63,7 @@ cdef class Wong(Game):
 
     def __init__(self, game, size, weights):
         super().__init__(game, size, weights, ("wong-growing", "wong-placing"))
-        self.drops, self.family_table = game.drops, GiftTable
+        self.drops, self.index_share = game.drops, 4
         self.territory = Territory()
         self.territory.set_grid(&self.grid)
         for turn, image in enumerate(symmetries(size)):
@@ -112,7 +111,7 @@ cdef class Wong(Game):
     cdef Families families_in(self, ResultStore store):
         return Gifts(self, self.drops, store)
 
-    cdef u128 conceded(self, const Frame* frame, bint reached) noexcept nogil:
+    cdef u128 gift_of(self, const Frame* frame, bint reached) noexcept nogil:
         if losers_drops(self.drops, &frame.node, reached):
             return 0
         return notes_of(frame).gift[reached]

@@ -1,4 +1,4 @@
-/* Splits Wong local games into regions, by the steps in docs/formats/certificates.md. Bounds rest on this. */
+/* Splits Wong local games into regions, by the steps in docs/internals/lemmas.md. Bounds rest on this. */
 #ifndef IS_WIDE
 
 #include "wong/growth.h"

@@ -1,0 +1,3 @@
+from smallboard.engine.core.stack import Stack
+
+def last_pool(stack: Stack, reached: bool) -> int: ...
