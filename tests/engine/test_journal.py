@@ -6,7 +6,7 @@ from smallboard import Ganymede, Wong
 from smallboard.engine.search.journal import Journal, by_cost, entries
 from support import random_game, search_for
 
-LATE = [(Wong(), "7x6", 9), (Wong(), "9x9", 50), (Ganymede(), "5x5", 5), (Ganymede(), "9x9", 28)]
+LATE = [(Wong(), "7x6", 9), (Wong(), "9x9", 50), (Ganymede(), "5x5", 5), (Ganymede(), "9x9", 26)]
 UNLIMITED = 10**12
 
 

@@ -1,13 +1,18 @@
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint16_t, uint32_t
 
 from smallboard.engine.bits cimport u64
 from smallboard.engine.core.family_table cimport FamilyTable
 from smallboard.engine.core.frame cimport Bounds, Frame, Key, Node
 
 
+cdef enum:
+    HISTORY_BITS = 19
+
+
 cdef class SharedTable:
     cdef u64 memory
     cdef FamilyTable families
+    cdef uint16_t history[1 << HISTORY_BITS]  # for the history heuristic
     cdef bint condemned
 
     cdef void condemn(self) noexcept nogil

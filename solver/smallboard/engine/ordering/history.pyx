@@ -1,8 +1,13 @@
-"""The history heuristic: it favours stones that succeeded elsewhere, so that proofs meet."""
+"""The history heuristic: it favours stones that succeeded elsewhere, so that proofs meet.
+
+The threads of a table have one history, as their proofs should meet too. A race only loses a count.
+"""
 
 cimport cython
 
+from smallboard.engine.atomics cimport load, save
 from smallboard.engine.bits cimport __builtin_clzll, hashed
+from smallboard.engine.core.store cimport HISTORY_BITS
 from smallboard.engine.parameters cimport (
     HISTORY_BONUS,
     HISTORY_BONUS_PER_DOUBLING,
@@ -16,16 +21,17 @@ cdef enum:
 
 @cython.final
 cdef class History:
-    def __init__(self, Symmetry symmetry not None):
-        self.symmetry = symmetry
+    def __init__(self, Symmetry symmetry not None, ResultStore store not None):
+        self.symmetry, self.store, self.entries = symmetry, store, store.table.history
 
     cdef u64 mark_of(self, u128 stones) noexcept nogil:
         """The place of an entry, above what it first holds. Images have the same mark."""
         self.symmetry.turn_to_least(&stones)
-        return (hashed(stones) >> (48 - HISTORY_BITS) | COUNT + 1) & ~<u64>COUNT
+        cdef u64 digest = hashed(stones) ^ hashed(<u64>self.store.tag)
+        return (digest >> (48 - HISTORY_BITS) | COUNT + 1) & ~<u64>COUNT
 
     cdef int bonus(self, u64 mark) noexcept nogil:
-        cdef int repeats = self.entries[mark >> 16] ^ <uint16_t>mark
+        cdef int repeats = load(&self.entries[mark >> 16]) ^ <uint16_t>mark
         if repeats > COUNT:
             return 0
         return HISTORY_BONUS + HISTORY_BONUS_PER_DOUBLING * (63 - __builtin_clzll(repeats + 1))
@@ -35,8 +41,8 @@ cdef class History:
         if work < LEAST_HISTORY_WORK:
             return
         cdef u64 mark = self.mark_of(stones)
-        cdef int repeats = self.entries[mark >> 16] ^ <uint16_t>mark
+        cdef int repeats = load(&self.entries[mark >> 16]) ^ <uint16_t>mark
         if repeats > COUNT:
-            self.entries[mark >> 16] = <uint16_t>mark
+            save(&self.entries[mark >> 16], <uint16_t>mark)
         elif repeats < COUNT:
-            self.entries[mark >> 16] += 1
+            save(&self.entries[mark >> 16], <uint16_t>mark + repeats + 1)

@@ -33,7 +33,7 @@ from smallboard.engine.parameters cimport (
 cdef class MovePicker:
     def __init__(self, Game game not None, ResultStore store not None, Families families not None):
         self.game, self.store, self.families = game, store, families
-        self.history = History(game.symmetry)
+        self.history = History(game.symmetry, store)
 
     cdef bint rank(self, Frame* frame, int target) noexcept nogil:
         """Rank the listed moves cheaply. False if the first needs no further thought."""

@@ -145,9 +145,7 @@ cdef class Search(Scout):
     def record(self, tuple triple, int target, int bound, u64 work):
         """Keep the result of a test that was proven piece by piece."""
         cdef Proven proven = Proven(self.start(triple).node, bound, bound >= target, work)
-        if bound < target:
-            self.picker.history.note_success(proven.node.other, work)
-        self.take_in(&proven)
+        _hear_of(self, &proven)
         self.check()
         if self.journal is not None:
             self.journal.note(proven)
@@ -163,7 +161,7 @@ cdef class Search(Scout):
                 if not is_node(self.game, &proven.node):
                     raise ValueError("a page of a journal holds a position that cannot be")
                 if proven.work >= least_work:
-                    self.take_in(&proven)
+                    _hear_of(self, &proven)
         self.check()
 
     cdef int take_in(self, const Proven* proven) except -1 nogil:
@@ -185,6 +183,12 @@ cdef class Search(Scout):
     cdef int give_out_bounds(self, Frame* frame, int target) except -1:
         """The bounds from a look-up of the root are about to be. They may be weakened."""
         return 0
+
+
+cdef inline int _hear_of(Search self, const Proven* proven) except -1 nogil:
+    if not proven.is_lower:
+        self.picker.history.note_success(proven.node.other, proven.work)
+    return self.take_in(proven)
 
 
 cdef inline void _look_up(Search self, Frame* frame, int target, bint loosely) noexcept nogil:
