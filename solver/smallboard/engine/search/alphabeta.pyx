@@ -83,7 +83,7 @@ cdef class Search(Scout):
         # Step 7. Store the result.
         _remember(self, frame, target, best, self.work - began)
         if self.journal is not None and self.work - began >= self.journal.least_work:
-            self.journal.note(Proven(frame.node, best, best >= target, self.work - began))
+            _note(self, frame, best >= target, best, self.work - began)
         return best
 
     @cython.final
@@ -292,6 +292,16 @@ cdef int _look_up_children(Search self, Frame* frame, int target) noexcept nogil
         width -= 1
         frame.moves[width] = frame.moves[frame.move_count]
     return best
+
+
+cdef void _note(Search self, const Frame* frame, bint reached, int bound, u64 work) noexcept nogil:
+    """The journal gets the node with its gift on the board, which implies all the rest."""
+    cdef Node node = frame.node
+    if reached:
+        node.other |= self.game.gift_of(frame, reached)
+    else:
+        node.mover |= self.game.gift_of(frame, reached)
+    self.journal.note(Proven(node, bound, reached, work))
 
 
 cdef inline void _remember(

@@ -18,8 +18,9 @@ from smallboard.proof.graph import INFINITE_MARGIN, Changes
 
 SECONDS_BETWEEN_SAVES = 0.25
 # A job keeps about as many entries as its budget is a multiple of the least work of one.
-_LEAST_WORK_OF_AN_ENTRY = 16
-_ENTRIES_PER_JOB = 16_384
+_LEAST_WORK_OF_AN_ENTRY = 2
+_ENTRIES_PER_JOB = 49_152
+_ENTRIES_SHARED_AT_ONCE = 16_384
 _BYTES_SHARED_AT_ONCE = 1 << 19
 
 
@@ -78,7 +79,7 @@ class Checkpoint:
                     search.record(node, lower, lower, work)
                 if upper < INFINITE_MARGIN:
                     search.record(node, upper + 1, upper, work)
-                if len(search.journal) >= _ENTRIES_PER_JOB:
+                if len(search.journal) >= _ENTRIES_SHARED_AT_ONCE:
                     share(search.journal.take())
                     if deadline.is_up:
                         return
