@@ -23,7 +23,7 @@ def test_another_solver_goes_on_from_the_top_of_an_unfinished_proof(
     tmp_path, small_jobs, stop_after, capsys
 ):
     whole, small = tmp_path / "whole", tmp_path / "small"
-    first = searching_solver().solve(START, checkpoint=whole, stop=stop_after(900))
+    first = searching_solver().solve(START, checkpoint=whole, stop=stop_after(1500))
     before = whole.read_bytes()
     assert compact(whole, small, "100K") == 0
     assert "open tests" in capsys.readouterr().out
