@@ -12,7 +12,7 @@ from support.checker.building import SANITIZERS, SOURCE, build
 from support.checker.encoding import Rules
 from support.checker.pools import Pools, pooled_fact
 
-KEPT = [path.read_bytes() for path in sorted(Path(__file__).with_name("kept").glob("*.proof"))]
+KEPT = [path.read_bytes() for path in sorted(Path(__file__).with_name("kept").rglob("*.proof"))]
 
 
 @pytest.fixture(scope="module")

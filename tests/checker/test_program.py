@@ -31,7 +31,10 @@ from support.checker.encoding import (
 from support.checker.pools import Pools, members, pooled_fact
 
 KEPT = Path(__file__).with_name("kept")
-"""Files that version 0.1.0 wrote, which every later version must accept. Never rebuild them."""
+"""What the solver has written, which every later version must accept. Never rebuild them.
+
+Version 0.1.0 wrote those of format 2. The one of format 3 has pools.
+"""
 
 # Wong's Game on 2x2 with two drops each: the board fills, and the drops alone show a draw.
 RULES = Rules(0, 2, 2, 2)
@@ -53,7 +56,7 @@ def refusal(certificate, *options, status=1):
     return error.removeprefix("smallboard-check: ")
 
 
-@pytest.mark.parametrize("path", sorted(KEPT.glob("*.proof")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(KEPT.rglob("*.proof")), ids=lambda path: path.stem)
 def test_a_kept_certificate_proves_the_score_of_the_vectors(path):
     claim = json.loads(subprocess.check_output([PROGRAM, path, "--json"]))
     game, size, option = path.stem.split("-", 2)

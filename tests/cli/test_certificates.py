@@ -62,10 +62,10 @@ def test_what_cannot_be_certified_is_refused(run, flag, question, other, tmp_pat
 
 
 def test_a_refusal_is_one_line_and_no_answer(run, monkeypatch):
-    monkeypatch.setattr("smallboard.proof.certificates.encoding.VERSION", 3)
+    monkeypatch.setattr("smallboard.proof.certificates.encoding.VERSION", 99)
     status, out, err = run("solve wong 5x5 --check")
     assert (status, out) == (1, "")
-    assert re.fullmatch(r"Error: the checker did not accept the proof: .*format is 3.*\n", err)
+    assert re.fullmatch(r"Error: the checker did not accept the proof: .*format is 99.*\n", err)
 
 
 @pytest.mark.parametrize(("score", "claim"), [(3, "at least +3"), (4, "at most +3")])

@@ -1,4 +1,4 @@
-"""The parts of format 2 that the engine does not write: the header and the claims."""
+"""The parts of a certificate that the engine does not write: the header and the claims."""
 
 import os
 import struct
@@ -12,7 +12,7 @@ from smallboard.games.position import Position
 from smallboard.games.wong import Wong
 from smallboard.proof.graph import Node
 
-VERSION = 2
+VERSION = 3
 
 _HEADER_BYTES = 25
 _RULES = slice(17, 21)
