@@ -102,6 +102,25 @@ def test_processes_give_the_report_of_one(built, check, monkeypatch):
     assert json.loads(reports[1].checker.said)["lower"] == table.lookup(Wong().position("4x3"))[0]
 
 
+def test_the_claims_are_divided_only_once_the_entries_are_all_given_out(strategy):
+    in_order, progress = claims_of(strategy), Progress(strategy)
+    entries = stages.Entries(range(1000), range(1000), False, progress)
+    span, start = range(len(in_order)), Ganymede().position("4x3")
+    proofs = stages.Proofs(start, in_order, span, False, entries, progress)
+    entries.receive(entries.take(2, 2), tasks.EntriesResult([], {}), seconds=1)
+    assert proofs.is_ready
+    assert proofs.take(2, 2) == span
+    proofs.task(span, 2)
+    proofs.receive(span, tasks.ClaimsResult(proven=8), seconds=1)
+    while entries.waiting:
+        entries.take(2, 2)
+    runs = []
+    while proofs.is_ready:
+        runs.append(proofs.take(2, 1))
+    assert len(runs) > 2
+    assert [rank for run in runs for rank in run] == list(span[8:])
+
+
 @pytest.mark.parametrize("number", range(1, PARTS + 1))
 def test_a_wrong_entry_in_any_part_is_caught(number, book, check, searcher, tmp_path, monkeypatch):
     """The plain rules are kept out of it, so that the searches must do it."""

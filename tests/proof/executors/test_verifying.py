@@ -8,6 +8,7 @@ import pytest
 
 from smallboard import TableError, Wong
 from smallboard.building.verifying.dispatch import Dispatcher
+from smallboard.building.verifying.stages import Proofs
 from smallboard.building.verifying.verify import verify
 from smallboard.proof.certificates.checker import checker_source
 from support import searching_solver
@@ -28,6 +29,7 @@ def test_workers_that_cannot_see_the_file_certify_it(cluster, book, run, tmp_pat
         begin(*arguments)
 
     monkeypatch.setattr(Dispatcher, "begin", unlinking)
+    monkeypatch.setattr(Proofs, "_share", lambda self, *_: len(self.span) // 4)
     record = run(f"table verify {path} --check --cluster {cluster.address} --json").record
     assert (record["certified"], record["checked"]["entries"]) == (True, book.info.positions)
     assert record["checker_runs"] > 2

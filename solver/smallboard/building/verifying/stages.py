@@ -28,8 +28,10 @@ _MOST_ENTRIES = 2000  # some seconds' work; more in a table that would need over
 # A task of claims ends after a share of the time so far. That bounds what a stop can lose, and how
 # long workers wait for the last task. The next has an empty table, so it must not be too short.
 LEAST_SECONDS, MOST_SECONDS = 60.0, 600.0
-_SHARE_OF_THE_TIME = 0.25
+_SHARE_OF_THE_TIME = 0.125
 _RUNS_PER_WORKER = 4
+# A task is sent this many times the claims that it is likely to get through, or a few thousand.
+_SPARE_CLAIMS, _FEW_CLAIMS = 4, 10_000
 _MEMORY_TO_LIST_MOVES = 1 << 20
 
 
@@ -51,7 +53,7 @@ class Entries(Stage):
         most = max(_MOST_ENTRIES, len(self.span) // _MOST_ENTRIES)
         return min(max(self.waiting // (2 * workers), _FEWEST_ENTRIES), most)
 
-    def task(self, run: range) -> EntriesTask:
+    def task(self, run: range, workers: int) -> EntriesTask:
         return EntriesTask(self._numbers[run.start : run.stop], self._wants_rows)
 
     def take_in(self, run: range, result: EntriesResult) -> int:
@@ -66,14 +68,24 @@ class Proofs(Stage):
 
     So no run waits for another, and by induction on the order all are true once all are proven.
     With `check`, that is not taken on trust: `verdict` goes through what each checker was given.
+
+    Each run starts with an empty table, and so repeats some work. So while the `entries` can keep
+    the other workers busy there is only one run, which ends at about the same time as they do.
     """
 
     def __init__(
-        self, start: Position, claims: list[Claim], span: range, check: bool, progress: Progress
+        self,
+        start: Position,
+        claims: list[Claim],
+        span: range,
+        check: bool,
+        entries: Entries,
+        progress: Progress,
     ) -> None:
         self._start = start
         self._claims = claims
         self._check = check
+        self._entries = entries
         self._progress = progress
         self._began = monotonic()
         self._texts = [(str(each.position(start)), *each.bounds) for each in claims if check]
@@ -101,21 +113,35 @@ class Proofs(Stage):
             verdict.confirm(*self._texts[rank])
         return verdict
 
-    def _share(self, workers: int, idle: int) -> int:
-        """Each run starts with an empty table, so they are long, and shorten only near the end."""
-        if workers == 1:
-            return self.waiting
-        least = min(len(self.span) // (_RUNS_PER_WORKER * workers), -(-self.waiting // idle))
-        return max(self.waiting // (2 * workers), least)
+    @property
+    def is_ready(self) -> bool:
+        if self._entries.waiting and (self.running or not self._entries.seconds_each):
+            return False
+        return super().is_ready
 
-    def task(self, run: range) -> ClaimsTask:
+    def _share(self, workers: int, idle: int) -> int:
+        share = self.waiting
+        if workers > 1 and not self._entries.waiting:
+            least = min(len(self.span) // (_RUNS_PER_WORKER * workers), -(-share // idle))
+            share = max(share // (2 * workers), least)
+        if self.seconds_each:
+            likely = self._seconds(workers) / self.seconds_each
+            share = min(share, max(int(_SPARE_CLAIMS * likely), _FEW_CLAIMS))
+        return share
+
+    def _seconds(self, workers: int) -> float:
+        seconds = max(_SHARE_OF_THE_TIME * (monotonic() - self._began), LEAST_SECONDS)
+        if workers > 1 and (waiting := self._entries.waiting):
+            seconds = min(seconds, waiting * self._entries.seconds_each / (workers - 1))
+        return min(seconds, MOST_SECONDS)
+
+    def task(self, run: range, workers: int) -> ClaimsTask:
         assumed = self._assumed[run] = self._children_before(run)
-        seconds = _SHARE_OF_THE_TIME * (monotonic() - self._began)
         return ClaimsTask(
             self._claims[run.start : run.stop],
             [self._claims[rank] for rank in assumed],
             self._check,
-            min(max(seconds, LEAST_SECONDS), MOST_SECONDS),
+            self._seconds(workers),
         )
 
     def take_in(self, run: range, result: ClaimsResult) -> int:
@@ -136,6 +162,8 @@ class Proofs(Stage):
         found, search = set[int](), self._search
         for rank in run if run.start else ():
             key = self._claims[rank].key
+            if key.stones + 1 < self._claims[run.start - 1].key.stones:
+                break  # a move adds a stone at most, so the rest have their children in the run
             ranks = self._ranks[key.side.opponent]
             found.update(ranks.get(node, rank) for _, node, _ in search.children(key.node, 0))
         return sorted(rank for rank in found if rank < run.start)
@@ -163,7 +191,7 @@ class Endings(Stage):
     def _share(self, workers: int, idle: int) -> int:
         return self.waiting if workers == 1 else self.waiting // (2 * workers)
 
-    def task(self, run: range) -> EndingsTask:
+    def task(self, run: range, workers: int) -> EndingsTask:
         return EndingsTask(self._origins[run.start : run.stop], self._seed)
 
     def take_in(self, run: range, result: int) -> int:

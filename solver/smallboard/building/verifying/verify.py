@@ -115,8 +115,8 @@ def verify(
         if count == total and part == WHOLE:
             verifier.check_coverage()
         claims, searches = _claims_of(layout.archive, rows)
-        proofs = Proofs(layout.archive.start, claims, part.of(len(claims)), check, progress)
-        # The long tasks go first, and the short ones fill the gaps.
+        span = part.of(len(claims))
+        proofs = Proofs(layout.archive.start, claims, span, check, entries, progress)
         dispatcher.finish("checks", proofs, entries, endings)
 
     report = Verification(
