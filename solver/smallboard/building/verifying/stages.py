@@ -23,7 +23,7 @@ from smallboard.proof.certificates.verdict import Statement, Verdict
 from smallboard.proof.graph import Node
 from smallboard.tables.entry import Entry, TableKey
 
-_FEWEST_ENTRIES = 50
+_FEWEST_ENTRIES, _FEWEST_ENDINGS = 50, 10
 _MOST_ENTRIES = 2000  # some seconds' work; more in a table that would need over this many tasks
 # A task of claims ends after a share of the time so far. That bounds what a stop can lose, and how
 # long workers wait for the last task. The next has an empty table, so it must not be too short.
@@ -189,7 +189,7 @@ class Endings(Stage):
         self._seed = seed
 
     def _share(self, workers: int, idle: int) -> int:
-        return self.waiting if workers == 1 else self.waiting // (2 * workers)
+        return self.waiting if workers == 1 else max(self.waiting // (2 * workers), _FEWEST_ENDINGS)
 
     def task(self, run: range, workers: int) -> EndingsTask:
         return EndingsTask(self._origins[run.start : run.stop], self._seed)
