@@ -58,7 +58,7 @@ class Copy:
     def pytest(self, arguments: str) -> subprocess.CompletedProcess[str]:
         # A fault can make the engine loop, where only the thread method can stop it.
         limit = ("--timeout=100", "--timeout-method=thread")
-        return self.run("-m", "pytest", "-qn0", "--tb=line", *limit, *arguments.split())
+        return self.run("-m", "pytest", "-q", "-n0", "--tb=line", *limit, *arguments.split())
 
     def build(self) -> None:
         if (build := self.run("setup.py", "build_ext", "--inplace")).returncode:
