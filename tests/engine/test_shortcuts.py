@@ -108,7 +108,7 @@ def test_results_and_their_bounds(positions, memory):
     ids=repr,
 )
 def test_all_that_is_stored_in_a_whole_game(start):
-    """Covers the gift table and the looking up of children: each shows in a table."""
+    """Covers the family table and the looking up of children: each shows in a table."""
     search = new_search(start, 1 << 20)
     everything = descendants(start)
     for position in everything[:300]:

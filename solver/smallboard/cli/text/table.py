@@ -172,7 +172,7 @@ def certified_text(checker: Testimony) -> str:
 def _notes(report: Verification) -> Iterator[str]:
     """What a check rests on, besides one run of the checker."""
     if report.part.parts > 1:
-        given = f" It took the {report.granted:,} claims of the parts before it as true."
+        given = f" It took the claims of the parts before it as true: {report.granted:,} in all."
         yield "only a part was checked, so the table is not certified." + given * bool(
             report.granted
         )

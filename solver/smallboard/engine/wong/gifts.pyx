@@ -1,4 +1,4 @@
-"""One search's use of the gift table. docs/internals/method.md argues why it is sound.
+"""One search's gifts, in the family table. docs/internals/method.md argues why it is sound.
 
 `reached` says whether the mover reaches the target, and so is the prover. The table holds a
 prover's stones as the least of their images, and the opponent's turned likewise.
