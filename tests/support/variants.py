@@ -163,5 +163,6 @@ TECHNIQUES: dict[str, Change] = {
     "the history heuristic": ("ordering/history.pyx", "if work < LEAST_HISTORY_WORK:", "if True:"),
     "looking up replies": ("ordering/picker.pyx", "+= _saving(", "+= 0 and _saving("),
     "the large network": ("ordering/picker.pyx", "if work >= WORK_FOR_THE_LARGE_NETWORK", "if 0"),
+    "polls": ("ordering/poll.pyx", "if cost < POLL_LEAST_COST:", "if True:"),
     "looking ahead": ("ordering/prospect.pyx", "range(1, PROSPECT_DEPTH)", "range(0)"),
 }

@@ -56,6 +56,18 @@ cdef enum:
     PROSPECT_SHARING = POINT // 2  # what the proofs of the replies save by meeting
     PROSPECT_GROWTH = 12  # a round takes about this many times the work of the last
 
+# Polling the replies to the first moves: ordering/poll.pyx.
+cdef enum:
+    POLL_LEAST_BRANCHING = 100  # with fewer replies, the strongest tell enough
+    POLL_MOST_STONES = 3
+    POLL_LEAST_COST = 22 * POINT
+    POLL_SHARE = 64  # the polls may take this fraction of the node's cost
+    POLL_LEAST_EFFORT = 60000  # a smaller poll is mostly noise
+    POLL_MOST_MOVES = 1024
+    POLL_WORK_PER_MOVE = 2500  # at least; it limits how many moves are polled
+    POLL_ROUNDS = 3
+    POLL_CUT = 5  # one move in this many goes on to the next round
+
 # Looking ahead at the margin: ordering/lookahead.pyx.
 cdef enum:
     LOOKAHEAD_DEPTH = 12

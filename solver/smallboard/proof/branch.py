@@ -80,13 +80,15 @@ def _guesses(branches: list[Branch]) -> list[float]:
     return [e.estimate if e.lower <= e.estimate <= e.upper else e.guess for e in branches]
 
 
-def branches_of(search: Search, node: Node, effort: int, target: int | None = None) -> list[Branch]:
+def branches_of(
+    search: Search, node: Node, effort: int, target: int | None = None, poll_effort: int = 0
+) -> list[Branch]:
     """The node's distinct moves, with estimates refined by `effort`, the most promising first.
 
     That is by their estimates or, given a `target`, by how cheaply they should reach it.
     """
     branches: dict[Node, Branch] = {}
-    for code, child, estimate in search.children(node, effort, target):
+    for code, child, estimate in search.children(node, effort, target, poll_effort):
         if child in branches:
             branches[child].codes.append(code)
         else:

@@ -22,6 +22,7 @@ INLINE_WORK = 4_000  # done on the calling thread: too little to be worth a job,
 LEAST_BUDGET = 200_000
 MOST_BUDGET = 500_000_000
 MOST_EFFORT = 2_000_000
+MOST_POLL_EFFORT = 8_000_000
 # A job's budget is this fraction of the work so far, shared among two threads or more. So the last
 # jobs are short beside the whole, and their number grows only with the logarithm of the proof.
 _JOBS_PER_THREAD = 16
@@ -56,6 +57,11 @@ class Coordinator:
     def nodes(self) -> int:
         """Its own, and those that other machines have reported."""
         return self.search.nodes + self._executor.nodes
+
+    @property
+    def poll_effort(self) -> int:
+        """Polls pay only if the proof is finished, so they get little of a limit."""
+        return self.deadline.worth_risking(MOST_POLL_EFFORT)
 
     def test(self, node: Node, branches: list[Branch], target: int, work: float = math.inf) -> bool:
         """Narrow the bounds of some of the node's moves until one is known to reach `target`, or
@@ -133,6 +139,7 @@ class Coordinator:
             target=leaves[0].target,
             budget=budget,
             effort=min(budget // 10, MOST_EFFORT),
+            poll_effort=self.poll_effort,
             least_journal_work=self._checkpoint.least_work(budget) if self._checkpoint else None,
         )
         self._jobs[self._executor.start(job, near)] = leaves

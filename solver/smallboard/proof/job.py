@@ -24,6 +24,8 @@ class Job(NamedTuple):
     """The work after which no test is started, and after which one test is given up."""
     effort: int
     """The work to spend on ordering the moves of a test that is given up."""
+    poll_effort: int
+    """The most that polls may add to that."""
     least_journal_work: int | None
     """The report's page has the bounds that cost this much. None asks for no page."""
 
@@ -65,7 +67,7 @@ def _test(search: Search, node: Node, job: Job) -> Result:
     securing = branches = None
     if bound is None:
         if not search.stopped:
-            branches = branches_of(search, node, job.effort, job.target)
+            branches = branches_of(search, node, job.effort, job.target, job.poll_effort)
             look_up(search, branches, job.target)
     elif bound >= job.target and search.work - began >= _LEAST_WORK_TO_NAME_A_MOVE:
         securing = search.securing_child(node, bound)

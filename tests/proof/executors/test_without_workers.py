@@ -96,7 +96,7 @@ class TwoWorkers:
 def test_a_job_goes_to_the_worker_that_began_its_test_with_the_pages_of_the_others():
     position, link = Wong().position("5x5"), TwoWorkers()
     searches = [Search(game_for(position), TranspositionTable(1 << 20)) for _ in range(2)]
-    executor, job = DaskExecutor(link, position, searches[0]), Job([], 1, 1, 1, None)
+    executor, job = DaskExecutor(link, position, searches[0]), Job([], 1, 1, 1, 0, None)
     executor._follow({"first": 1, "second": 1})
     futures = executor.start(job, None), executor.start(job, None)
     searches[1].journal = Journal(25)

@@ -21,7 +21,7 @@ cdef class MovePicker:
     cdef void refine(self, Stack stack, Frame* frame, int target) noexcept nogil
 
     cdef void rank_at_the_top(
-        self, Stack stack, Frame* frame, int target, u64 effort
+        self, Stack stack, Frame* frame, int target, u64 effort, u64 poll_effort
     ) noexcept nogil
 
 

@@ -5,6 +5,7 @@ cimport cython
 from smallboard.engine.core.frame cimport SURE, Bounds, Key, Node, move_best_forward
 from smallboard.engine.core.game cimport cells_of
 from smallboard.engine.core.stack cimport descend, list_open_moves, rank_again, visit
+from smallboard.engine.ordering.poll cimport rank_by_polls
 from smallboard.engine.ordering.prospect cimport cost_of, refine_eases
 from smallboard.engine.parameters cimport (
     ALL_NODE_DISCOUNT,
@@ -68,15 +69,20 @@ cdef class MovePicker:
         self.families.favour_known_moves(frame, target)
 
     cdef void rank_at_the_top(
-        self, Stack stack, Frame* frame, int target, u64 effort
+        self, Stack stack, Frame* frame, int target, u64 effort, u64 poll_effort
     ) noexcept nogil:
-        """All the stages, and a lookahead of at least `effort`, for a node of the proof graph."""
+        """All the stages, for a node of the proof graph.
+
+        The last is polls of at most `poll_effort`, or else a lookahead of at least `effort`.
+        """
         self.game.rank_moves(frame, target, frame.move_count)
         move_best_to(frame, 0)
         if frame.moves[0].rank >= SURE:
             return
         rank_again(stack, frame, target, TOP_WIDTH)
-        if effort:
+        if rank_by_polls(stack, self.store, frame, target, poll_effort):
+            _apply_history(self, frame)
+        elif effort:
             effort = max(effort, min(_expected_work(self) // TOP_SHARE, <u64>MOST_TOP_EFFORT))
             refine_eases(stack, frame, target, effort)
             _apply_history(self, frame)

@@ -26,10 +26,6 @@ from smallboard.engine.parameters cimport (
 )
 
 
-cdef enum:
-    CERTAIN = 10 * POINT  # the odds of what needs no search
-
-
 cdef void refine_eases(Stack stack, Frame* frame, int target, u64 effort) noexcept nogil:
     """Look ahead from the best ranked moves, ever deeper, for about `effort` units of work."""
     cdef int candidates = min(frame.move_count, PROSPECT_CANDIDATES), depth, i, worst
@@ -68,21 +64,21 @@ cdef Prospect prospect_after(Stack stack, Frame* child, int target, int depth) n
     if not depth:  # after a pass, which the networks do not rate
         return Prospect(stack.game.prospect.cost, -stack.game.prospect.odds)
     cdef int replies = min(child.move_count, PROSPECT_LAST_REPLY), first = 0, share, odds = CERTAIN
-    cdef u64 work = _work_of(0) * (1 + child.move_count // 8)
+    cdef u64 work = work_of(0) * (1 + child.move_count // 8)
     cdef Prospect prospect
     move_best_forward(child, replies)
     while first < replies:
         share = 1 if first < PROSPECT_STRONG_REPLIES else min(first * 2 // 3, replies - first)
-        prospect = _prospect(
+        prospect = prospect_of(
             stack, descend(stack, child, child.moves[first + share // 3].code), target, depth - 1
         )
-        work += share * _work_of(prospect.cost)
+        work += share * work_of(prospect.cost)
         odds = min(odds, prospect.odds)
         first += share
     return Prospect(cost_of(work) - PROSPECT_SHARING, odds)
 
 
-cdef Prospect _prospect(Stack stack, Frame* frame, int target, int depth) noexcept nogil:
+cdef Prospect prospect_of(Stack stack, Frame* frame, int target, int depth) noexcept nogil:
     """The cost of the mover's easiest move, and the odds of their likeliest."""
     visit(stack)
     stack.game.assess(frame, target)
@@ -114,7 +110,7 @@ cdef Prospect _prospect(Stack stack, Frame* frame, int target, int depth) noexce
 
 # Straight lines between the powers of two, in integers so that every CPU gives the same order.
 
-cdef inline u64 _work_of(int cost) noexcept nogil:
+cdef u64 work_of(int cost) noexcept nogil:
     """In POINTs."""
     cost = min(max(cost, 0), 46 * POINT)
     return <u64>(POINT + cost % POINT) << (cost // POINT)

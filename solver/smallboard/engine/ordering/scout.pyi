@@ -8,5 +8,5 @@ class Scout(Stack):
         self, triple: Triple, width: int, target: int | None = None
     ) -> list[tuple[int, Triple, float]]: ...
     def children(
-        self, triple: Triple, effort: int, target: int | None = None
+        self, triple: Triple, effort: int, target: int | None = None, poll_effort: int = 0
     ) -> list[tuple[int, Triple, float]]: ...

@@ -43,10 +43,11 @@ cdef class Scout(Stack):
             for move in frame.moves[:width]
         ]
 
-    def children(self, tuple triple, u64 effort, target=None):
+    def children(self, tuple triple, u64 effort, target=None, u64 poll_effort=0):
         """(code, canonical child, estimated margin) for each move, the most promising first.
 
-        `effort` is the work to spend on the estimates. With a `target`, the order is by ease.
+        `effort` is the work to spend on the estimates. With a `target`, the order is by ease,
+        and polls may take up to `poll_effort` more.
         """
         cdef Frame* frame = self.start(triple)
         cdef Node child
@@ -60,7 +61,7 @@ cdef class Scout(Stack):
         ranks = margins = _ranks_by_code(frame)
         if aim != NO_TARGET and frame.move_count:
             with nogil:
-                self.picker.rank_at_the_top(self, frame, aim, effort)
+                self.picker.rank_at_the_top(self, frame, aim, effort, poll_effort)
             ranks = _ranks_by_code(frame)
         found = []
         for code in sorted(ranks, key=ranks.get, reverse=True):

@@ -1,7 +1,6 @@
 """MTD(f): narrows the bounds of a position's moves by null-window tests, starting from a guess."""
 
 import math
-from functools import partial
 
 from smallboard.answer import Answer, Progress
 from smallboard.proof import coordinator as dispatching
@@ -110,8 +109,10 @@ class Driver:
             return False
         deadline.check()
         effort = deadline.affordable(dispatching.LEAST_BUDGET // 6)
-        order = partial(branches_of, node=self._node, target=target, effort=effort)
-        (in_order,) = threads.run(order, 1, deadline)
+        poll_effort = self._coordinator.poll_effort
+        (in_order,) = threads.run(
+            lambda search: branches_of(search, self._node, effort, target, poll_effort), 1, deadline
+        )
         by_node = {branch.node: branch for branch in self._branches}
         for place, ordered in enumerate(in_order):
             self._branches[place] = by_node[ordered.node]

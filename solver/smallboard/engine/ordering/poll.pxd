@@ -1,0 +1,9 @@
+from smallboard.engine.bits cimport u64
+from smallboard.engine.core.frame cimport Frame
+from smallboard.engine.core.stack cimport Stack
+from smallboard.engine.core.store cimport ResultStore
+
+
+cdef bint rank_by_polls(
+    Stack stack, ResultStore store, Frame* frame, int target, u64 most_effort
+) noexcept nogil
