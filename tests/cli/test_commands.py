@@ -168,3 +168,10 @@ def test_a_picture_is_written_beside_the_answer(run, tmp_path, command):
 
 def test_a_komi_may_have_a_decimal_comma(run):
     assert "White wins by 0.5, after a komi of 3.5" in run("solve wong 3x3 --komi 3,5").out
+
+
+@pytest.mark.parametrize(
+    ("board", "warns"), [("wong 9x5", False), ("wong 8x6", False), ("ganymede 8x6", True)]
+)
+def test_a_narrow_board_that_can_be_solved_is_not_called_too_big(run, board, warns):
+    assert ("too big" in run(f"solve {board} --no-tables --time 0").err) == warns

@@ -14,6 +14,7 @@ __all__ = ["cpu_path", "game_for", "is_plainly_too_big", "perft"]
 
 _GAMES: dict[str, type[Game]] = {"wong": Wong, "ganymede": Ganymede}
 _BOARDS_WITH_THEIR_OWN_NETWORKS = {"wong-7x7"}
+_LEAST_AREA_TOO_BIG = {"wong": 49, "ganymede": 48}
 _DEEPER_THAN_ANY_GAME = 1000
 
 
@@ -30,8 +31,11 @@ def is_plainly_too_big(position: Position) -> bool:
 
     The cost follows the cells still contested, and on a board three quarters empty that is most.
     """
-    empty = position.size.area - len(position.black) - len(position.white)
-    return empty >= 45 and 4 * empty >= 3 * position.size.area and not position.is_over
+    area = position.size.area
+    if area < _LEAST_AREA_TOO_BIG[position.game.name] or position.is_over:
+        return False
+    empty = area - len(position.black) - len(position.white)
+    return empty >= 45 and 4 * empty >= 3 * area
 
 
 def perft(position: Position, depth: int) -> int:
