@@ -196,6 +196,32 @@ def test_ganymede_pools():
     assert min(checked.values()) > 100, "the bounds must often be tight, or an error would hide"
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        # A disk that is moved within the pool could stop the winning move,
+        ".x..o/..x.o/...x./....o x",
+        "....o/...o./....x/x.... x",
+        "xx.o./...../x...o/..... o",
+        "o..../.o.../x..../...x. x",
+        # or a kept reply.
+        "....x/...x./.o.../o.... x",
+        "....o/.x.o./...../.x... x",
+        "o...x/o..../...../....x x",
+        "....x/...../.o.../o...x x",
+    ],
+)
+def test_a_pool_keeps_out_of_the_provers_way(text):
+    """Only about one random position in ten thousand has a score that depends on this."""
+    position = Ganymede().position(text)
+    (table,) = (t for t in Table.installed() if t.info.name == "ganymede-5x4-required.npz")
+    true = position.to_move.sign * table.lookup(position).score
+    for target in (true, true + 1):
+        search = new_search(position)
+        bound = search.test(search.game.node(position), target, NO_LIMIT)
+        assert target <= bound <= true or true <= bound < target
+
+
 def test_no_kept_reply_answers_the_pass_that_ends_the_game():
     """The second search of each position has the replies of all the others."""
     start = Ganymede().position("3x3")
