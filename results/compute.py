@@ -47,9 +47,17 @@ STRATEGIES = {
     "wong 7x7": {"black": (1, 400_000), "white": (2, 400_000)},
     "ganymede 7x5": {"black": (2, 20_000), "white": (3, 20_000)},
     "ganymede 7x6": {"black": (2, 500_000), "white": (3, 900_000)},
-    "ganymede 7x7": {"black": (1, 0)},
+    "ganymede 7x7": {"black": (1, 300_000)},
 }
-# Those of them on which a perfect game is slow to find.
+# The other larger boards whose score costs under half a core-hour, the cheapest first.
+_NARROW = [f"{width}x{height}" for height in (2, 3, 4) for width in (7, 8, 9)]
+SCORED = [
+    *(f"{game} {size}" for size in _NARROW for game in GAMES),
+    "wong 9x5",
+    "wong 8x6",
+    "ganymede 8x5",
+]
+# Those of the strategies' boards on which a perfect game is slow to find.
 LINES = ["ganymede 7x6", "wong 7x7"]
 # On Wong 7x7. Each has White's winning strategy.
 LOSING_FIRST_MOVES = {"the centre": "d4", "a corner": "a1"}
@@ -97,6 +105,8 @@ def tables() -> Iterator[tuple[str, str]]:
             yield f"{game}-{size}-opening", f"{rules} {depth} --check"
         elif rules not in COMPLETE.values():
             yield f"{game}-{size}-{option}-start", f"{rules} --plies 0 --check"
+    for board in SCORED:
+        yield f"{board.replace(' ', '-')}-start", f"{board} --plies 0 --check"
     for board, tests in STRATEGIES.items():
         name = board.replace(" ", "-")
         for side, (score, costliest) in tests.items():

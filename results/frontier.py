@@ -16,7 +16,7 @@ OPEN_HEADS = ["game", "board", "to prove", "estimated core-hours", "likely range
 def proven_rows() -> list[list[str]]:
     tables: dict[Position, list[str]] = {}
     for info in (table.info for table in solver().tables):
-        if info.size not in SIZES and not info.moves:
+        if info.size not in SIZES and not info.moves and not info.name.endswith("-start.npz"):
             start = info.game.position(str(info.size))
             tables.setdefault(start, []).append(f"[{info.strategy or 'game'}](tables/{info.name})")
     return [
@@ -32,13 +32,12 @@ def _known(start: Position) -> list[str]:
     known = [
         f"**{_bounds_text(start, lower, upper)}**",
         next((name for name, holds in outcomes.items() if holds), "open"),
-        "weakly" if lower == upper else "ultra-weakly, for the winner",
+        "weakly" if lower == upper else "weakly, for the winner",
     ]
-    if not (seconds := checked_core_seconds(start)):
-        return [*known, "no: see below", ""]
     if checked_bounds(start) != (lower, upper):
         raise ValueError(f"the sources disagree about {start!r}")
-    return [*known, "yes, unbroken" if is_unbroken(start) else "yes, resumed", duration(seconds)]
+    certified = "yes, unbroken" if is_unbroken(start) else "yes, resumed"
+    return [*known, certified, duration(checked_core_seconds(start))]
 
 
 def _bounds_text(start: Position, lower: int, upper: int) -> str:

@@ -13,6 +13,7 @@ from census import HEADS, census_rows
 from checked import MARK, is_checked
 from compute import CHECKED, COUNTS, DROPS, ESTIMATES, SCORES, SIZES, SLIDE_RULES
 from lessons import lessons
+from score_map import MAP_HEADS, costs, map_rows
 from scores import FOLDER, figure, first_moves, records, solver
 from wording import board_name, score_range, signed
 
@@ -31,6 +32,8 @@ def files() -> dict[str, str]:
         end = solver().solve(reduce(Position.play, line, start))
         pictures[_picture_path("perfect-games", start)] = end._repr_svg_()
     page = Template((FOLDER / "page.md.in").read_text()).substitute(
+        **{f"{game.name}_map": _grid(MAP_HEADS, map_rows(game)) for game in GAMES},
+        **{f"{game.name}_costs": costs(game) for game in GAMES},
         scores=_scores(),
         drops=_drops(),
         proven=_grid(frontier.PROVEN_HEADS, frontier.proven_rows()),

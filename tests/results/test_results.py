@@ -119,7 +119,7 @@ def test_the_checker_accepted_each_published_book_and_strategy_but_those_that_th
             assert len(checker["source"]) == 64
         else:
             unchecked.append(table.info.name)
-    assert unchecked == ["ganymede-7x6-line.npz", "ganymede-7x7-black.npz", "wong-7x7-line.npz"]
+    assert unchecked == ["ganymede-7x6-line.npz", "wong-7x7-line.npz"]
 
 
 def test_an_installed_table_is_named_for_its_board():
@@ -147,6 +147,11 @@ def test_every_move_is_proven_to_keep_the_published_bound(start, side):
     margin, ask = published_margin(start, side), partial(ask_a_new_solver, node_limit=100_000)
     answers = answers_in_game(start, side, 1, ask)
     assert min(side.sign * answer.secured for answer in answers) >= margin
+
+
+def test_every_black_move_on_ganymede_7x7_is_proven_to_win():
+    start, ask = Ganymede().position("7x7"), partial(ask_a_new_solver, node_limit=300_000)
+    assert min(answer.secured for answer in answers_in_game(start, Side.BLACK, 1, ask)) >= 1
 
 
 def test_the_default_opponent_keeps_its_win_on_wong_7x7_against_a_strong_opening():

@@ -53,12 +53,12 @@ def rows():
 
 def test_the_index_says_what_each_table_proves_and_rests_on(run):
     names = [SMALL, OTHER, "wong-7x7-d4.npz", "ganymede-7x7-black.npz"]
-    assert "4 tables in site; 2 with a check" in run("publish", *names, "-o", "site")
-    complete, book, later, unchecked = map(rows().get, names)
+    assert "4 tables in site; 3 with a check" in run("publish", *names, "-o", "site")
+    complete, book, later, strategy = map(rows().get, names)
     assert "Complete table: the score is +3. no check on record" in complete
     assert "Book: the score is +1. checked" in book
     assert "after d4 the score is at" in later
-    assert "Strategy for Black: the score is at least +1. no check on record" in unchecked
+    assert "Strategy for Black: the score is at least +1. checked" in strategy
     for name in names:
         table, copy = Table.open(name), Path("site/tables", name).read_bytes()
         assert copy == table.path.read_bytes()
