@@ -97,7 +97,7 @@ class Run:
             inputs = Inputs.of(samples.load(files, network), self.plan.starts)
             if not (model := here / f"{network}.pt").exists():
                 epochs = EPOCHS_PER_ROUND * number
-                steps = math.ceil(epochs * len(inputs.cost) / train.BATCH + 500 * self.scale)
+                steps = math.ceil(epochs * len(inputs.cost) / train.batch_size() + 500 * self.scale)
                 before = self.round(number - 1) / model.name if number > self.first else None
                 train.train(inputs, before, steps, self.seed + number, model)
             export(train.load(model), inputs, here / "weights" / f"{network}.bin")

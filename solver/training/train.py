@@ -12,6 +12,8 @@ from smallboard.engine.networks.network import CONSTANTS
 from smallboard.saving import writing
 
 BATCH = 256
+BATCH_ON_A_GPU = 2048
+"""There a step takes as long as it takes to launch, whatever its size."""
 LEARNING_RATE = 0.005
 WEIGHT_DECAY = 0.05
 SIBLING_EMPHASIS = 3.0
@@ -21,6 +23,14 @@ COST_OF_FAILURE = 3.5
 RANKING_EMPHASIS = 2.0
 
 
+def _device() -> torch.device:
+    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+
+
+def batch_size() -> int:
+    return BATCH if _device().type == "cpu" else BATCH_ON_A_GPU
+
+
 def train(inputs: Inputs, before: Path | None, steps: int, seed: int, output: Path) -> None:
     torch.manual_seed(seed)
     torch.set_num_threads(1)  # these batches are too small to share, and threads change the sums
@@ -28,7 +38,7 @@ def train(inputs: Inputs, before: Path | None, steps: int, seed: int, output: Pa
     if before is None:
         pair.small.centre_on(inputs.counts)
         pair.large.centre_on(inputs.counts)
-    device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+    device = _device()
     inputs = Inputs(*(column.to(device) for column in inputs))
     for network in (pair.large, pair.small):
         _fit(network.to(device), inputs, steps)
@@ -46,9 +56,10 @@ def _fit(network: Network, inputs: Inputs, steps: int) -> None:
     optimiser = torch.optim.AdamW(
         network.parameters(), betas=(0.9, 0.99), weight_decay=WEIGHT_DECAY, fused=True
     )
+    size = batch_size()
     for step in range(steps):
         optimiser.param_groups[0]["lr"] = LEARNING_RATE * min((step + 1) / 50, 1 - step / steps)
-        rows = torch.randint(len(inputs.cost), (BATCH,)).to(inputs.cost.device)
+        rows = torch.randint(len(inputs.cost), (size,), device=inputs.cost.device)
         batch = inputs.rows(rows).turned(step % 8)
         optimiser.zero_grad()
         torch.autograd.backward(_loss(network(batch), batch))
