@@ -1,4 +1,4 @@
-"""Times a whole `smallboard solve` process, in this installation or another."""
+"""Times a whole `smallboard` process, in this installation or another."""
 
 import json
 import os
@@ -9,9 +9,9 @@ import time
 import click
 
 
-def solve(python: str, arguments: list[str]) -> tuple[int, float]:
+def solve(python: str, arguments: list[str], verb: str = "solve") -> tuple[int, float]:
     """The score, and the seconds."""
-    command = [python, "-m", "smallboard", "solve", *arguments, "--json"]
+    command = [python, "-m", "smallboard", verb, *arguments, "--json"]
     began = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         assert process.stdout
@@ -26,11 +26,11 @@ def solve(python: str, arguments: list[str]) -> tuple[int, float]:
     return answer["score"], seconds
 
 
-def solve_beside(python: str, arguments: list[str]) -> tuple[float, float]:
+def solve_beside(python: str, arguments: list[str], verb: str = "solve") -> tuple[float, float]:
     """The seconds without tables here, and with the other installation."""
     arguments = [*arguments, "--no-tables"]
-    score, seconds = solve(sys.executable, arguments)
-    other_score, other_seconds = solve(python, arguments)
+    score, seconds = solve(sys.executable, arguments, verb)
+    other_score, other_seconds = solve(python, arguments, verb)
     if score != other_score:
         raise click.ClickException("the scores differ")
     return seconds, other_seconds

@@ -1,38 +1,46 @@
-"""Times solves of seeded random 6x6 positions, beside the installation of another PYTHON.
+"""Times seeded random positions, beside the installation of another PYTHON.
 
-They are a few moves into the game: past the installed tables, and often lopsided. Each solve is a
-whole process on one thread. Run it with nothing else running.
+They are a few moves into the game, and often lopsided. Each is a whole process on one thread,
+without tables. Run it with nothing else running.
 """
 
 import random
+from statistics import geometric_mean
 
 import click
 from common import solve_beside
 
-from smallboard import Ganymede, Wong
+from smallboard.games import GAMES
 
-MOVES = {"wong": (Wong(), (3, 4, 5)), "ganymede": (Ganymede(), (5, 6, 7))}
+# How many moves in, so that a position takes seconds.
+MOVES = {
+    ("solve", "wong", "6x6"): (3, 4, 5),
+    ("solve", "wong", "7x7"): (6, 7, 8),
+    ("solve", "ganymede", "6x6"): (5, 6, 7),
+    ("solve", "ganymede", "7x7"): (9, 10, 11),
+    ("analyze", "ganymede", "6x6"): (6, 7, 8),
+}
 
 
 @click.command(help=__doc__)
-@click.argument("game", type=click.Choice(MOVES))
+@click.argument("task", type=click.Choice([":".join(task) for task in MOVES]))
 @click.argument("python")
-@click.option("--count", default=12, show_default=True)
+@click.option("--count", default=6, show_default=True)
 @click.option("--seed", default=1, show_default=True)
-def main(game, python, count, seed):
-    rules, lengths = MOVES[game]
-    rng, times = random.Random(seed), []
+def main(task, python, count, seed):
+    verb, game, size = task.split(":")
+    lengths, rng, times = MOVES[verb, game, size], random.Random(seed), []
     for number in range(count):
-        position = rules.position("6x6")
+        position = GAMES[game]().position(size)
         for _ in range(lengths[number % len(lengths)]):
             position = position.play(rng.choice([move for move in position.moves() if move.place]))
-        times.append(solve_beside(python, [game, str(position), "--threads", "1"]))
-    here, other = zip(*times, strict=True)
-    for name, measure in (("in all", sum), ("the slowest", max)):
-        click.echo(
-            f"{game}, {name}: {measure(here):.1f} s against {measure(other):.1f} s, "
-            f"a ratio of {measure(here) / measure(other):.2f}"
-        )
+        times.append(solve_beside(python, [game, str(position), "--threads", "1"], verb))
+    here, other = map(sum, zip(*times, strict=True))
+    ratio = geometric_mean(mine / theirs for mine, theirs in times)
+    click.echo(
+        f"{task}: {here:.1f} s against {other:.1f} s in all. "
+        f"The geometric mean of the ratios is {ratio:.2f}."
+    )
 
 
 if __name__ == "__main__":
