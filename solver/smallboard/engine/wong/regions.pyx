@@ -96,36 +96,36 @@ cdef inline Value _value_of_game(Regions self, const Splits* games, int i) noexc
                 total.first[tax] + part.second[tax], total.second[tax] + part.first[tax]
             )
             total.second[tax] += part.second[tax]
-        if games == &self.game and part.second[0] < 0:
+        if games != &self.game:
+            if _is_lost(total.first[0]):
+                return _lost()
+        elif part.second[0] < 0:
             self.breached |= games.regions[number][i]
         number += 1
     return total
 
 
 cdef Value _play_out(Regions self, const Splits* games, int i, u64 region) noexcept nogil:
-    """A region's thermograph, from those of the games after each move."""
+    """A region's thermograph, from the games after one move of the prover's, and every threat."""
     cdef u64 prover = games.prover[i], opponent = games.opponent[i], held = games.held, cell
-    cdef u64 options = region & games.prover_can[i], threats = region & games.opponent_can[i]
-    cdef u64 urgent = options & games.opponents[i] & twice_beside(&self.grid, opponent | threats)
+    cdef u64 threats = region & games.opponent_can[i], option = _option(self, games, i, region)
     cdef int move[TAXES]
     cdef int threat[TAXES]
-    cdef int tax, j, gain, wall = 0
+    cdef int tax, j, gain = WORTH if option & ~held else 0, wall = 0
     cdef Value after, value
     cdef Splits children
     for tax in range(TAXES):
         move[tax], threat[tax] = LOST, LOST if threats & held else -LOST
-    if threats & held:  # only a move on that cell can save it
-        options, threats = 0 if without_lowest(threats & held) else options & threats & held, 0
-    elif urgent:
-        options = urgent & ~held or urgent
+    if threats & held:
+        threats = 0
 
     children.held = held
-    while options or threats:
+    while option or threats:
         children.size = 0
         memset(children.cells, 0, sizeof(children.cells))
-        while options and children.size < BATCH:
-            cell, options = only_lowest(options), without_lowest(options)
-            _append(&children, prover | cell, opponent, region ^ cell)
+        if option:
+            _append(&children, prover | option, opponent, region ^ option)
+            option = 0
         while threats and children.size < BATCH:
             cell, threats = only_lowest(threats), without_lowest(threats)
             _append(&children, prover, opponent | cell, region ^ cell)
@@ -133,11 +133,16 @@ cdef Value _play_out(Regions self, const Splits* games, int i, u64 region) noexc
         _prefetch(self, &children)
         for j in range(children.size):
             after = _value_of_game(self, &children, j)
-            gain = WORTH if (region ^ children.cells[j]) & ~held else 0
-            for tax in range(TAXES):
-                if children.opponent[j] == opponent:
-                    move[tax] = max(move[tax], gain + after.second[tax] - tax)
-                else:
+            if children.opponent[j] == opponent:
+                for tax in range(TAXES):
+                    move[tax] = gain + after.second[tax] - tax
+            elif _is_lost(after.first[0]):  # no other threat can be worse
+                for tax in range(TAXES):
+                    threat[tax] = LOST
+                threats = 0
+                break
+            else:
+                for tax in range(TAXES):
                     threat[tax] = min(threat[tax], after.first[tax] + tax)
 
     for tax in range(TAXES):
@@ -147,8 +152,47 @@ cdef Value _play_out(Regions self, const Splits* games, int i, u64 region) noexc
     return value
 
 
+cdef inline u64 _option(Regions self, const Splits* games, int i, u64 region) noexcept nogil:
+    """The prover's most promising move, if any. Trying the others would seldom raise the value.
+
+    It must be one that the checker tries, and must depend only on the region's pattern.
+    """
+    cdef u64 options = region & games.prover_can[i], threats = region & games.opponent_can[i]
+    cdef u64 lost = threats & games.held
+    if lost:  # only a move on that cell can save it
+        return 0 if without_lowest(lost) else options & lost
+    cdef u64 urgent = (
+        options & games.opponents[i] & twice_beside(&self.grid, games.opponent[i] | threats)
+    )
+    options = urgent & ~games.held or urgent or options
+    options = options & threats or options
+    # Take the one that does most to open cells, or to keep them closed to the opponent.
+    cdef u64 own = region & games.provers[i] & ~games.prover_can[i]
+    cdef u64 enemy = region & games.opponents[i] & ~threats, best = only_lowest(options), near
+    cdef int most = -1, score
+    while options:
+        near = square_around(&self.grid, only_lowest(options))
+        score = count(near & own) + count(near & enemy) + count(near & region & games.held)
+        if score > most:
+            most, best = score, only_lowest(options)
+        options = without_lowest(options)
+    return best
+
+
+cdef inline Value _lost() noexcept nogil:
+    cdef Value value
+    cdef int tax
+    for tax in range(TAXES):
+        value.first[tax] = value.second[tax] = LOST
+    return value
+
+
+cdef inline bint _is_lost(int worth) noexcept nogil:
+    return worth < LOST // 2
+
+
 cdef inline int _or_lost(int worth) noexcept nogil:
-    return LOST if worth < LOST // 2 else worth
+    return LOST if _is_lost(worth) else worth
 
 
 # The cache.
