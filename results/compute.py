@@ -59,8 +59,8 @@ SCORED = [
 ]
 # Those of the strategies' boards on which a perfect game is slow to find.
 LINES = ["ganymede 7x6", "wong 7x7"]
-# On Wong 7x7. Each has White's winning strategy.
-LOSING_FIRST_MOVES = {"the centre": "d4", "a corner": "a1"}
+# On Wong 7x7, with the score to test for: 0 where White wins, and 1 where Black does.
+FIRST_MOVES = {"d4": 0, "a1": 0, "b1": 0, "d1": 0, "c1": 0, "c2": 1, "b2": 1, "c3": 1, "d3": 0}
 BOOKS = {
     **{f"{game} 2x2": "--plies 1" for game in GAMES},
     **{f"{game} 5x5": "--plies 2 --costliest 1000" for game in GAMES},
@@ -115,9 +115,9 @@ def tables() -> Iterator[tuple[str, str]]:
         if board in LINES:
             sources = f"--table {name}-black.npz --table {name}-white.npz"
             yield f"{name}-line", f"{board} --plies 0 {sources}"
-    for move in LOSING_FIRST_MOVES.values():
+    for move, score in FIRST_MOVES.items():
         depth = "--plies 3 --costliest 60000"
-        yield f"wong-7x7-{move}", f"wong 7x7 --moves {move} {depth} --at-least 0 --check"
+        yield f"wong-7x7-{move}", f"wong 7x7 --moves {move} {depth} --at-least {score} --check"
 
 
 def smallboard(arguments: str, *paths: Path) -> dict[str, object]:
