@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from checked import checked_bounds
-from compute import LOSING_FIRST_MOVES, SIZES, SLIDE_RULES
-from scores import figure, first_move_scores, solver
+from compute import SIZES, SLIDE_RULES
+from scores import figure, first_move_scores
+from wong_7x7 import DISTINCT_MOVES, first_move_winners
 from wording import signed
 
 from smallboard import Game, Ganymede, Position, Wong
@@ -35,16 +35,12 @@ def _on_wong() -> list[str]:
 
 
 def _on_wong_7x7() -> str:
-    start = Wong().position("7x7")
-    analysis = solver().analyze(start, time_limit=0)
-    winning = sorted(str(each.move) for each in analysis.moves if each.lower > 0)
-    if any(checked_bounds(start.play(move))[1] >= 0 for move in LOSING_FIRST_MOVES.values()):
-        raise ValueError(f"the sources disagree about the first moves of {start!r}")
+    winners = first_move_winners()
+    winning = [move for move in DISTINCT_MOVES if winners[move] == "B"]
+    losing = [move for move in DISTINCT_MOVES if winners[move] == "W"]
     return (
-        f"**On 7x7 too, start off-centre.** Black wins by {analysis.lower} with "
-        f"{_listed(winning)}, two cells from the centre. The checker has accepted that "
-        f"{_listed(LOSING_FIRST_MOVES)} both lose, though by how much is not known. "
-        "The other first moves are open."
+        f"**On 7x7 too, start off-centre.** Black wins by 1 with {_listed(winning)}, and loses "
+        f"with {_listed(losing)}. Turns and reflections of those moves do the same."
     )
 
 

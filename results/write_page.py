@@ -9,6 +9,7 @@ from string import Template
 
 import click
 import frontier
+import wong_7x7
 from census import HEADS, census_rows
 from checked import MARK, is_checked
 from compute import CHECKED, COUNTS, DROPS, ESTIMATES, SCORES, SIZES, SLIDE_RULES
@@ -39,6 +40,8 @@ def files() -> dict[str, str]:
         proven=_grid(frontier.PROVEN_HEADS, frontier.proven_rows()),
         open=_grid(frontier.OPEN_HEADS, frontier.open_rows()),
         first_moves=_first_moves(),
+        wong_7x7=wong_7x7.diagram(),
+        wong_7x7_costs=wong_7x7.costs(),
         games="\n\n".join(_game_text(start, line) for start, line in games.items()),
         lessons="\n".join(_wrapped(f"- {lesson}", "  ") for lesson in lessons()),
         census=_grid(HEADS, census_rows()),

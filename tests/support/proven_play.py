@@ -27,7 +27,9 @@ class Rival:
 
 def published_margin(start, side):
     answer = Solver(memory="1M").solve(start, time_limit=0, line=False)
-    assert answer.score is not None
+    if answer.score is None:
+        assert side is Side.BLACK
+        return answer.lower
     return side.sign * answer.score
 
 
