@@ -171,7 +171,7 @@ def test_a_komi_may_have_a_decimal_comma(run):
 
 
 @pytest.mark.parametrize(
-    ("board", "warns"), [("wong 9x5", False), ("wong 8x6", False), ("ganymede 8x6", True)]
+    ("board", "warns"), [("wong 9x5", False), ("wong 9x6", False), ("ganymede 8x6", True)]
 )
 def test_a_narrow_board_that_can_be_solved_is_not_called_too_big(run, board, warns):
     assert ("too big" in run(f"solve {board} --no-tables --time 0").err) == warns

@@ -2,7 +2,7 @@
 
 import random
 
-from smallboard import Solver
+from smallboard import Side, Solver
 from smallboard.games.move import PASS
 from support import search_for
 

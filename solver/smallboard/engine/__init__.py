@@ -14,7 +14,7 @@ __all__ = ["cpu_path", "game_for", "is_plainly_too_big", "perft"]
 
 _GAMES: dict[str, type[Game]] = {"wong": Wong, "ganymede": Ganymede}
 _BOARDS_WITH_THEIR_OWN_NETWORKS = {"wong-7x7"}
-_LEAST_AREA_TOO_BIG = {"wong": 49, "ganymede": 48}
+_LEAST_SIDE_TOO_BIG = {"wong": 7, "ganymede": 6}  # narrower boards are within reach
 _DEEPER_THAN_ANY_GAME = 1000
 
 
@@ -32,7 +32,7 @@ def is_plainly_too_big(position: Position) -> bool:
     The cost follows the cells still contested, and on a board three quarters empty that is most.
     """
     area = position.size.area
-    if area < _LEAST_AREA_TOO_BIG[position.game.name] or position.is_over:
+    if min(position.size) < _LEAST_SIDE_TOO_BIG[position.game.name] or position.is_over:
         return False
     empty = area - len(position.black) - len(position.white)
     return empty >= 45 and 4 * empty >= 3 * area
