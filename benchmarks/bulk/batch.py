@@ -22,7 +22,7 @@ from smallboard.games import game_named
 from smallboard.tables.batch import Batch, notation_of
 
 # The game, the moves played, and positions enough for about a third of a second.
-CASES = [("wong", 12, 800), ("wong", 16, 3_500), ("wong", 22, 30_000), ("ganymede", 16, 200)]
+CASES = [("wong", 12, 800), ("wong", 16, 3_500), ("wong", 22, 30_000), ("ganymede", 16, 5_000)]
 MOST_SOLVED_SINGLY = 200
 MEMORY = 1 << 30
 ROUNDS = 7

@@ -11,7 +11,7 @@ import click
 
 COUNT = 1_000_000
 LEAST_PLIES, MOST_PLIES = 16, 24
-TABLE_MIB = 256
+TABLE_MIB = 32  # so that both runs fill it, and it adds nothing to the growth
 MOST_SECONDS = 180
 MOST_BYTES_A_POSITION = 250
 

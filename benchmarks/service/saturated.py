@@ -57,7 +57,7 @@ def cancelling(stub):
     """With the other slots busy, a new search can end only after the cancelled one has."""
     slowest = 0
     # Soon solved, but in no table, and with too many empty cells to be tried without a slot.
-    for size in ("6x4", "9x3", "7x4"):
+    for size in ("6x4", "8x4", "7x4"):
         call = occupy_slot(stub)
         position = position_message(Wong(drops=2).position(size))
         waiting = stub.Evaluate.future(pb.EvaluateRequest(position=position))
