@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing
+from enum import IntEnum
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,9 +38,16 @@ class Compaction(NamedTuple):
     """Those of the checker's record, which are all kept."""
 
 
+class _Need(IntEnum):
+    REST = 0
+    TOP = 1
+    """An open test, or a result that one rests on."""
+    ROOT = 2
+    """A result that the answer's own bounds rest on, however cheap it was."""
+
+
 class _Piece(NamedTuple):
-    is_top: bool
-    """Whether it is an open test, or a result that one rests on."""
+    need: _Need
     work: int
     size: int
     attempt: Test | None = None
@@ -138,16 +146,22 @@ def _start_of(rules: str) -> Position:
 
 def _pieces(start: Position, graph: Graph, pages: list[Page]) -> Iterator[_Piece]:
     search = Search(engine.game_for(start), TranspositionTable(0))
-    top = {child for node, _ in graph.attempts for _, child, _ in search.children(node, 0)}
+    children = {
+        node: {child for _, child, _ in search.children(node, 0)} for node, _ in graph.attempts
+    }
+    top = set[Node]().union(*children.values())
+    needs = dict.fromkeys(top, _Need.TOP)
+    for root in children.keys() - top:
+        needs |= dict.fromkeys(children[root], _Need.ROOT)
     for test, attempt in graph.attempts.items():
-        yield _Piece(True, attempt.work, _BYTES_OF_AN_ATTEMPT, attempt=test)
+        yield _Piece(_Need.TOP, attempt.work, _BYTES_OF_AN_ATTEMPT, attempt=test)
     for node, vertex in graph.vertices.items():
-        yield _Piece(node in top, vertex.work, _BYTES_OF_A_VERTEX, vertex=node)
+        yield _Piece(needs.get(node, _Need.REST), vertex.work, _BYTES_OF_A_VERTEX, vertex=node)
     step = _ENTRIES_PER_PIECE * entry_bytes(start.size.area)
     for page in reversed(pages):
         for first in range(0, len(page.entries), step):
             part = page._replace(entries=page.entries[first : first + step])
-            yield _Piece(False, 1 << page.cost, len(part.entries), page=part)
+            yield _Piece(_Need.REST, 1 << page.cost, len(part.entries), page=part)
 
 
 def _within(room: int, pieces: list[_Piece], graph: Graph) -> tuple[Changes, list[Page]]:
