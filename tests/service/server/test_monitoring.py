@@ -17,8 +17,8 @@ def test_every_answer_is_counted_once_with_its_cost(start_server):
     with start_server("--threads", 1, "--metrics-port", 0) as server:
         answers = [
             evaluate("4x4"),
-            evaluate("7x3"),
-            evaluate("7x3"),
+            evaluate(".x..../....../....../...... o"),
+            evaluate(".x..../....../....../...... o"),
             evaluate("9x9", time_limit={}),
             evaluate("9x9", time_limit={"nanos": 50_000_000}),
         ]
