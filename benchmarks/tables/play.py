@@ -23,7 +23,7 @@ BLACK_ONLY = {"ganymede:7x7": 50}
 @click.argument("boards", type=click.Choice(BOARDS | BLACK_ONLY), nargs=-1)
 @click.option("--time", "seconds", default=1.0, show_default=True, help="For each move.")
 @click.option("--side", "sides", type=click.Choice([side.value for side in Side]), multiple=True)
-@click.option("--games", type=int, help="For each side. [default: 200 in all on Wong 7x7, or else 50]")
+@click.option("--games", type=int, help="For each side. [default: 50 in all; 200 on Wong 7x7]")
 @click.option("--seed", default=0, show_default=True, help="That of the first game.")
 def main(boards, seconds, sides, games, seed):
     # A position that recurs would get the same search again.
