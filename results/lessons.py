@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
+from checked import checked_bounds
 from compute import SIZES, SLIDE_RULES
 from scores import figure, first_move_scores
-from wong_7x7 import DISTINCT_MOVES, first_move_winners
+from wong_7x7 import DISTINCT_MOVES, START, first_move_winners
 from wording import signed
 
 from smallboard import Game, Ganymede, Position, Wong
@@ -38,9 +39,10 @@ def _on_wong_7x7() -> str:
     winners = first_move_winners()
     winning = [move for move in DISTINCT_MOVES if winners[move] == "B"]
     losing = [move for move in DISTINCT_MOVES if winners[move] == "W"]
+    score, _ = checked_bounds(START)
     return (
-        f"**On 7x7 too, start off-centre.** Black wins by 1 with {_listed(winning)}, and loses "
-        f"with {_listed(losing)}. Turns and reflections of those moves do the same."
+        f"**On 7x7 too, start off-centre.** Black wins by {score} with {_listed(winning)}, and "
+        f"loses with {_listed(losing)}. Turns and reflections of those moves do the same."
     )
 
 
