@@ -14,8 +14,8 @@ MAP_HEADS = ["height, by width", *map(str, SIDES)]
 def map_rows(game: Game) -> list[list[str]]:
     """A transpose is the same game, so only the sizes that are at least as wide as high."""
     return [
-        [str(height), *(_cell(game.position(f"{w}x{height}")) * (w >= height) for w in SIDES)]
-        for height in SIDES
+        [str(h), *(_cell(game.position(f"{w}x{h}")) if w >= h else "" for w in SIDES)]
+        for h in SIDES
     ]
 
 

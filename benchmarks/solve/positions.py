@@ -14,22 +14,22 @@ from smallboard.games import GAMES
 
 # How many moves in, so that a position takes seconds.
 MOVES = {
-    ("solve", "wong", "6x6"): (3, 4, 5),
-    ("solve", "wong", "7x7"): (6, 7, 8),
-    ("solve", "ganymede", "6x6"): (5, 6, 7),
-    ("solve", "ganymede", "7x7"): (9, 10, 11),
-    ("analyze", "ganymede", "6x6"): (6, 7, 8),
+    "solve:wong:6x6": (3, 4, 5),
+    "solve:wong:7x7": (6, 7, 8),
+    "solve:ganymede:6x6": (5, 6, 7),
+    "solve:ganymede:7x7": (9, 10, 11),
+    "analyze:ganymede:6x6": (6, 7, 8),
 }
 
 
 @click.command(help=__doc__)
-@click.argument("task", type=click.Choice([":".join(task) for task in MOVES]))
+@click.argument("task", type=click.Choice(MOVES))
 @click.argument("python")
 @click.option("--count", default=6, show_default=True)
 @click.option("--seed", default=1, show_default=True)
 def main(task, python, count, seed):
     verb, game, size = task.split(":")
-    lengths, rng, times = MOVES[verb, game, size], random.Random(seed), []
+    lengths, rng, times = MOVES[task], random.Random(seed), []
     for number in range(count):
         position = GAMES[game]().position(size)
         for _ in range(lengths[number % len(lengths)]):
