@@ -12,10 +12,11 @@ from smallboard import Answer, Position, Solver
 from smallboard.proof import coordinator
 from smallboard.proof.checkpoints import checkpoint
 from smallboard.proof.checkpoints.store import Store
+from smallboard.proof.executors.dask import roster
 from smallboard.proof.executors.dask.executor import DaskExecutor
 from smallboard.proof.graph import Graph
 from smallboard.proof.job import Job
-from support.cluster import Cluster
+from support.cluster import Cluster, wait_until
 
 
 class Started(NamedTuple):
@@ -38,7 +39,8 @@ def crash_and_resume(cluster: Cluster, position: Position, nodes: int, budget: i
         file = Path(folder) / "checkpoint"
         with closing(_events(cluster.address, position, file, budget)) as events:
             first = _first(events, nodes)
-            cluster.workers.pop(next(iter(cluster.workers))).kill()
+            cluster.workers.pop(victim := next(iter(cluster.workers))).kill()
+            wait_until(lambda: victim not in cluster.client.nthreads())
             noticed = _first(events, 0, workers=first.workers - 1)
             _first(events, noticed.nodes + nodes)
         before = _graph_in(file)
@@ -94,5 +96,6 @@ def _solve(
     DaskExecutor.start = starting
     if budget:
         coordinator.MOST_BUDGET, checkpoint.SECONDS_BETWEEN_SAVES = budget, 0
+        roster._SECONDS_BETWEEN_ROLL_CALLS = 0  # or a fast machine might finish before it noticed
     solver = Solver(threads=1, memory="256M", tables=[], cluster=address)
     pipe.send(solver.solve(position, line=False, checkpoint=file))

@@ -139,6 +139,6 @@ def test_a_table_is_built_there(options, bounds, cluster, tmp_path):
 
 
 def test_killing_a_worker_and_then_the_coordinator_loses_no_saved_test(cluster):
-    audit = crash_and_resume(cluster, Ganymede().position("5x5"), nodes=15_000, budget=3000)
+    audit = crash_and_resume(cluster, Ganymede().position("5x5"), nodes=10_000, budget=3000)
     assert (audit.score, audit.run_again) == (2, 0)
     assert 20 < audit.saved_before_kill < audit.saved - 20
