@@ -19,6 +19,8 @@ from tqdm import tqdm
 from smallboard import Side
 
 SHARES_OF_THE_POINTS = {"one-move": 0.85, "quarter-time": 0.6, "other": 0.5}
+# Between close players Black wins most games of Ganymede, so there the mean margin is the judge.
+MARGINS = {("ganymede", "quarter-time"): 0.5, ("ganymede", "other"): 0.5}
 
 
 @contextmanager
@@ -66,6 +68,8 @@ def main(game, opponent, other, games, seconds, jobs):
         f"{game} against {opponent}: {won} won, {drawn} drawn, {games - won - drawn} lost; "
         f"mean margin {statistics.mean(margins):+.1f}"
     )
+    if (game, opponent) in MARGINS:
+        sys.exit(statistics.mean(margins) < MARGINS[game, opponent])
     sys.exit(won + drawn / 2 < SHARES_OF_THE_POINTS[opponent] * games)
 
 

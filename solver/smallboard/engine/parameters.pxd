@@ -80,8 +80,8 @@ cdef enum:
 # The heuristic search, which plays where nothing can be proven: ordering/heuristic.pyx.
 cdef enum:
     HEURISTIC_WIDTH = 12  # the moves of a node that are kept
-    HEURISTIC_SMALL_WIDTH = 128
-    HEURISTIC_LARGE_WIDTH = 16
+    HEURISTIC_SMALL_WIDTH = 512
+    HEURISTIC_LARGE_WIDTH = 24
     HEURISTIC_FEW_MOVES = 96  # with no more, it is as quick to let the large network rate them all
     # Late move reductions: one ply for each so many moves ahead, and for each such loss of rank.
     HEURISTIC_LATE_MOVES = 3
