@@ -8,6 +8,7 @@ import pytest
 
 from smallboard import Ganymede, Wong
 from smallboard.cli import main
+from smallboard.proof.certificates.record import recorded
 from support import searching_solver, stored, stored_bounds
 
 SMALL = Wong().position("5x5")
@@ -110,6 +111,22 @@ def test_the_checkers_record_goes_with_it(tmp_path, capsys):
     assert compact(whole, small) == 2
     assert "has facts that" in capsys.readouterr().err
     assert (record.read_bytes(), small.exists()) == (before, False)
+
+
+def test_a_cut_record_keeps_the_costly_facts_and_adds_none(tmp_path, small_jobs, stop_after):
+    whole, small = tmp_path / "whole", tmp_path / "small"
+    first = searching_solver().solve(START, checkpoint=whole, check=True, stop=stop_after(1500))
+    assert first.timed_out
+    for most in ("100K", "64K"):  # the second replaces the first, which has nothing of its own
+        small.unlink(missing_ok=True)
+        assert compact(whole, small, most, "--cut-record") == 0
+    every, kept = (set(recorded(Path(f"{path}.checked"), START)) for path in (whole, small))
+    assert kept < every
+
+    rest = searching_solver().solve(START, checkpoint=small, check=True, line=False)
+    assert (rest.score, rest.certified) == (2, True)
+    assert rest.resumed >= len(kept) > 0
+    assert rest.nodes < searching_solver().solve(START, check=True, line=False).nodes
 
 
 CRASHING = """

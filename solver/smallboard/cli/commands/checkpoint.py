@@ -30,18 +30,21 @@ def checkpoint() -> None:
 @click.option(
     "--most", default="2M", show_default=True, metavar="SIZE", help="The largest that it may be."
 )
+@click.option(
+    "--cut-record", is_flag=True, help="Keep only the checker's facts about the kept positions."
+)
 @force_option
-def compact(file: Path, output: Path, most: str, force: bool) -> None:
+def compact(file: Path, output: Path, most: str, cut_record: bool, force: bool) -> None:
     """Keep the open top of the proof in FILE, and as many of its costliest results as fit.
 
     The output is a checkpoint like any other. FILE is left as it is, and must not be in use.
-    The checker's record, FILE.checked, is copied whole to the output's name with .checked added.
+    The checker's record, FILE.checked, is copied to the output's name with .checked added.
 
     \b
     Examples:
       smallboard checkpoint compact 7x7.checkpoint --output small.checkpoint --most 500K
     """
-    kept = compact_checkpoint(file, output, byte_count(most, "--most"), force)
+    kept = compact_checkpoint(file, output, byte_count(most, "--most"), force, cut_record)
     click.echo(f"Wrote {output}, {kept.size:,} bytes. It keeps:")
     for (count, whole), what in (
         (kept.attempts, "open tests"),
@@ -49,9 +52,10 @@ def compact(file: Path, output: Path, most: str, force: bool) -> None:
         (kept.entries, "transposition entries"),
     ):
         click.echo(f"  {count:,} of {whole:,} {what}")
-    if kept.facts:
+    facts, whole = kept.facts
+    if whole:
         record = record_beside(output)
         click.echo(
-            f"Wrote {record}, {record.stat().st_size:,} bytes, with all {kept.facts:,} facts of "
-            "the checker's record. Keep the two files together."
+            f"Wrote {record}, {record.stat().st_size:,} bytes, with {facts:,} of the {whole:,} "
+            "facts in the checker's record. Keep the two files together."
         )

@@ -1,9 +1,9 @@
-"""Reads the checker's record, and writes one that holds what a checker is to assume."""
+"""Reads the checker's record, cuts it down, and writes one of what a checker is to assume."""
 
 import logging
 import struct
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -55,11 +55,25 @@ def recorded(path: Path, position: Position) -> Iterator[RecordedFact]:
                 yield RecordedFact((opponent, prover, passes), 1 - margin, -margin)
 
 
+def cut_record(path: Path, start: Position, is_kept: Callable[[Node], bool]) -> tuple[bytes, int]:
+    """A record of the facts about some nodes, and their count. Each is copied byte for byte."""
+    whole, size = path.read_bytes(), _entry(start).size
+    places = range(len(_header(start)), len(whole), size)
+    facts = [
+        whole[place : place + size - 4]
+        for place, fact in zip(places, recorded(path, start), strict=False)
+        if is_kept(fact.node)
+    ]
+    return _record_of(start, facts), len(facts)
+
+
 def write_record(path: Path, start: Position, assumed: Iterable[Assumption]) -> None:
     """A fact for each bound that says anything. The checker trusts it, so this uses no engine."""
+    path.write_bytes(_record_of(start, _facts_of(start, assumed)))
+
+
+def _facts_of(start: Position, assumed: Iterable[Assumption]) -> Iterator[bytes]:
     (width, _), area, entry = start.size, start.size.area, _entry(start)
-    data = bytearray(_header(start))
-    running_sum = zlib.adler32(data)
     for position, lower, upper in assumed:
         for prover, margin in ((Side.BLACK, lower), (Side.WHITE, -upper)):
             if margin > -area:
@@ -69,10 +83,16 @@ def write_record(path: Path, start: Position, assumed: Iterable[Assumption]) -> 
                 )
                 state = (position.to_move is prover) + 2 * position.passes
                 stones = (each.to_bytes(set_bytes(area), "little") for each in sets)
-                fact = entry.pack(*stones, state, margin, 0)[:-4]
-                running_sum = zlib.adler32(fact, running_sum)
-                data += fact + running_sum.to_bytes(4, "little")
-    path.write_bytes(data)
+                yield entry.pack(*stones, state, margin, 0)[:-4]
+
+
+def _record_of(start: Position, facts: Iterable[bytes]) -> bytes:
+    data = bytearray(_header(start))
+    running_sum = zlib.adler32(data)
+    for fact in facts:
+        running_sum = zlib.adler32(fact, running_sum)
+        data += fact + running_sum.to_bytes(4, "little")
+    return bytes(data)
 
 
 def _header(position: Position) -> bytes:

@@ -1,6 +1,6 @@
 """Cuts a checkpoint down to the part that would cost most to find again."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from enum import IntEnum
 from pathlib import Path
@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from smallboard import engine
 from smallboard.engine.search.alphabeta import Search
-from smallboard.engine.search.journal import entry_bytes
+from smallboard.engine.search.journal import entries, entry_bytes
 from smallboard.engine.search.transposition import TranspositionTable
 from smallboard.errors import CheckpointError, InputError, OptionError
 from smallboard.games import game_named
 from smallboard.games.position import Position
-from smallboard.proof.certificates.record import recorded
+from smallboard.proof.certificates.record import cut_record, recorded
 from smallboard.proof.checkpoints.rows import Page
 from smallboard.proof.checkpoints.store import Store, file_of
 from smallboard.proof.graph import Changes, Graph, Node, Test, Vertex
@@ -34,8 +34,8 @@ class Compaction(NamedTuple):
     attempts: tuple[int, int]
     entries: tuple[int, int]
     size: int
-    facts: int
-    """Those of the checker's record, which are all kept."""
+    facts: tuple[int, int]
+    """Those of the checker's record."""
 
 
 class _Need(IntEnum):
@@ -55,10 +55,13 @@ class _Piece(NamedTuple):
     page: Page | None = None
 
 
-def compact(source: Path, output: Path, most_bytes: int, force: bool = False) -> Compaction:
+def compact(
+    source: Path, output: Path, most_bytes: int, force: bool = False, cuts_record: bool = False
+) -> Compaction:
     """Keep the open top of the proof first, and then the costliest results.
 
-    The checker's record goes with it, whole, as it is all that a checked solve resumes from.
+    The checker's record goes with it, as it is all that a checked solve resumes from. It is whole,
+    or else cut to the positions that the output keeps.
     """
     if not source.is_file():
         raise OptionError(f"there is no checkpoint {source}")
@@ -80,10 +83,9 @@ def compact(source: Path, output: Path, most_bytes: int, force: bool = False) ->
     except (InputError, ValueError) as error:
         raise store.refusal("is damaged") from error
     facts = sum(1 for _ in recorded(record, start))
-    fact_bytes = record.read_bytes() if facts else b""
     if facts:
         copy.check()
-        if copy.may_lose_work and not fact_bytes.startswith(copy.path.read_bytes()):
+        if copy.may_lose_work and _has_other_facts(copy.path, record, start):
             raise copy.refusal(f"has facts that {record} lacks")
 
     room = most_bytes
@@ -94,22 +96,41 @@ def compact(source: Path, output: Path, most_bytes: int, force: bool = False) ->
         if room == 0:
             raise OptionError(f"even an empty checkpoint takes {len(file) >> 10}K: allow more")
         room = room * most_bytes // len(file) * 49 // 50
+    kept_facts = 0
     with writing(small) as draft:
         draft.write(file)
         if facts:  # first, so that no crash leaves the checkpoint without it
+            is_kept = _holder_of(start, contents, kept_pages) if cuts_record else lambda _: True
+            fact_bytes, kept_facts = cut_record(record, start, is_kept)
             with writing(copy) as record_draft:
                 record_draft.write(fact_bytes)
 
-    def entries(pages: list[Page]) -> int:
+    def count(pages: list[Page]) -> int:
         return _entry_bytes(pages) // entry_bytes(start.size.area)
 
     return Compaction(
         vertices=(len(contents.vertices), len(graph.vertices)),
         attempts=(len(contents.attempts), len(graph.attempts)),
-        entries=(entries(kept_pages), entries(pages)),
+        entries=(count(kept_pages), count(pages)),
         size=len(file),
-        facts=facts,
+        facts=(kept_facts, facts),
     )
+
+
+def _has_other_facts(copy: Path, record: Path, start: Position) -> bool:
+    try:
+        facts = set(recorded(copy, start))
+    except CheckpointError:  # it is for other rules, or is damaged, and may yet be restored
+        return True
+    return bool(facts.difference(recorded(record, start)))
+
+
+def _holder_of(start: Position, contents: Changes, pages: list[Page]) -> Callable[[Node], bool]:
+    """Tells whether these have a result for a node, in any orientation."""
+    canonical, area = engine.game_for(start).canonical, start.size.area
+    held = {canonical(node) for page in pages for node, _, _ in entries(page.entries, area)}
+    held.update(contents.vertices)
+    return lambda node: canonical(node) in held
 
 
 def _check_nothing_is_lost(
