@@ -3,6 +3,8 @@
 import json
 import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -34,6 +36,15 @@ def test_workers_that_cannot_see_the_file_certify_it(cluster, book, run, tmp_pat
     assert (record["certified"], record["checked"]["entries"]) == (True, book.info.positions)
     assert record["checker_runs"] > 2
     assert record["claim"].items() <= json.loads(record["checker"]["said"]).items()
+
+
+def test_the_command_says_once_that_it_resumes(cluster, book, run, tmp_path):
+    """In a process of its own, as pytest has its own handlers for the log."""
+    words = f"table verify {book.path} --check --checkpoint {tmp_path / 'progress'}"
+    assert run(words).status == 0
+    command = [sys.executable, "-m", "smallboard", *words.split(), "--cluster", cluster.address]
+    again = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert again.stderr == f"Resuming from {tmp_path / 'progress'}.\n"
 
 
 def test_a_worker_names_a_wrong_entry(cluster, book, tmp_path):

@@ -70,7 +70,7 @@ def _log_only_our_warnings(_: click.Context, __: click.Parameter, value: str | N
     if value is not None:
         handler = logging.StreamHandler()
         handler.addFilter(logging.Filter("smallboard"))
-        logging.basicConfig(handlers=[handler], format="Warning: %(message)s")
+        logging.basicConfig(handlers=[handler], format="%(message)s")
         logging.captureWarnings(True)
     return value
 

@@ -26,8 +26,10 @@ def stage_bars() -> Iterator["OnProgress"]:
     log, handler = logging.getLogger("smallboard.building"), logging.StreamHandler()
     log.setLevel(logging.INFO)
     log.addHandler(handler)
+    log.propagate = False  # with --cluster the root has a handler too
     try:
         with ExitStack() as stack:
             yield show
     finally:
         log.removeHandler(handler)
+        log.propagate = True

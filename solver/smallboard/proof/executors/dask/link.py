@@ -109,7 +109,7 @@ class Link:
             return None
         except (ImportError, FileNotFoundError) as error:
             if worker not in self._refused:
-                _log.warning("refused the worker %s: %s.", worker, error)
+                _log.warning("Warning: refused the worker %s: %s.", worker, error)
                 self._refused.add(worker)
             return None
         except Exception as error:

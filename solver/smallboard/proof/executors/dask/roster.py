@@ -92,7 +92,7 @@ class Roster:
     def _follow(self, threads: dict[str, int]) -> None:
         """Take on the workers that have come, and give up the orders of those that have gone."""
         if not threads and not self._said_waiting:
-            _log.warning("waiting for a worker to join %s.", self._link.address)
+            _log.warning("Warning: waiting for a worker to join %s.", self._link.address)
         self._said_waiting = not threads
         self._set_threads(Counter(threads))
         for future, worker in self._runners.items():
