@@ -2,8 +2,8 @@
 
 python benchmarks/solve/estimates.py [--large]
 
-The estimator is not told the scores. Its constants were fitted on the starts; the middle games
-are new to it.
+The estimator is not told the scores. The middle games are not among the proofs to which its
+constants were fitted.
 """
 
 import math

@@ -31,7 +31,7 @@ class Ganymede(Game):
     has_slides: ClassVar[bool] = True
     # The decay is fitted to the 6x6 start, and the rest to solves of up to 7x6.
     proof_shape: ClassVar[ProofShape] = ProofShape(
-        decay=1.5, power=0.40, large_tree=4e10, large_power=0.55, doubt=0.07
+        decay=1.5, power=0.45, large_tree=4e10, large_power=0.47, doubt=0.07
     )
 
     slide: str = "required"

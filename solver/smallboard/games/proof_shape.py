@@ -3,6 +3,8 @@
 import math
 from typing import NamedTuple
 
+UNSHARED_WORK = 1_000_000  # in a smaller tree, branches seldom meet
+
 
 class ProofShape(NamedTuple):
     """The defaults are for a game to whose solves nothing has been fitted."""
@@ -16,3 +18,11 @@ class ProofShape(NamedTuple):
     """For the growth beyond `large_tree`: the branches of a large proof meet less."""
     doubt: float = 0.25
     """The standard deviation of the power."""
+
+    def solve_work(self, tree: float) -> float:
+        """The likely work of a solve whose proof would take this much if it shared nothing."""
+        if tree <= UNSHARED_WORK:
+            return tree
+        work: float = UNSHARED_WORK * (tree / UNSHARED_WORK) ** self.power
+        excess: float = max(tree / self.large_tree, 1) ** (self.large_power - self.power)
+        return work * excess

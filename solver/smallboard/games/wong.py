@@ -27,7 +27,7 @@ class Wong(Game):
     )
     # The decay is fitted to the 6x6 start, and the rest to solves of up to 7x7.
     proof_shape: ClassVar[ProofShape] = ProofShape(
-        decay=0.5, power=0.55, large_tree=5e7, large_power=0.82, doubt=0.08
+        decay=0.5, power=0.67, large_tree=5e7, large_power=0.73, doubt=0.08
     )
 
     drops: int | None = None

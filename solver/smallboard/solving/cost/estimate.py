@@ -15,7 +15,7 @@ from smallboard.engine.search.alphabeta import Search
 from smallboard.engine.search.transposition import TranspositionTable
 from smallboard.errors import OptionError, quoted
 from smallboard.games.position import Position
-from smallboard.games.proof_shape import ProofShape
+from smallboard.games.proof_shape import UNSHARED_WORK, ProofShape
 from smallboard.options import check_whole
 from smallboard.proof.branch import branches_of
 from smallboard.proof.deadline import Deadline, TimeUp
@@ -25,7 +25,6 @@ from smallboard.solving.cost.tree_size import Hypothesis, tree_work
 
 _GUESSING_WORK = 100_000
 _DEVIATIONS_FOR_90_PERCENT = 1.645
-_UNSHARED_WORK = 1_000_000  # in a smaller tree, branches seldom meet
 _DOUBT_OF_ANY_SOLVE = math.log(2.5)  # luck in the order of moves, and a wrong guess of the score
 
 
@@ -140,11 +139,8 @@ def _solve_work(trees: list[float], shape: ProofShape) -> tuple[float, float]:
 
     tree = statistics.fmean(trees)
     noise = statistics.stdev(trees) / tree / math.sqrt(len(trees)) if len(trees) > 1 else 1.0
-    if tree <= _UNSHARED_WORK:
+    if tree <= UNSHARED_WORK:
         return tree, math.hypot(noise, _DOUBT_OF_ANY_SOLVE)
-    _, power, large_tree, large_power, doubt = shape
-    growth = tree / _UNSHARED_WORK
-    work = _UNSHARED_WORK * growth**power
-    if tree > large_tree:
-        work, power = work * (tree / large_tree) ** (large_power - power), large_power
-    return work, math.hypot(noise * power, doubt * math.log(growth), _DOUBT_OF_ANY_SOLVE)
+    power = shape.large_power if tree > shape.large_tree else shape.power
+    doubt_of_power = shape.doubt * math.log(tree / UNSHARED_WORK)
+    return shape.solve_work(tree), math.hypot(noise * power, doubt_of_power, _DOUBT_OF_ANY_SOLVE)
