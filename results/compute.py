@@ -7,6 +7,8 @@ PATTERN is a regular expression that picks among the jobs, such as "solve wong [
 import json
 import os
 import re
+import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -20,6 +22,8 @@ SCORES = FOLDER / "scores.jsonl"
 ESTIMATES = FOLDER / "estimates.jsonl"
 CHECKED = FOLDER / "checked.jsonl"
 COUNTS = FOLDER / "counts.jsonl"
+STOPPED = FOLDER / "stopped.jsonl"
+CHECKPOINTS = FOLDER / "checkpoints"
 
 GAMES = ("wong", "ganymede")
 SLIDE_RULES = ("required", "if-able", "optional")
@@ -49,6 +53,8 @@ STRATEGIES = {
     "ganymede 7x6": {"black": (2, 500_000), "white": (3, 900_000)},
     "ganymede 7x7": {"black": (1, 300_000)},
 }
+# The tests that would settle the score of Ganymede 7x7 at +2, by the name of each one's table.
+LONG_PROOFS = {"ganymede-7x7-two": 2, "ganymede-7x7-white": 3}
 # The other larger boards whose score costs under half a core-hour, the cheapest first.
 _NARROW = [f"{width}x{height}" for height in (2, 3, 4) for width in (7, 8, 9)]
 SCORED = [
@@ -60,7 +66,7 @@ SCORED = [
 # Those of the strategies' boards on which a perfect game is slow to find.
 LINES = ["ganymede 7x6", "wong 7x7"]
 # On Wong 7x7, with the score to test for: 0 where White wins, and 1 where Black does.
-FIRST_MOVES = {"d4": 0, "a1": 0, "b1": 0, "d1": 0, "c1": 0, "c2": 1, "b2": 1, "c3": 1, "d3": 0}
+FIRST_MOVES = {"d4": 0, "a1": 0, "b1": 0, "d1": 0, "c1": 0, "d3": 0, "b2": 1, "c3": 0, "c2": 1}
 BOOKS = {
     **{f"{game} 2x2": "--plies 1" for game in GAMES},
     **{f"{game} 5x5": "--plies 2 --costliest 1000" for game in GAMES},
@@ -68,6 +74,10 @@ BOOKS = {
     "ganymede 6x6": "--plies 2 --costliest 31800",
 }
 OPEN_QUESTIONS = [
+    "wong 9x6 --score 0",
+    "wong 8x7 --score 0",
+    "ganymede 9x5 --score 2",
+    "ganymede 8x6 --score 2",
     "ganymede 7x7 --score 2",
     "ganymede 8x8 --outcome-only --score 2",
     "ganymede 8x8 --score 2",
@@ -118,6 +128,8 @@ def tables() -> Iterator[tuple[str, str]]:
     for move, score in FIRST_MOVES.items():
         depth = "--plies 3 --costliest 60000"
         yield f"wong-7x7-{move}", f"wong 7x7 --moves {move} {depth} --at-least {score} --check"
+    for name, score in LONG_PROOFS.items():
+        yield name, f"ganymede 7x7 --plies 4 --costliest 300000 --at-least {score} --check"
 
 
 def smallboard(arguments: str, *paths: Path) -> dict[str, object]:
@@ -131,13 +143,39 @@ def smallboard(arguments: str, *paths: Path) -> dict[str, object]:
 
 def recorded(arguments: str) -> dict[str, object]:
     """With the CPU time of the solver and its checker."""
-    before = os.times()
+    before = core_seconds()
     answer = smallboard(arguments).items()
-    after = os.times()
-    seconds = after.children_user + after.children_system
-    seconds -= before.children_user + before.children_system
+    seconds = round(core_seconds() - before, 1)
     kept = {name: value for name, value in answer if name not in ("command", "path")}
-    return {"command": f"smallboard {arguments}", **kept, "core_seconds": round(seconds, 1)}
+    return {"command": f"smallboard {arguments}", **kept, "core_seconds": seconds}
+
+
+def core_seconds() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
+
+
+def table_path(name: str) -> Path:
+    return FOLDER / "tables" / f"{name}.npz"
+
+
+def workspace_of(name: str) -> Path:
+    return table_path(name).with_suffix(".npz.partial")
+
+
+def build(name: str, arguments: str) -> None:
+    """Go on from the table's published checkpoint, if it has one. A stop's cost is noted."""
+    published, workspace = CHECKPOINTS / name, workspace_of(name)
+    if published.exists() and not workspace.exists():
+        shutil.copytree(published, workspace)
+    before = core_seconds()
+    try:
+        record = recorded(f"table build {arguments} --output {name}.npz")
+    except subprocess.CalledProcessError as error:
+        append(STOPPED, {"name": f"{name}.npz", "core_seconds": round(core_seconds() - before, 1)})
+        sys.exit(error.returncode)
+    if record.get("certified"):
+        append(CHECKED, record)
 
 
 def append(path: Path, record: dict[str, object]) -> None:
@@ -167,17 +205,15 @@ def counted(rules: str) -> dict[str, object]:
 @click.option("--threads", type=int, help="For each search. [default: all cores]")
 @click.option("--memory", help="For each table. [default: as smallboard's]")
 def main(pattern: str, seconds: int, threads: int | None, memory: str | None) -> None:
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C ends the job, which first saves its work
     cores = f" --threads {threads}" * bool(threads)
     limits, machine = (
         f"{cores} --time {seconds}".strip(),
         cores + f" --memory {memory}" * bool(memory),
     )
     for name, arguments in tables():
-        path = FOLDER / "tables" / f"{name}.npz"
-        if re.search(pattern, f"publish {arguments}") and not path.exists():
-            record = recorded(f"table build {arguments}{machine} --output {path.name}")
-            if record.get("certified"):
-                append(CHECKED, record)
+        if re.search(pattern, f"publish {arguments}") and not table_path(name).exists():
+            build(name, arguments + machine)
 
     def is_wanted(job: str, file: Path, prefix: str = "") -> bool:
         file.touch()
@@ -198,7 +234,7 @@ def main(pattern: str, seconds: int, threads: int | None, memory: str | None) ->
             append(COUNTS, counted(rules))
     for question in OPEN_QUESTIONS:
         if is_wanted(f"estimate {question}", ESTIMATES):
-            append(ESTIMATES, recorded(f"estimate {question} --samples 16 {limits}"))
+            append(ESTIMATES, recorded(f"estimate {question} --samples 8 {limits}"))
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from compute import SCORED
 from scores import solver
 from wording import duration, signed
 
-from smallboard import Game, Position
+from smallboard import Game, Position, Size
 
 SIDES = range(2, 10)
 MAP_HEADS = ["height, by width", *map(str, SIDES)]
@@ -17,6 +17,12 @@ def map_rows(game: Game) -> list[list[str]]:
         [str(h), *(_cell(game.position(f"{w}x{h}")) if w >= h else "" for w in SIDES)]
         for h in SIDES
     ]
+
+
+def solved_scores(game: Game) -> dict[Size, int]:
+    starts = (game.position(f"{w}x{h}") for h in SIDES for w in SIDES if w >= h)
+    bounds = {start.size: checked_bounds(start) for start in starts}
+    return {size: lower for size, (lower, upper) in bounds.items() if lower == upper}
 
 
 def costs(game: Game) -> str:

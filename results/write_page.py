@@ -9,10 +9,21 @@ from string import Template
 
 import click
 import frontier
+import unfinished
 import wong_7x7
 from census import HEADS, census_rows
 from checked import MARK, is_checked
-from compute import CHECKED, COUNTS, DROPS, ESTIMATES, SCORES, SIZES, SLIDE_RULES
+from compute import (
+    CHECKED,
+    CHECKPOINTS,
+    COUNTS,
+    DROPS,
+    ESTIMATES,
+    SCORES,
+    SIZES,
+    SLIDE_RULES,
+    STOPPED,
+)
 from lessons import lessons
 from score_map import MAP_HEADS, costs, map_rows
 from scores import FOLDER, figure, first_moves, records, solver
@@ -29,6 +40,7 @@ def files() -> dict[str, str]:
     starts = [game.position(str(size)) for game in GAMES for size in SQUARES]
     games = {start: _perfect_game(start) for start in (game.position("6x6") for game in GAMES)}
     pictures = {_picture_path("first-moves", s): first_moves(s)._repr_svg_() for s in starts}
+    pictures[_picture_path("first-moves", wong_7x7.START)] = wong_7x7.analysis()._repr_svg_()
     for start, line in games.items():
         end = solver().solve(reduce(Position.play, line, start))
         pictures[_picture_path("perfect-games", start)] = end._repr_svg_()
@@ -39,15 +51,17 @@ def files() -> dict[str, str]:
         drops=_drops(),
         proven=_grid(frontier.PROVEN_HEADS, frontier.proven_rows()),
         open=_grid(frontier.OPEN_HEADS, frontier.open_rows()),
+        tests=_grid(unfinished.TEST_HEADS, unfinished.test_rows()),
         first_moves=_first_moves(),
-        wong_7x7=wong_7x7.diagram(),
+        wong_7x7=_image("first-moves", wong_7x7.START),
         wong_7x7_costs=wong_7x7.costs(),
         games="\n\n".join(_game_text(start, line) for start, line in games.items()),
         lessons="\n".join(_wrapped(f"- {lesson}", "  ") for lesson in lessons()),
         census=_grid(HEADS, census_rows()),
         tables=_tables(),
     )
-    data = [SCORES, CHECKED, ESTIMATES, COUNTS, *(table.path for table in solver().tables)]
+    data = [SCORES, CHECKED, ESTIMATES, COUNTS, STOPPED]
+    data += [table.path for table in solver().tables] + sorted(CHECKPOINTS.glob("*/*"))
     sums = "".join(
         f"{hashlib.sha256(path.read_bytes()).hexdigest()}  {path.relative_to(FOLDER)}\n"
         for path in data
