@@ -37,6 +37,8 @@ class Frontier:
         self.recall(node, branches, target)
         self._roots.add(root)
         self.review(root)
+        if attempt:
+            self._reopen(root)
         return root
 
     def review(self, goal: Goal) -> None:
@@ -118,6 +120,18 @@ class Frontier:
             branches.sort(key=lambda branch: places.get(branch.node, len(places)))
             look_up(self._search, branches, goal.target)
             self._expand(goal, branches)
+            self._reopen(goal)
+
+    def _reopen(self, goal: Goal) -> None:
+        """Link the moves that have attempts, so that outlooks and progress are as they were."""
+        ranks = list(goal.open_ranks())
+        while ranks and (goal.branches[ranks[-1]].node, 1 - goal.target) not in self.graph.attempts:
+            ranks.pop()
+        for rank in ranks:
+            if goal.is_decided or not (goal.parents or goal in self._roots):
+                return
+            if rank not in goal.children and goal.branches[rank].is_open(goal.target):
+                self._link(goal, rank)
 
     def _expand(self, goal: Goal, branches: list[Branch]) -> None:
         goal.branches = branches

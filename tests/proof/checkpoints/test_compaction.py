@@ -8,6 +8,7 @@ import pytest
 
 from smallboard import Ganymede, Wong
 from smallboard.cli import main
+from smallboard.proof import deadline
 from smallboard.proof.certificates.record import recorded
 from support import searching_solver, stored, stored_bounds
 
@@ -39,6 +40,22 @@ def test_another_solver_goes_on_from_the_top_of_an_unfinished_proof(
     rest = searching_solver().solve(START, checkpoint=small, line=False)
     assert rest.score == 2
     assert rest.nodes < searching_solver().solve(START, line=False).nodes - first.nodes / 2
+
+
+def test_a_resumed_proof_shows_the_share_that_was_done(
+    tmp_path, small_jobs, stop_after, monkeypatch
+):
+    def shares(checkpoint, jobs):
+        reports, stop = [], stop_after(jobs)
+        searching_solver().solve_at_least(
+            START, 3, checkpoint=checkpoint, stop=stop, on_progress=reports.append
+        )
+        return [report.proof_done for report in reports if report.proof_done]
+
+    monkeypatch.setattr(deadline, "SECONDS_BETWEEN_REPORTS", 0)
+    before = shares(tmp_path / "whole", 500)[-1]
+    assert compact(tmp_path / "whole", tmp_path / "small") == 0
+    assert shares(tmp_path / "small", 10)[-1] == pytest.approx(before, rel=0.15)
 
 
 @pytest.mark.parametrize("version", [1, 2])
