@@ -215,7 +215,8 @@ byId("token-form").addEventListener("submit", ({ target }) => {
   session.retry();
 });
 
-addEventListener("hashchange", () => {
+// Not hashchange, which comes later: a reply that arrived first would write over the new address.
+addEventListener("popstate", () => {
   discardDrafts();
   session.openLink(location.hash, { isPlayed: history.state?.isPlayed });
 });

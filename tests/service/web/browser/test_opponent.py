@@ -41,6 +41,19 @@ def test_going_back_does_not_set_the_solver_playing(board, web):
     expect(board.moves).to_have_text(["a1"])
 
 
+def test_a_new_address_is_opened_before_a_late_reply_can_write_over_it(board, web):
+    board.open(web, "position=4x4&moves=a1")
+    board.shows(START.play("a1"))
+    board.button("New game").click()
+    board.shows(START)
+    going_back = """() => new Promise((resolve) => {
+        addEventListener("popstate", () => resolve(document.body.dataset.activity));
+        history.back();
+    })"""
+    assert board.page.evaluate(going_back) == "opening"
+    board.shows(START.play("a1"))
+
+
 def test_the_solver_adds_nothing_to_a_pasted_game(board, web):
     moves = ["a1", "b2", "c3"]
     board.open(web, "position=4x4")
