@@ -29,7 +29,7 @@ def test_rows() -> list[list[str]]:
         if (note := CHECKPOINTS / f"{name}.json").exists():
             share = json.loads(note.read_text())["proof_done"]
             spent = duration(stopped_core_seconds(table_path(name).name))
-            rows.append([test, f"about {share:.0%}", spent, f"[{name}](checkpoints/{name})"])
+            rows.append([test, f"about {share:.0%}", spent, f"[{name}](checkpoints/{name}/checkpoint)"])
         elif not table_path(name).exists():
             rows.append([test, "not begun", "", ""])
     return rows
@@ -47,19 +47,19 @@ def _publish(name: str, score: int, most: str) -> None:
 
 
 def _share_done(checkpoint: Path, score: int) -> float:
-    """As the progress bar would first show it. The search goes on in a copy."""
+    """As the progress bar shows it on resuming. The search goes on in a copy."""
     reports: list[Progress] = []
     with tempfile.TemporaryDirectory() as folder:
         copy = shutil.copy(checkpoint, folder)
         solver = Solver(threads=1, tables=[])
         solver.solve_at_least(
-            START, score, time_limit=30, on_progress=reports.append, checkpoint=copy
+            START, score, time_limit=5, on_progress=reports.append, checkpoint=copy
         )
     return max(report.proof_done for report in reports)
 
 
 @click.command(help=__doc__)
-@click.option("--most", default="2M", show_default=True, help="For each checkpoint.")
+@click.option("--most", default="4M", show_default=True, help="For each checkpoint.")
 def main(most: str) -> None:
     for name, score in LONG_PROOFS.items():
         if table_path(name).exists():
