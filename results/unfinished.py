@@ -29,7 +29,8 @@ def test_rows() -> list[list[str]]:
         if (note := CHECKPOINTS / f"{name}.json").exists():
             share = json.loads(note.read_text())["proof_done"]
             spent = duration(stopped_core_seconds(table_path(name).name))
-            rows.append([test, f"about {share:.0%}", spent, f"[{name}](checkpoints/{name}/checkpoint)"])
+            link = f"[{name}](checkpoints/{name}/checkpoint)"
+            rows.append([test, f"about {share:.0%}", spent, link])
         elif not table_path(name).exists():
             rows.append([test, "not begun", "", ""])
     return rows
