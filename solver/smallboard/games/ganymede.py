@@ -29,7 +29,7 @@ class Ganymede(Game):
         "game, and the largest orthogonal group wins."
     )
     has_slides: ClassVar[bool] = True
-    # The decay is fitted to the 6x6 start, and the rest to solves of up to 7x6.
+    # The decay is fitted to the 6x6 start, and the rest to solves of up to 7x7.
     proof_shape: ClassVar[ProofShape] = ProofShape(
         decay=1.5, power=0.45, large_tree=4e10, large_power=0.47, doubt=0.07
     )

@@ -100,8 +100,11 @@ def compact(
     with writing(small) as draft:
         draft.write(file)
         if facts:  # first, so that no crash leaves the checkpoint without it
-            is_kept = _holder_of(start, contents, kept_pages) if cuts_record else lambda _: True
-            fact_bytes, kept_facts = cut_record(record, start, is_kept)
+            fact_bytes, kept_facts = (
+                cut_record(record, start, _holder_of(start, contents, kept_pages))
+                if cuts_record
+                else (record.read_bytes(), facts)
+            )
             with writing(copy) as record_draft:
                 record_draft.write(fact_bytes)
 
