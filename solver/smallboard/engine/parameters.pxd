@@ -68,6 +68,26 @@ cdef enum:
     POLL_ROUNDS = 3
     POLL_CUT = 5  # one move in this many goes on to the next round
 
+# Vetting the candidates by the heuristic search: ordering/vetting.pyx.
+cdef enum:
+    PATIENCE = 1 << 21  # a move may take this much work before it is vetted against the others
+    PATIENCE_GROWTH = 3  # or this many times what its node has taken
+    VET_SHARE = 16  # vetting may take this fraction of the node's work so far
+    VET_POLL_SHARE = 8  # or of the effort of its polls
+    MOST_VET_EFFORT = 1 << 22
+    VET_STAYING_BONUS = 2 * POINT  # for the move that is partly proven
+    VET_LEADERS = 12  # the candidates by ease
+    VET_MOST_ADDED = 96  # and by margin
+    VET_WORK_PER_MOVE = 16000  # it limits how many are added
+    VET_DEPTH = 14
+    VET_KEPT_PERCENT = 60  # of the candidates, from one round to the next
+    # Slack is a move's margin less the target. It counts only between these.
+    VET_HOPELESS = 3 * POINT // 2
+    VET_ENOUGH = POINT
+    VET_SLACK_BONUS = 4  # in bits of ease for a point
+    VET_DOUBT = POINT // 5  # a move that falls further short may well fail
+    VET_DOUBT_PENALTY = 12  # in bits for a point
+
 # Looking ahead at the margin: ordering/lookahead.pyx.
 cdef enum:
     LOOKAHEAD_DEPTH = 12

@@ -13,10 +13,11 @@ from support import SLIDES, descendants, vector_rows
 NO_LIMIT = 1 << 60
 
 
-def prove_scores(positions, memory=1 << 24):
+def prove_scores(positions, memory=1 << 24, patience=None):
     """Close in on each margin from both sides, and have the checker accept it."""
     with certifying(positions[0], memory, check=True) as certifier:
         search = certifier.new_search()
+        search.patience = patience or search.patience
         scores = {}
         for position in positions:
             lower, upper, target = -position.size.area, position.size.area, 0
@@ -49,8 +50,9 @@ def test_every_position_of_a_small_board(start, memory):
     + [Ganymede(slide).position("5x4") for slide in SLIDES],
     ids=repr,
 )
-def test_a_start(start):
-    prove_scores([start])
+@pytest.mark.parametrize("patience", [None, 300], ids=["plain", "with moves left unfinished"])
+def test_a_start(start, patience):
+    prove_scores([start], patience=patience)
 
 
 def test_the_vectors():

@@ -1,8 +1,8 @@
 from libc.stdint cimport uint32_t
 
 from smallboard.engine.atomics cimport load
-from smallboard.engine.bits cimport u64
-from smallboard.engine.core.frame cimport MAX_PLIES, Frame, Move
+from smallboard.engine.bits cimport mixed, u64
+from smallboard.engine.core.frame cimport MAX_PLIES, Frame, Key, Move, Node
 from smallboard.engine.core.game cimport Game
 
 
@@ -50,3 +50,12 @@ cdef inline Frame* descend(Stack stack, Frame* frame, uint32_t code) noexcept no
     child.is_sifted = False
     child.moves = frame.moves + frame.move_count
     return child
+
+
+cdef inline int mark_of(Stack stack, const Frame* frame, int place) noexcept nogil:
+    """A hash of the position that a move leads to. Images have the same mark."""
+    cdef Node node
+    cdef Key key
+    stack.game.play(&frame.node, frame.moves[place].code, &node)
+    stack.game.key_of(&node, &key)
+    return mixed(key.words[0] ^ mixed(key.words[1] ^ mixed(key.words[2]))) >> 33

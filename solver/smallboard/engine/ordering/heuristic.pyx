@@ -33,24 +33,10 @@ from smallboard.engine.parameters cimport (
 cdef enum:
     NOTE_BITS = 16
 
-# Rating a node's moves costs far more than anything else here, so its best ones are kept.
-cdef struct Note:
-    Node node
-    Move moves[HEURISTIC_WIDTH]  # best rated first
-    int move_count
-    int favourite  # the move that did best when last searched
-    int depth, lower, upper  # what that search made of the node, in POINTs
-
-cdef struct Slot:
-    Note note
-    char in_use  # by a thread; another then does without
-
 
 @cython.final
 cdef class HeuristicSearch:
     """The notes of one question. Any number of threads may search with them, each on a `Stack`."""
-
-    cdef Slot* slots
 
     def __cinit__(self):
         self.slots = <Slot*>calloc(1 << NOTE_BITS, sizeof(Slot))
@@ -135,7 +121,7 @@ cdef class HeuristicSearch:
             best = max(best, value)
         return best
 
-    cdef inline int search_move(
+    cdef int search_move(
         self, Stack stack, Frame* frame, Move move, int depth, int alpha, int beta
     ) noexcept nogil:
         cdef Frame* child = descend(stack, frame, move.code)
@@ -158,7 +144,7 @@ cdef class HeuristicSearch:
             slot.note = note[0]
             unlock(&slot.in_use)
 
-    cdef inline Slot* slot_of(self, const Node* node) noexcept nogil:
+    cdef Slot* slot_of(self, const Node* node) noexcept nogil:
         cdef u64 mixed = hashed(node.mover) ^ hashed(hashed(node.other) >> 16 ^ <u64>node.passes)
         return &self.slots[mixed >> (64 - NOTE_BITS)]
 

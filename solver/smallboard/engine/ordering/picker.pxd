@@ -5,6 +5,7 @@ from smallboard.engine.core.frame cimport Frame, Move, move_best_to
 from smallboard.engine.core.game cimport Game
 from smallboard.engine.core.stack cimport Stack
 from smallboard.engine.core.store cimport Families, ResultStore
+from smallboard.engine.ordering.heuristic cimport HeuristicSearch
 from smallboard.engine.ordering.history cimport History
 
 
@@ -14,11 +15,13 @@ cdef class MovePicker:
     cdef ResultStore store
     cdef Families families
     cdef History history
+    cdef HeuristicSearch heuristic
 
     # The stages, in order.
     cdef bint rank(self, Frame* frame, int target) noexcept nogil
     cdef int look_up_width(self) noexcept nogil
     cdef void refine(self, Stack stack, Frame* frame, int target) noexcept nogil
+    cdef void reconsider(self, Stack stack, Frame* frame, int target, u64 work) noexcept nogil
 
     cdef void rank_at_the_top(
         self, Stack stack, Frame* frame, int target, u64 effort, u64 poll_effort
@@ -31,3 +34,9 @@ cdef inline Move next_move(Frame* frame) noexcept nogil:
     frame.moves += 1
     frame.move_count -= 1
     return (frame.moves - 1)[0]
+
+
+cdef inline void put_back(Frame* frame) noexcept nogil:
+    """Undo `next_move`, which must be the last change to the list."""
+    frame.moves -= 1
+    frame.move_count += 1

@@ -1,20 +1,24 @@
 """The move picker: it spends effort on a node's order in proportion to the node's cost."""
 
 cimport cython
+from libc.stdint cimport uint32_t
 
 from smallboard.engine.core.frame cimport SURE, Bounds, Key, Node, move_best_forward
 from smallboard.engine.core.game cimport cells_of
 from smallboard.engine.core.stack cimport descend, list_open_moves, rank_again, visit
 from smallboard.engine.ordering.poll cimport rank_by_polls
 from smallboard.engine.ordering.prospect cimport cost_of, refine_eases
+from smallboard.engine.ordering.vetting cimport add_strongest, vet
 from smallboard.engine.parameters cimport (
     ALL_NODE_DISCOUNT,
     ALL_NODE_ODDS,
     LARGE_WIDTH,
     MOST_ALL_NODE_COST,
     MOST_TOP_EFFORT,
+    MOST_VET_EFFORT,
     MOST_WORK_HEEDED,
     OUT_OF_REACH,
+    PATIENCE,
     POINT,
     REFUTED_PENALTY,
     REPLIES_WIDTH,
@@ -22,6 +26,10 @@ from smallboard.engine.parameters cimport (
     TOP_LOOK_UP_WIDTH,
     TOP_SHARE,
     TOP_WIDTH,
+    VET_LEADERS,
+    VET_POLL_SHARE,
+    VET_SHARE,
+    VET_STAYING_BONUS,
     WORK_FOR_THE_LARGE_NETWORK,
     WORK_PER_MOVE_RATED,
     WORK_TO_LOOK_UP_ALL,
@@ -35,6 +43,7 @@ cdef class MovePicker:
     def __init__(self, Game game not None, ResultStore store not None, Families families not None):
         self.game, self.store, self.families = game, store, families
         self.history = History(game.symmetry, store)
+        self.heuristic = HeuristicSearch()
 
     cdef bint rank(self, Frame* frame, int target) noexcept nogil:
         """Rank the listed moves cheaply. False if the first needs no further thought."""
@@ -68,25 +77,64 @@ cdef class MovePicker:
                 _favour_known_replies(self, stack, frame, target, SMALL_WIDTH)
         self.families.favour_known_moves(frame, target)
 
+    cdef void reconsider(self, Stack stack, Frame* frame, int target, u64 work) noexcept nogil:
+        """The first move is unfinished after its node has taken this much work. Is it the best?"""
+        cdef uint32_t begun = frame.moves[0].code
+        cdef int i
+        if not _rank_all(self, stack, frame, target):
+            return
+        move_best_to(frame, 0)
+        for i in range(frame.move_count):
+            if frame.moves[i].code == begun:
+                frame.moves[i].rank = frame.moves[0].rank + VET_STAYING_BONUS
+        _vet(self, stack, frame, target, work // VET_SHARE)
+
     cdef void rank_at_the_top(
         self, Stack stack, Frame* frame, int target, u64 effort, u64 poll_effort
     ) noexcept nogil:
         """All the stages, for a node of the proof graph.
 
-        The last is polls of at most `poll_effort`, or else a lookahead of at least `effort`.
+        They include polls of at most `poll_effort`, or else a lookahead of at least `effort`.
         """
-        self.game.rank_moves(frame, target, frame.move_count)
-        move_best_to(frame, 0)
-        if frame.moves[0].rank >= SURE:
+        if not _rank_all(self, stack, frame, target):
             return
-        rank_again(stack, frame, target, TOP_WIDTH)
-        if rank_by_polls(stack, self.store, frame, target, poll_effort):
+        cdef u64 expected = min(_expected_work(self) // TOP_SHARE, <u64>MOST_TOP_EFFORT)
+        cdef u64 polled = rank_by_polls(stack, self.store, frame, target, poll_effort)
+        if effort and not polled:
+            refine_eases(stack, frame, target, max(effort, expected))
+        cdef u64 vetting = max(effort // 2, polled // VET_POLL_SHARE)
+        if vetting >= PATIENCE // VET_SHARE and frame.node.mover | frame.node.other:
+            _vet(self, stack, frame, target, vetting)
+        elif polled:
             _apply_history(self, frame)
         elif effort:
-            effort = max(effort, min(_expected_work(self) // TOP_SHARE, <u64>MOST_TOP_EFFORT))
-            refine_eases(stack, frame, target, effort)
             _apply_history(self, frame)
             _favour_known_replies(self, stack, frame, target, TOP_LOOK_UP_WIDTH)
+
+
+cdef bint _rank_all(MovePicker self, Stack stack, Frame* frame, int target) noexcept nogil:
+    """Let the networks rate every move. False if the first needs no further thought."""
+    self.game.rank_moves(frame, target, frame.move_count)
+    move_best_to(frame, 0)
+    if frame.moves[0].rank >= SURE:
+        return False
+    rank_again(stack, frame, target, TOP_WIDTH)
+    return True
+
+
+cdef void _vet(MovePicker self, Stack stack, Frame* frame, int target, u64 effort) noexcept nogil:
+    """The candidates are the easiest moves, given the proof so far, and the strongest."""
+    cdef int size = min(frame.move_count, VET_LEADERS), i
+    effort = min(effort, <u64>MOST_VET_EFFORT)
+    move_best_forward(frame, size)
+    cdef int least = frame.moves[size - 1].rank
+    for i in range(frame.move_count):
+        frame.moves[i].rank += self.history.bonus(_history_mark(self, frame, i))
+    move_best_forward(frame, size)
+    size = add_strongest(stack, frame, size, least, effort)
+    for i in range(0 if self.families.holds_replies(&frame.node) else size):
+        frame.moves[i].rank += _saving(self, stack, frame, i, target)
+    vet(self.heuristic, stack, frame, size, target, effort)
 
 
 cdef inline u64 _expected_work(MovePicker self) noexcept nogil:
@@ -103,9 +151,13 @@ cdef void _apply_history(MovePicker self, Frame* frame) noexcept nogil:
     move_best_forward(frame, SMALL_WIDTH)
     # In two loops, so that the waits for memory overlap.
     for i in range(size):
-        marks[i] = self.history.mark_of(frame.node.mover ^ cells_of(self.game, frame.moves[i].code))
+        marks[i] = _history_mark(self, frame, i)
     for i in range(size):
         frame.moves[i].rank += self.history.bonus(marks[i])
+
+
+cdef inline u64 _history_mark(MovePicker self, const Frame* frame, int place) noexcept nogil:
+    return self.history.mark_of(frame.node.mover ^ cells_of(self.game, frame.moves[place].code))
 
 
 cdef void _favour_known_replies(
@@ -118,13 +170,12 @@ cdef void _favour_known_replies(
     move_best_forward(frame, width)
     for i in range(min(width, frame.move_count)):
         if frame.moves[i].rank >= frame.moves[0].rank - OUT_OF_REACH:
-            frame.moves[i].rank += _saving(
-                self, stack, descend(stack, frame, frame.moves[i].code), target
-            )
+            frame.moves[i].rank += _saving(self, stack, frame, i, target)
 
 
-cdef int _saving(MovePicker self, Stack stack, Frame* child, int target) noexcept nogil:
-    """The bits of cost that are saved by what is known of the strongest replies."""
+cdef int _saving(MovePicker self, Stack stack, Frame* frame, int place, int target) noexcept nogil:
+    """The bits of cost that are saved by what is known of the strongest replies to a move."""
+    cdef Frame* child = descend(stack, frame, frame.moves[place].code)
     cdef Node node
     cdef Key key
     cdef Bounds bounds

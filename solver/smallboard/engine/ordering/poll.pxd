@@ -4,6 +4,6 @@ from smallboard.engine.core.stack cimport Stack
 from smallboard.engine.core.store cimport ResultStore
 
 
-cdef bint rank_by_polls(
+cdef u64 rank_by_polls(
     Stack stack, ResultStore store, Frame* frame, int target, u64 most_effort
 ) noexcept nogil

@@ -7,7 +7,7 @@ are hard, how many are mirror images, and how many the table has already answere
 
 from libc.stdlib cimport qsort
 
-from smallboard.engine.bits cimport count, mixed
+from smallboard.engine.bits cimport count
 from smallboard.engine.core.frame cimport (
     INFINITE_RANK,
     PASS,
@@ -15,12 +15,11 @@ from smallboard.engine.core.frame cimport (
     Bounds,
     Key,
     Move,
-    Node,
     cap_ranks,
     is_open,
     move_best_forward,
 )
-from smallboard.engine.core.stack cimport descend, is_stopped, list_moves, visit
+from smallboard.engine.core.stack cimport descend, is_stopped, list_moves, mark_of, visit
 from smallboard.engine.networks.network cimport Prospect, ease_of
 from smallboard.engine.ordering.prospect cimport CERTAIN, cost_of, prospect_of, work_of
 from smallboard.engine.parameters cimport (
@@ -37,26 +36,26 @@ from smallboard.engine.parameters cimport (
 )
 
 
-cdef bint rank_by_polls(
+cdef u64 rank_by_polls(
     Stack stack, ResultStore store, Frame* frame, int target, u64 most_effort
 ) noexcept nogil:
-    """False, with the ranks as they were, if the node is not worth it."""
+    """The effort that the node is worth; 0, with the ranks as they were, if it is too cheap."""
     if (
         most_effort < POLL_LEAST_EFFORT
         or stack.game.max_moves < POLL_LEAST_BRANCHING
         or count(frame.node.mover | frame.node.other) > POLL_MOST_STONES
     ):
-        return False
+        return 0
     # So early, the networks' own figure for the node can be a thousand times too low.
     cdef int cost = _poll(stack, store, frame, 0, target, 2 * POLL_WORK_PER_MOVE).cost
     if cost < POLL_LEAST_COST:
-        return False
+        return 0
     cdef u64 effort = min(work_of(cost) // POINT // POLL_SHARE, most_effort)
     if frame.node.mover | frame.node.other:
         _hold_rounds(stack, store, frame, target, effort // POLL_ROUNDS)
     else:
         _favour_few_replies(stack, frame)
-    return True
+    return effort
 
 
 cdef void _favour_few_replies(Stack stack, Frame* frame) noexcept nogil:
@@ -133,7 +132,7 @@ cdef int _distinct_leaders(Stack stack, Frame* frame, u64 most) noexcept nogil:
     for i in range(frame.move_count):
         if <u64>found == min(most, <u64>POLL_MOST_MOVES):
             break
-        marks[found], j = _mark_of(stack, frame, i), 0
+        marks[found], j = mark_of(stack, frame, i), 0
         while marks[j] != marks[found]:
             j += 1
         if j == found:
@@ -146,7 +145,7 @@ cdef void _shuffle_distinct(Stack stack, Frame* frame) noexcept nogil:
     """Sort the moves by their marks, and keep one move for each."""
     cdef int i, kept = 1
     for i in range(frame.move_count):
-        frame.moves[i].rank = _mark_of(stack, frame, i)
+        frame.moves[i].rank = mark_of(stack, frame, i)
     qsort(frame.moves, frame.move_count, sizeof(Move), _compare)
     for i in range(1, frame.move_count):
         if frame.moves[i].rank != frame.moves[kept - 1].rank:
@@ -154,15 +153,6 @@ cdef void _shuffle_distinct(Stack stack, Frame* frame) noexcept nogil:
             kept += 1
     stack.work += frame.move_count // 4
     frame.move_count = kept
-
-
-cdef int _mark_of(Stack stack, const Frame* frame, int place) noexcept nogil:
-    """A hash of the position that a move leads to. Images have the same mark."""
-    cdef Node node
-    cdef Key key
-    stack.game.play(&frame.node, frame.moves[place].code, &node)
-    stack.game.key_of(&node, &key)
-    return mixed(key.words[0] ^ mixed(key.words[1] ^ mixed(key.words[2]))) >> 33
 
 
 cdef int _compare(const void* first, const void* second) noexcept nogil:

@@ -10,6 +10,7 @@ from smallboard.engine.search.journal cimport Journal, Proven
 
 cdef class Search(Scout):
     cdef public Journal journal  # or None
+    cdef public u64 patience  # the least work that a move may take before it is vetted
     cdef ResultStore store
     cdef Families families
     cdef u64 work_limit

@@ -16,8 +16,14 @@ from smallboard.engine.core.frame cimport (
 )
 from smallboard.engine.core.game cimport Game, canonical_triple, is_node
 from smallboard.engine.core.stack cimport descend, is_stopped, list_open_moves, visit
-from smallboard.engine.ordering.picker cimport MovePicker, next_move
-from smallboard.engine.parameters cimport CACHE_SHARE, WIDENING_FACTOR, WIDENING_WORK
+from smallboard.engine.ordering.picker cimport MovePicker, next_move, put_back
+from smallboard.engine.parameters cimport (
+    CACHE_SHARE,
+    PATIENCE,
+    PATIENCE_GROWTH,
+    WIDENING_FACTOR,
+    WIDENING_WORK,
+)
 from smallboard.engine.search.journal cimport entries_in, read_entry
 from smallboard.engine.search.transposition cimport PlainStore, TranspositionTable
 
@@ -34,7 +40,7 @@ cdef class Search(Scout):
 
     cdef int use(self, ResultStore store) except -1:
         self.store, self.families = store, self.game.families_in(store)
-        self.picker = MovePicker(self.game, store, self.families)
+        self.picker, self.patience = MovePicker(self.game, store, self.families), PATIENCE
         self.game.allow_memory(store.table.families.memory // CACHE_SHARE)
         return 0
 
@@ -212,13 +218,26 @@ cdef inline int _search_moves(
     cdef Move move
     cdef Frame* child
     cdef int bound
+    cdef u64 limit = self.work_limit
     while frame.move_count and best < target:
         move = next_move(frame)
         child = descend(self, frame, move.code)
         child.is_sifted = move.code != PASS and move.rank < SURE
+        if frame.move_count and move.rank < SURE:
+            self.work_limit = min(
+                limit, self.work + max(self.patience, PATIENCE_GROWTH * (self.work - began))
+            )
         bound = -self.prove(child, 1 - target)
+        self.work_limit = limit
         if self.halted:
-            break
+            if self.work >= limit or is_stopped(self):
+                break
+            # The move is costly, so it is vetted against the rest. Its finished subtrees are kept.
+            self.halted = False
+            self.store.take_back(child.first_cited)
+            put_back(frame)
+            self.picker.reconsider(self, frame, target, self.work - began)
+            continue
         best = max(best, bound)
         self.game.learn(frame, child, move.code, bound >= target)
         self.store.explain_dropped_moves()
