@@ -67,3 +67,13 @@ def test_the_first_move_reaches_the_score_more_often_when_vetted():
             first = branches_of(search, search.game.node(position), effort, score)[0]
             successes[effort] += -search.test(first.node, 1 - score, NO_LIMIT) >= score
     assert successes[EFFORT] >= successes[0] + 2, successes
+
+
+@pytest.mark.parametrize(("effort", "is_chosen"), [(4_000_000, True), (9_000_000, False)])
+def test_a_challenge_turns_down_a_move_whose_best_reply_the_rounds_miss(effort, is_chosen):
+    """The networks rank Black's best reply about thirtieth. The lesser effort has no challenges."""
+    start = Ganymede().position("......./......./......./.xx..../...o.../......./....... o")
+    dubious = Ganymede().position("......./......./......./.o..o../...x.../...x.../....... x")
+    search = search_for(start, 1 << 22)
+    first = branches_of(search, search.game.node(start), effort, -2)[0]
+    assert (first.node == search.game.canonical(search.game.node(dubious))) == is_chosen

@@ -72,18 +72,25 @@ cdef enum:
 cdef enum:
     PATIENCE = 1 << 21  # a move may take this much work before it is vetted against the others
     PATIENCE_GROWTH = 3  # or this many times what its node has taken
-    VET_SHARE = 16  # vetting may take this fraction of the node's work so far
-    VET_POLL_SHARE = 8  # or of the effort of its polls
-    MOST_VET_EFFORT = 1 << 22
+    VET_SHARE = 16  # the effort is this fraction of the node's work so far
+    VET_POLL_SHARE = 256  # or of what a poll expects of it
+    MOST_VET_EFFORT = 1 << 25
     VET_STAYING_BONUS = 2 * POINT  # for the move that is partly proven
-    VET_LEADERS = 12  # the candidates by ease
-    VET_MOST_ADDED = 96  # and by margin
+    # The candidates.
+    VET_LEADERS = 12  # by ease
+    VET_MOST_ADDED = 96  # by margin
     VET_WORK_PER_MOVE = 16000  # it limits how many are added
+    # The rounds.
+    MOST_ROUNDS_EFFORT = 1 << 22
     VET_DEPTH = 14
     VET_KEPT_PERCENT = 60  # of the candidates, from one round to the next
-    # Slack is a move's margin less the target. It counts only between these.
-    VET_HOPELESS = 3 * POINT // 2
-    VET_ENOUGH = POINT
+    # The challenges to the leaders.
+    LEAST_CHALLENGE_EFFORT = 1 << 22
+    VET_CHALLENGES = 4  # each may take one part in this many of the effort
+    VET_CHALLENGE_TOLERANCE = 2 * POINT  # a move stands up if it loses less rank than this
+    # Slack is a move's margin less the target. Shallow margins can be far too low, and must differ.
+    VET_HOPELESS = 4 * POINT  # no more of a shortfall counts
+    VET_ENOUGH = POINT  # nor of slack
     VET_SLACK_BONUS = 4  # in bits of ease for a point
     VET_DOUBT = POINT // 5  # a move that falls further short may well fail
     VET_DOUBT_PENALTY = 12  # in bits for a point

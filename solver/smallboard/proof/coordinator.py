@@ -21,8 +21,8 @@ from smallboard.proof.selection import choose
 INLINE_WORK = 4_000  # done on the calling thread: too little to be worth a job, or to delay a stop
 LEAST_BUDGET = 200_000
 MOST_BUDGET = 500_000_000
-MOST_EFFORT = 8_000_000
-MOST_POLL_EFFORT = 8_000_000
+MOST_EFFORT = 50_000_000
+MOST_POLL_EFFORT = 16_000_000
 # A job's budget is this fraction of the work so far, shared among two threads or more. So the last
 # jobs are short beside the whole, and their number grows only with the logarithm of the proof.
 _JOBS_PER_THREAD = 16

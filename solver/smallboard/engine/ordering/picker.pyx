@@ -94,7 +94,8 @@ cdef class MovePicker:
     ) noexcept nogil:
         """All the stages, for a node of the proof graph.
 
-        They include polls of at most `poll_effort`, or else a lookahead of at least `effort`.
+        First come polls of at most `poll_effort`, or else a lookahead of at least `effort`. Then
+        the candidates are vetted, if either of those shows the node to be costly.
         """
         if not _rank_all(self, stack, frame, target):
             return
@@ -102,7 +103,7 @@ cdef class MovePicker:
         cdef u64 polled = rank_by_polls(stack, self.store, frame, target, poll_effort)
         if effort and not polled:
             refine_eases(stack, frame, target, max(effort, expected))
-        cdef u64 vetting = max(effort // 2, polled // VET_POLL_SHARE)
+        cdef u64 vetting = max(effort // 2, min(polled // VET_POLL_SHARE, poll_effort // 2))
         if vetting >= PATIENCE // VET_SHARE and frame.node.mover | frame.node.other:
             _vet(self, stack, frame, target, vetting)
         elif polled:

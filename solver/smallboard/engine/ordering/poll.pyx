@@ -39,7 +39,7 @@ from smallboard.engine.parameters cimport (
 cdef u64 rank_by_polls(
     Stack stack, ResultStore store, Frame* frame, int target, u64 most_effort
 ) noexcept nogil:
-    """The effort that the node is worth; 0, with the ranks as they were, if it is too cheap."""
+    """The likely work of the node; 0, with the ranks as they were, if it is not worth polls."""
     if (
         most_effort < POLL_LEAST_EFFORT
         or stack.game.max_moves < POLL_LEAST_BRANCHING
@@ -55,7 +55,7 @@ cdef u64 rank_by_polls(
         _hold_rounds(stack, store, frame, target, effort // POLL_ROUNDS)
     else:
         _favour_few_replies(stack, frame)
-    return effort
+    return work_of(cost) // POINT
 
 
 cdef void _favour_few_replies(Stack stack, Frame* frame) noexcept nogil:
