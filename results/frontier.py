@@ -1,6 +1,7 @@
 """The boards beyond the table of scores: what their strategies show, and what the rest costs."""
 
 import json
+from pathlib import Path
 
 from checked import checked_bounds, checked_core_seconds, is_unbroken
 from compute import ESTIMATES, SIZES
@@ -18,7 +19,8 @@ def proven_rows() -> list[list[str]]:
     for info in (table.info for table in solver().tables):
         if info.size not in SIZES and not info.moves and not info.name.endswith("-start.npz"):
             start = info.game.position(str(info.size))
-            tables.setdefault(start, []).append(f"[{info.strategy or 'game'}](tables/{info.name})")
+            label = Path(info.name).stem.rpartition("-")[2]
+            tables.setdefault(start, []).append(f"[{label}](tables/{info.name})")
     return [
         [start.game.title, str(start.size), *_known(start), ", ".join(links)]
         for start, links in tables.items()
@@ -32,7 +34,7 @@ def _known(start: Position) -> list[str]:
     known = [
         f"**{_bounds_text(start, lower, upper)}**",
         next((name for name, holds in outcomes.items() if holds), "open"),
-        "weakly" if lower == upper else "weakly, for the winner",
+        "weakly" if lower == upper else "weakly, for that bound",
     ]
     if checked_bounds(start) != (lower, upper):
         raise ValueError(f"the sources disagree about {start!r}")

@@ -31,7 +31,9 @@ def main(boards, seconds, sides, games, seed):
     for board in boards or BOARDS | BLACK_ONLY:
         game, size = board.split(":")
         start = GAMES[game]().position(size)
-        for side in [Side.BLACK] if board in BLACK_ONLY else map(Side, sides or Side):
+        for side in map(Side, sides or Side):
+            if board in BLACK_ONLY and side is Side.WHITE:
+                continue
             seeds = range(games or BLACK_ONLY.get(board) or BOARDS[board] // 2)
             margin = published_margin(start, side)
             played = [answers_in_game(start, side, seed + each, ask) for each in seeds]

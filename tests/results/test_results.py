@@ -149,9 +149,9 @@ def test_every_move_is_proven_to_keep_the_published_bound(start, side):
     assert min(side.sign * answer.secured for answer in answers) >= margin
 
 
-def test_every_black_move_on_ganymede_7x7_is_proven_to_win():
+def test_every_black_move_on_ganymede_7x7_is_proven_to_win_by_2():
     start, ask = Ganymede().position("7x7"), partial(ask_a_new_solver, node_limit=300_000)
-    assert min(answer.secured for answer in answers_in_game(start, Side.BLACK, 1, ask)) >= 1
+    assert min(answer.secured for answer in answers_in_game(start, Side.BLACK, 1, ask)) >= 2
 
 
 def test_the_default_opponent_keeps_its_win_on_wong_7x7_against_a_strong_opening():
