@@ -137,7 +137,13 @@ def smallboard(arguments: str, *paths: Path) -> dict[str, object]:
     words = [*arguments.split(), *map(str, paths), "--json"]
     print("smallboard", *words, file=sys.stderr)
     command = [sys.executable, "-m", "smallboard", *words]
-    answer: dict[str, object] = json.loads(subprocess.check_output(command, cwd=FOLDER / "tables"))
+    # Ctrl-C ends the command, which first saves its work.
+    on_interrupt = signal.signal(signal.SIGINT, lambda *_: None)
+    try:
+        output = subprocess.check_output(command, cwd=FOLDER / "tables")
+    finally:
+        signal.signal(signal.SIGINT, on_interrupt)
+    answer: dict[str, object] = json.loads(output)
     return answer
 
 
@@ -205,7 +211,6 @@ def counted(rules: str) -> dict[str, object]:
 @click.option("--threads", type=int, help="For each search. [default: all cores]")
 @click.option("--memory", help="For each table. [default: as smallboard's]")
 def main(pattern: str, seconds: int, threads: int | None, memory: str | None) -> None:
-    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C ends the job, which first saves its work
     cores = f" --threads {threads}" * bool(threads)
     limits, machine = (
         f"{cores} --time {seconds}".strip(),
