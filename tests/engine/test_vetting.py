@@ -77,3 +77,12 @@ def test_a_challenge_turns_down_a_move_whose_best_reply_the_rounds_miss(effort, 
     search = search_for(start, 1 << 22)
     first = branches_of(search, search.game.node(start), effort, -2)[0]
     assert (first.node == search.game.canonical(search.game.node(dubious))) == is_chosen
+
+
+def test_a_search_that_comes_back_goes_on_with_the_move_that_it_left():
+    """So a test that is cut into slices costs little more than one that is not."""
+    start = Ganymede().position("6x5")
+    whole, sliced = impatient_search(start, 20_000), impatient_search(start, 20_000)
+    assert whole.test(whole.game.node(start), 2, NO_LIMIT) == 2
+    while sliced.test(sliced.game.node(start), 2, 100_000) is None:
+        assert sliced.work < 1.5 * whole.work

@@ -52,10 +52,15 @@ cdef inline Frame* descend(Stack stack, Frame* frame, uint32_t code) noexcept no
     return child
 
 
-cdef inline int mark_of(Stack stack, const Frame* frame, int place) noexcept nogil:
-    """A hash of the position that a move leads to. Images have the same mark."""
-    cdef Node node
+cdef inline int mark_of_node(Stack stack, const Node* node) noexcept nogil:
+    """A hash of 31 bits. Images have the same mark."""
     cdef Key key
-    stack.game.play(&frame.node, frame.moves[place].code, &node)
-    stack.game.key_of(&node, &key)
+    stack.game.key_of(node, &key)
     return mixed(key.words[0] ^ mixed(key.words[1] ^ mixed(key.words[2]))) >> 33
+
+
+cdef inline int mark_of(Stack stack, const Frame* frame, int place) noexcept nogil:
+    """The mark of the node that a move leads to."""
+    cdef Node node
+    stack.game.play(&frame.node, frame.moves[place].code, &node)
+    return mark_of_node(stack, &node)

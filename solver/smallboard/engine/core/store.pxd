@@ -7,12 +7,14 @@ from smallboard.engine.core.frame cimport Bounds, Frame, Key, Node
 
 cdef enum:
     HISTORY_BITS = 19
+    BOOKMARK_BITS = 12
 
 
 cdef class SharedTable:
     cdef u64 memory
     cdef FamilyTable families
     cdef uint16_t history[1 << HISTORY_BITS]  # for the history heuristic
+    cdef u64 bookmarks[1 << BOOKMARK_BITS]  # see ordering/bookmarks.pxd
     cdef bint condemned
 
     cdef void condemn(self) noexcept nogil

@@ -20,7 +20,8 @@ cdef class MovePicker:
     # The stages, in order.
     cdef bint rank(self, Frame* frame, int target) noexcept nogil
     cdef int look_up_width(self) noexcept nogil
-    cdef void refine(self, Stack stack, Frame* frame, int target) noexcept nogil
+    cdef u64 refine(self, Stack stack, Frame* frame, int target) noexcept nogil
+    cdef void leave(self, Stack stack, Frame* frame, u64 work) noexcept nogil
     cdef void reconsider(self, Stack stack, Frame* frame, int target, u64 work) noexcept nogil
 
     cdef void rank_at_the_top(
@@ -34,9 +35,3 @@ cdef inline Move next_move(Frame* frame) noexcept nogil:
     frame.moves += 1
     frame.move_count -= 1
     return (frame.moves - 1)[0]
-
-
-cdef inline void put_back(Frame* frame) noexcept nogil:
-    """Undo `next_move`, which must be the last change to the list."""
-    frame.moves -= 1
-    frame.move_count += 1

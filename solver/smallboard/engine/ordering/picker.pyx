@@ -1,11 +1,11 @@
 """The move picker: it spends effort on a node's order in proportion to the node's cost."""
 
 cimport cython
-from libc.stdint cimport uint32_t
 
 from smallboard.engine.core.frame cimport SURE, Bounds, Key, Node, move_best_forward
 from smallboard.engine.core.game cimport cells_of
 from smallboard.engine.core.stack cimport descend, list_open_moves, rank_again, visit
+from smallboard.engine.ordering.bookmarks cimport find_bookmark, leave_bookmark
 from smallboard.engine.ordering.poll cimport rank_by_polls
 from smallboard.engine.ordering.prospect cimport cost_of, refine_eases
 from smallboard.engine.ordering.vetting cimport add_strongest, vet
@@ -58,12 +58,15 @@ cdef class MovePicker:
         """How many of the moves just ranked are worth looking up in the table."""
         return self.game.max_moves if _expected_work(self) >= WORK_TO_LOOK_UP_ALL else SMALL_WIDTH
 
-    cdef void refine(self, Stack stack, Frame* frame, int target) noexcept nogil:
-        """Improve on the first ranks, by closer ratings and by the proof so far."""
+    cdef u64 refine(self, Stack stack, Frame* frame, int target) noexcept nogil:
+        """Improve on the first ranks, by closer ratings and by the proof so far.
+
+        Returns the work of an earlier, unfinished search of the node, if its move is now first.
+        """
         cdef u64 work = _expected_work(self)
         cdef bint is_costly = work >= WORK_TO_LOOK_UP_REPLIES
         if frame.move_count <= 1:
-            return
+            return 0
         if work >= WORK_TO_RATE_MORE:
             self.game.rank_more(
                 frame, target, min(work, <u64>MOST_WORK_HEEDED) // WORK_PER_MOVE_RATED
@@ -76,18 +79,18 @@ cdef class MovePicker:
             if is_costly:
                 _favour_known_replies(self, stack, frame, target, SMALL_WIDTH)
         self.families.favour_known_moves(frame, target)
+        return _favour_bookmark(self, stack, frame) if work >= WORK_FOR_THE_LARGE_NETWORK else 0
+
+    cdef void leave(self, Stack stack, Frame* frame, u64 work) noexcept nogil:
+        """Put back the move last taken, which is unfinished after this much work on the node."""
+        frame.moves -= 1
+        frame.move_count += 1
+        leave_bookmark(self.store.table, stack, frame, work)
 
     cdef void reconsider(self, Stack stack, Frame* frame, int target, u64 work) noexcept nogil:
-        """The first move is unfinished after its node has taken this much work. Is it the best?"""
-        cdef uint32_t begun = frame.moves[0].code
-        cdef int i
-        if not _rank_all(self, stack, frame, target):
-            return
-        move_best_to(frame, 0)
-        for i in range(frame.move_count):
-            if frame.moves[i].code == begun:
-                frame.moves[i].rank = frame.moves[0].rank + VET_STAYING_BONUS
-        _vet(self, stack, frame, target, work // VET_SHARE)
+        """Rank the moves afresh, at a node that has taken this much work."""
+        if _rank_all(self, stack, frame, target):
+            _vet(self, stack, frame, target, work // VET_SHARE)
 
     cdef void rank_at_the_top(
         self, Stack stack, Frame* frame, int target, u64 effort, u64 poll_effort
@@ -131,11 +134,23 @@ cdef void _vet(MovePicker self, Stack stack, Frame* frame, int target, u64 effor
     cdef int least = frame.moves[size - 1].rank
     for i in range(frame.move_count):
         frame.moves[i].rank += self.history.bonus(_history_mark(self, frame, i))
+    _favour_bookmark(self, stack, frame)
     move_best_forward(frame, size)
     size = add_strongest(stack, frame, size, least, effort)
     for i in range(0 if self.families.holds_replies(&frame.node) else size):
         frame.moves[i].rank += _saving(self, stack, frame, i, target)
     vet(self.heuristic, stack, frame, size, target, effort)
+
+
+cdef u64 _favour_bookmark(MovePicker self, Stack stack, Frame* frame) noexcept nogil:
+    """Rank first the move that is partly proven, if there is one, and give its node's work."""
+    cdef u64 work = 0
+    cdef int place = find_bookmark(self.store.table, stack, frame, &work), best = -SURE, i
+    if place >= 0:
+        for i in range(frame.move_count):
+            best = max(best, frame.moves[i].rank)
+        frame.moves[place].rank = best + VET_STAYING_BONUS
+    return work
 
 
 cdef inline u64 _expected_work(MovePicker self) noexcept nogil:

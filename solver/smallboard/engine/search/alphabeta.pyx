@@ -16,7 +16,7 @@ from smallboard.engine.core.frame cimport (
 )
 from smallboard.engine.core.game cimport Game, canonical_triple, is_node
 from smallboard.engine.core.stack cimport descend, is_stopped, list_open_moves, visit
-from smallboard.engine.ordering.picker cimport MovePicker, next_move, put_back
+from smallboard.engine.ordering.picker cimport MovePicker, next_move
 from smallboard.engine.parameters cimport (
     CACHE_SHARE,
     PATIENCE,
@@ -50,7 +50,7 @@ cdef class Search(Scout):
 
         If `halted` is set on return, the result means nothing, and nothing was stored for it.
         """
-        cdef u64 began = self.work
+        cdef u64 began = self.work, earlier = 0
         cdef int best
         visit(self)
 
@@ -75,10 +75,10 @@ cdef class Search(Scout):
             if frame.transposes:
                 best = max(best, _look_up_children(self, frame, target))
             if best < target:
-                self.picker.refine(self, frame, target)
+                earlier = self.picker.refine(self, frame, target)
 
         # Step 5. Search the moves until one reaches the target. A failure may refute others too.
-        best = _search_moves(self, frame, target, best, began)
+        best = _search_moves(self, frame, target, best, began, earlier)
         if self.halted:
             return 0
 
@@ -213,31 +213,38 @@ cdef inline void _look_up(Search self, Frame* frame, int target, bint loosely) n
 
 
 cdef inline int _search_moves(
-    Search self, Frame* frame, int target, int best, u64 began
+    Search self, Frame* frame, int target, int best, u64 began, u64 earlier
 ) noexcept nogil:
+    """A costly move is left now and then, to be vetted against the rest. Its subtrees are kept.
+
+    `earlier` is the work of a search that left the first move unfinished.
+    """
     cdef Move move
     cdef Frame* child
     cdef int bound
-    cdef u64 limit = self.work_limit
+    cdef u64 limit = self.work_limit, spent
+    cdef bint has_choice
     while frame.move_count and best < target:
         move = next_move(frame)
         child = descend(self, frame, move.code)
         child.is_sifted = move.code != PASS and move.rank < SURE
-        if frame.move_count and move.rank < SURE:
-            self.work_limit = min(
-                limit, self.work + max(self.patience, PATIENCE_GROWTH * (self.work - began))
-            )
+        has_choice, spent = frame.move_count and move.rank < SURE, earlier + self.work - began
+        if has_choice:
+            self.work_limit = min(limit, self.work + max(self.patience, PATIENCE_GROWTH * spent))
         bound = -self.prove(child, 1 - target)
         self.work_limit = limit
         if self.halted:
+            spent = earlier + self.work - began
+            if not has_choice or spent < self.patience:
+                break
+            self.picker.leave(self, frame, spent)
             if self.work >= limit or is_stopped(self):
                 break
-            # The move is costly, so it is vetted against the rest. Its finished subtrees are kept.
             self.halted = False
             self.store.take_back(child.first_cited)
-            put_back(frame)
-            self.picker.reconsider(self, frame, target, self.work - began)
+            self.picker.reconsider(self, frame, target, spent)
             continue
+        earlier = 0
         best = max(best, bound)
         self.game.learn(frame, child, move.code, bound >= target)
         self.store.explain_dropped_moves()
@@ -256,7 +263,7 @@ cdef inline int _widen(Search self, Frame* frame, int target, int bound, u64 beg
     best = max(best, self.families.drop_known_moves(frame, target))
     cdef u64 limit = self.work_limit
     self.work_limit = min(limit, self.work + (self.work - began) * WIDENING_FACTOR + WIDENING_WORK)
-    best = _search_moves(self, frame, target, best, began)
+    best = _search_moves(self, frame, target, best, began, 0)
     cdef bint holds = not self.halted and best < target and self.game.widen(frame)
     self.work_limit, self.halted = limit, False
     if holds:
