@@ -78,7 +78,6 @@ OPEN_QUESTIONS = [
     "wong 8x7 --score 0",
     "ganymede 9x5 --score 2",
     "ganymede 8x6 --score 2",
-    "ganymede 7x7 --score 2",
     "ganymede 8x8 --outcome-only --score 2",
     "ganymede 8x8 --score 2",
     "wong 9x9 --outcome-only --score 1",
