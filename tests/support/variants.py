@@ -162,7 +162,7 @@ TECHNIQUES: dict[str, Change] = {
     "symmetric keys": ("core/game.pyx", "self.symmetry.fold(&mover, &other)", "pass"),
     "the history heuristic": ("ordering/history.pyx", "if work < LEAST_HISTORY_WORK:", "if True:"),
     "looking up replies": ("ordering/picker.pyx", "if child.move_count < 2:", "if True:"),
-    "the large network": ("ordering/picker.pyx", "if work >= WORK_FOR_THE_LARGE_NETWORK", "if 0"),
+    "the large network": ("ordering/picker.pyx", "WORK_FOR_THE_LARGE_NETWORK:", "1 << 40:"),
     "polls": ("ordering/poll.pyx", "if cost < POLL_LEAST_COST:", "if True:"),
     "vetting": ("parameters.pxd", "PATIENCE = 1 << 21", "PATIENCE = (1 << 31) - 1"),
     "looking ahead": ("ordering/prospect.pyx", "range(1, PROSPECT_DEPTH)", "range(0)"),
