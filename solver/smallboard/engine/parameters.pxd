@@ -74,6 +74,7 @@ cdef enum:
     PATIENCE_GROWTH = 3  # or this many times what its node has taken
     VET_SHARE = 16  # the effort is this fraction of the node's work so far
     VET_POLL_SHARE = 256  # or of what a poll expects of it
+    VET_LEAST_POLLED = 1 << 27  # where a poll expects less, its own order is good enough
     MOST_VET_EFFORT = 1 << 25
     VET_STAYING_BONUS = 2 * POINT  # for the move that is partly proven
     # The candidates.

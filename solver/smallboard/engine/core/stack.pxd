@@ -64,3 +64,12 @@ cdef inline int mark_of(Stack stack, const Frame* frame, int place) noexcept nog
     cdef Node node
     stack.game.play(&frame.node, frame.moves[place].code, &node)
     return mark_of_node(stack, &node)
+
+
+cdef inline bint add_mark(int* marks, int size, int mark) noexcept nogil:
+    """Write `mark` after the first `size`. False if it is among them, as a mirror image's is."""
+    cdef int i = 0
+    marks[size] = mark
+    while marks[i] != mark:
+        i += 1
+    return i == size

@@ -27,6 +27,7 @@ from smallboard.engine.parameters cimport (
     TOP_SHARE,
     TOP_WIDTH,
     VET_LEADERS,
+    VET_LEAST_POLLED,
     VET_POLL_SHARE,
     VET_SHARE,
     VET_STAYING_BONUS,
@@ -106,14 +107,15 @@ cdef class MovePicker:
         cdef u64 polled = rank_by_polls(stack, self.store, frame, target, poll_effort)
         if effort and not polled:
             refine_eases(stack, frame, target, max(effort, expected))
-        cdef u64 vetting = max(effort // 2, min(polled // VET_POLL_SHARE, poll_effort // 2))
+        cdef u64 vetting = effort // 2
+        if polled >= VET_LEAST_POLLED:
+            vetting = max(vetting, min(polled // VET_POLL_SHARE, poll_effort // 2))
         if vetting >= PATIENCE // VET_SHARE and frame.node.mover | frame.node.other:
             _vet(self, stack, frame, target, vetting)
-        elif polled:
+        elif polled or effort:
             _apply_history(self, frame)
-        elif effort:
-            _apply_history(self, frame)
-            _favour_known_replies(self, stack, frame, target, TOP_LOOK_UP_WIDTH)
+            if not polled:  # a poll has looked the replies up
+                _favour_known_replies(self, stack, frame, target, TOP_LOOK_UP_WIDTH)
 
 
 cdef bint _rank_all(MovePicker self, Stack stack, Frame* frame, int target) noexcept nogil:

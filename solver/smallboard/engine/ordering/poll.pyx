@@ -19,7 +19,7 @@ from smallboard.engine.core.frame cimport (
     is_open,
     move_best_forward,
 )
-from smallboard.engine.core.stack cimport descend, is_stopped, list_moves, mark_of, visit
+from smallboard.engine.core.stack cimport add_mark, descend, is_stopped, list_moves, mark_of, visit
 from smallboard.engine.networks.network cimport Prospect, ease_of
 from smallboard.engine.ordering.prospect cimport CERTAIN, cost_of, prospect_of, work_of
 from smallboard.engine.parameters cimport (
@@ -127,15 +127,12 @@ cdef Prospect _answer(Stack stack, ResultStore store, Frame* frame, int target) 
 cdef int _distinct_leaders(Stack stack, Frame* frame, u64 most) noexcept nogil:
     """Put the best ranked moves first, without their mirror images, and say how many they are."""
     cdef int marks[POLL_MOST_MOVES]
-    cdef int i, j, found = 0
+    cdef int i, found = 0
     move_best_forward(frame, frame.move_count)
     for i in range(frame.move_count):
         if <u64>found == min(most, <u64>POLL_MOST_MOVES):
             break
-        marks[found], j = mark_of(stack, frame, i), 0
-        while marks[j] != marks[found]:
-            j += 1
-        if j == found:
+        if add_mark(marks, found, mark_of(stack, frame, i)):
             frame.moves[found], frame.moves[i] = frame.moves[i], frame.moves[found]
             found += 1
     return found

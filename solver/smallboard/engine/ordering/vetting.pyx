@@ -6,7 +6,14 @@ can, for a small part of that work.
 """
 
 from smallboard.engine.core.frame cimport NO_TARGET, SURE, Move, cap_ranks, move_best_forward
-from smallboard.engine.core.stack cimport descend, is_stopped, list_moves, mark_of, rank_again
+from smallboard.engine.core.stack cimport (
+    add_mark,
+    descend,
+    is_stopped,
+    list_moves,
+    mark_of,
+    rank_again,
+)
 from smallboard.engine.parameters cimport (
     HEURISTIC_SMALL_WIDTH,
     LEAST_CHALLENGE_EFFORT,
@@ -41,7 +48,7 @@ cdef int add_strongest(Stack stack, Frame* frame, int size, int rank, u64 effort
     Their ease may be misjudged, so they need not be among the leaders. Mirror images are left out.
     """
     cdef int marks[MOST_CANDIDATES]
-    cdef int most = size + min(effort // VET_WORK_PER_MOVE, <u64>VET_MOST_ADDED), i, j
+    cdef int most = size + min(effort // VET_WORK_PER_MOVE, <u64>VET_MOST_ADDED), i
     cdef Frame* copy = frame + 1
     copy.node, copy.moves = frame.node, frame.moves + frame.move_count
     list_moves(stack, copy)
@@ -53,11 +60,8 @@ cdef int add_strongest(Stack stack, Frame* frame, int size, int rank, u64 effort
     for i in range(min(copy.move_count, 2 * most)):
         if size == most:
             break
-        marks[size], j = mark_of(stack, copy, i), 0
-        while marks[j] != marks[size]:
-            j += 1
-        if j == size and _bring_to(frame, size, Move(copy.moves[i].code, rank)):
-            size += 1
+        if add_mark(marks, size, mark_of(stack, copy, i)):
+            size += _bring_to(frame, size, Move(copy.moves[i].code, rank))
     return size
 
 
@@ -77,12 +81,12 @@ cdef void vet(
 ) noexcept nogil:
     """Rank the first `size` moves by their eases and their margins."""
     cdef Candidate candidates[MOST_CANDIDATES]
-    _hold_rounds(heuristic, stack, frame, candidates, size, target, effort)
+    _deepen(heuristic, stack, frame, candidates, size, target, effort)
     if effort >= LEAST_CHALLENGE_EFFORT:
         _challenge(heuristic, stack, frame, candidates, size, target, effort)
 
 
-cdef void _hold_rounds(
+cdef void _deepen(
     HeuristicSearch heuristic, Stack stack, Frame* frame, Candidate* candidates, int size,
     int target, u64 effort,
 ) noexcept nogil:
@@ -129,22 +133,21 @@ cdef void _challenge(
     """
     cdef Candidate replies[MOST_CANDIDATES]
     cdef u64 limit = stack.work + effort, each = effort // VET_CHALLENGES
-    cdef int done = 0, best = -SURE, width, good_enough
+    cdef int done = 0, best = -SURE, good_enough = SURE, width
     cdef Frame* child
     while done < size and stack.work < limit and not is_stopped(stack):
-        good_enough = _rank_of(candidates[done]) - VET_CHALLENGE_TOLERANCE
-        if best <= good_enough:
-            child = descend(stack, frame, frame.moves[done].code)
-            list_moves(stack, child)
-            if child.move_count:
-                width = add_strongest(stack, child, 0, 0, each)
-                _hold_rounds(heuristic, stack, child, replies, width, 1 - target, each)
-                candidates[done].slack = min(candidates[done].slack, -POINT - replies[0].slack)
-            frame.moves[done].rank = _rank_of(candidates[done])
-            best = max(best, frame.moves[done].rank)
-            done += 1
+        good_enough = min(good_enough, _rank_of(candidates[done]) - VET_CHALLENGE_TOLERANCE)
         if best > good_enough:
             break
+        child = descend(stack, frame, frame.moves[done].code)
+        list_moves(stack, child)
+        if child.move_count:
+            width = add_strongest(stack, child, 0, 0, each)
+            _deepen(heuristic, stack, child, replies, width, 1 - target, each)
+            candidates[done].slack = min(candidates[done].slack, -POINT - replies[0].slack)
+        frame.moves[done].rank = _rank_of(candidates[done])
+        best = max(best, frame.moves[done].rank)
+        done += 1
     if done:
         cap_ranks(frame, done, best - 1)
 
