@@ -23,11 +23,11 @@ def checked_bounds(start: Position) -> tuple[int, int]:
 def checked_core_seconds(start: Position) -> float:
     """What the solver and the checker took together, before any stops as well."""
     records = _records_of(start)
-    earlier = sum(stopped_core_seconds(record["name"]) for record in records)
+    earlier = sum(_stopped_core_seconds(record["name"]) for record in records)
     return earlier + float(sum(record["core_seconds"] for record in records))
 
 
-def stopped_core_seconds(table_name: str) -> float:
+def _stopped_core_seconds(table_name: str) -> float:
     """What the runs that did not finish a table took."""
     runs = map(json.loads, STOPPED.read_text().splitlines())
     return float(sum(run["core_seconds"] for run in runs if run["name"] == table_name))

@@ -7,7 +7,6 @@ PATTERN is a regular expression that picks among the jobs, such as "solve wong [
 import json
 import os
 import re
-import shutil
 import signal
 import subprocess
 import sys
@@ -23,7 +22,7 @@ ESTIMATES = FOLDER / "estimates.jsonl"
 CHECKED = FOLDER / "checked.jsonl"
 COUNTS = FOLDER / "counts.jsonl"
 STOPPED = FOLDER / "stopped.jsonl"
-CHECKPOINTS = FOLDER / "checkpoints"
+TABLES = FOLDER / "tables"
 
 GAMES = ("wong", "ganymede")
 SLIDE_RULES = ("required", "if-able", "optional")
@@ -41,7 +40,7 @@ COUNTED = [
     "ganymede 5x5 --slide required",
 ]
 
-# By board and side: the score to test for, and how many costly positions to keep beyond four plies.
+# By board and table: the score to test for, and how many costly positions to keep beyond 4 plies.
 # On an even board White need only mirror, which no search is slow to find.
 STRATEGIES = {
     "ganymede 6x6": {"black": (2, 20_000), "white": (3, 40_000)},
@@ -51,10 +50,8 @@ STRATEGIES = {
     "wong 7x7": {"black": (1, 400_000), "white": (2, 400_000)},
     "ganymede 7x5": {"black": (2, 20_000), "white": (3, 20_000)},
     "ganymede 7x6": {"black": (2, 500_000), "white": (3, 900_000)},
-    "ganymede 7x7": {"black": (1, 300_000)},
+    "ganymede 7x7": {"black": (1, 300_000), "two": (2, 300_000), "white": (3, 300_000)},
 }
-# The tests that would settle the score of Ganymede 7x7 at +2, by the name of each one's table.
-LONG_PROOFS = {"ganymede-7x7-two": 2, "ganymede-7x7-white": 3}
 # The other larger boards whose score costs under half a core-hour, the cheapest first.
 _NARROW = [f"{width}x{height}" for height in (2, 3, 4) for width in (7, 8, 9)]
 SCORED = [
@@ -64,7 +61,7 @@ SCORED = [
     "ganymede 8x5",
 ]
 # Those of the strategies' boards on which a perfect game is slow to find.
-LINES = ["ganymede 7x6", "wong 7x7"]
+LINES = ["ganymede 7x6", "wong 7x7", "ganymede 7x7"]
 # On Wong 7x7, with the score to test for: 0 where White wins, and 1 where Black does.
 FIRST_MOVES = {"d4": 0, "a1": 0, "b1": 0, "d1": 0, "c1": 0, "d3": 0, "b2": 1, "c3": 0, "c2": 1}
 BOOKS = {
@@ -118,17 +115,15 @@ def tables() -> Iterator[tuple[str, str]]:
         yield f"{board.replace(' ', '-')}-start", f"{board} --plies 0 --check"
     for board, tests in STRATEGIES.items():
         name = board.replace(" ", "-")
-        for side, (score, costliest) in tests.items():
+        for label, (score, costliest) in tests.items():
             depth = "--plies 4" + f" --costliest {costliest}" * bool(costliest)
-            yield f"{name}-{side}", f"{board} {depth} --at-least {score} --check"
+            yield f"{name}-{label}", f"{board} {depth} --at-least {score} --check"
         if board in LINES:
-            sources = f"--table {name}-black.npz --table {name}-white.npz"
+            sources = " ".join(f"--table {name}-{label}.npz" for label in tests)
             yield f"{name}-line", f"{board} --plies 0 {sources}"
     for move, score in FIRST_MOVES.items():
         depth = "--plies 3 --costliest 60000"
         yield f"wong-7x7-{move}", f"wong 7x7 --moves {move} {depth} --at-least {score} --check"
-    for name, score in LONG_PROOFS.items():
-        yield name, f"ganymede 7x7 --plies 4 --costliest 300000 --at-least {score} --check"
 
 
 def smallboard(arguments: str, *paths: Path) -> dict[str, object]:
@@ -139,7 +134,7 @@ def smallboard(arguments: str, *paths: Path) -> dict[str, object]:
     # Ctrl-C ends the command, which first saves its work.
     on_interrupt = signal.signal(signal.SIGINT, lambda *_: None)
     try:
-        output = subprocess.check_output(command, cwd=FOLDER / "tables")
+        output = subprocess.check_output(command, cwd=TABLES)
     finally:
         signal.signal(signal.SIGINT, on_interrupt)
     answer: dict[str, object] = json.loads(output)
@@ -160,19 +155,8 @@ def core_seconds() -> float:
     return times.children_user + times.children_system
 
 
-def table_path(name: str) -> Path:
-    return FOLDER / "tables" / f"{name}.npz"
-
-
-def workspace_of(name: str) -> Path:
-    return table_path(name).with_suffix(".npz.partial")
-
-
 def build(name: str, arguments: str) -> None:
-    """Go on from the table's published checkpoint, if it has one. A stop's cost is noted."""
-    published, workspace = CHECKPOINTS / name, workspace_of(name)
-    if published.exists() and not workspace.exists():
-        shutil.copytree(published, workspace)
+    """The cost of a run that is stopped is noted, as the next goes on from its work."""
     before = core_seconds()
     try:
         record = recorded(f"table build {arguments} --output {name}.npz")
@@ -216,7 +200,7 @@ def main(pattern: str, seconds: int, threads: int | None, memory: str | None) ->
         cores + f" --memory {memory}" * bool(memory),
     )
     for name, arguments in tables():
-        if re.search(pattern, f"publish {arguments}") and not table_path(name).exists():
+        if re.search(pattern, f"publish {arguments}") and not (TABLES / f"{name}.npz").exists():
             build(name, arguments + machine)
 
     def is_wanted(job: str, file: Path, prefix: str = "") -> bool:
@@ -232,7 +216,7 @@ def main(pattern: str, seconds: int, threads: int | None, memory: str | None) ->
     for rules in COMPLETE.values():
         if is_wanted(job := f"table build {rules} --plies 0 --check", CHECKED, "check "):
             append(CHECKED, recorded(f"{job}{machine} --output start.npz"))
-            (FOLDER / "tables/start.npz").unlink()  # the complete table holds more
+            (TABLES / "start.npz").unlink()  # the complete table holds more
     for rules in COUNTED:
         if is_wanted(f"table build {rules}", COUNTS, "count "):
             append(COUNTS, counted(rules))

@@ -6,11 +6,11 @@ from pathlib import Path
 from checked import checked_bounds, checked_core_seconds, is_unbroken
 from compute import ESTIMATES, SIZES
 from scores import game_of, solver
-from wording import duration, score_range, signed, two_figures
+from wording import duration, signed, two_figures
 
 from smallboard import Position
 
-PROVEN_HEADS = ["game", "board", "score", "outcome", "solved", "certified", "CPU time", "tables"]
+PROVEN_HEADS = ["game", "board", "score", "outcome", "certified", "CPU time", "tables"]
 OPEN_HEADS = ["game", "board", "to prove", "estimated core-hours", "likely range"]
 
 
@@ -30,23 +30,11 @@ def proven_rows() -> list[list[str]]:
 def _known(start: Position) -> list[str]:
     held = [bounds for table in solver().tables if (bounds := table.lookup(start))]
     lower, upper = max(each.lower for each in held), min(each.upper for each in held)
-    outcomes = {"Black wins": lower > 0, "White wins": upper < 0, "a draw": lower == upper}
-    known = [
-        f"**{_bounds_text(start, lower, upper)}**",
-        next((name for name, holds in outcomes.items() if holds), "open"),
-        "weakly" if lower == upper else "weakly, for that bound",
-    ]
-    if checked_bounds(start) != (lower, upper):
+    if lower != upper or checked_bounds(start) != (lower, upper):
         raise ValueError(f"the sources disagree about {start!r}")
+    outcome = "Black wins" if lower > 0 else "White wins" if lower < 0 else "a draw"
     certified = "yes, unbroken" if is_unbroken(start) else "yes, resumed"
-    return [*known, certified, duration(checked_core_seconds(start))]
-
-
-def _bounds_text(start: Position, lower: int, upper: int) -> str:
-    area = start.size.area
-    if upper == area > lower:
-        return f"at least {signed(lower)}"
-    return f"at most {signed(upper)}" if lower == -area < upper else score_range(lower, upper)
+    return [f"**{signed(lower)}**", outcome, certified, duration(checked_core_seconds(start))]
 
 
 def open_rows() -> list[list[str]]:

@@ -40,6 +40,6 @@ def _cell(start: Position) -> str:
     if (lower, upper) == (-start.size.area, start.size.area):
         return "?"
     held = solver().solve(start, time_limit=0, line=False)
-    if held.lower != lower or held.upper > upper:
+    if not lower == held.score == upper:
         raise ValueError(f"the sources disagree about {start!r}")
-    return f"**{signed(lower)}**" if lower == upper else f"{signed(lower)} or more"
+    return f"**{signed(lower)}**"

@@ -9,21 +9,10 @@ from string import Template
 
 import click
 import frontier
-import unfinished
 import wong_7x7
 from census import HEADS, census_rows
 from checked import MARK, is_checked
-from compute import (
-    CHECKED,
-    CHECKPOINTS,
-    COUNTS,
-    DROPS,
-    ESTIMATES,
-    SCORES,
-    SIZES,
-    SLIDE_RULES,
-    STOPPED,
-)
+from compute import CHECKED, COUNTS, DROPS, ESTIMATES, SCORES, SIZES, SLIDE_RULES, STOPPED
 from lessons import lessons
 from score_map import MAP_HEADS, costs, map_rows
 from scores import FOLDER, figure, first_moves, records, solver
@@ -51,7 +40,6 @@ def files() -> dict[str, str]:
         drops=_drops(),
         proven=_grid(frontier.PROVEN_HEADS, frontier.proven_rows()),
         open=_grid(frontier.OPEN_HEADS, frontier.open_rows()),
-        tests=_grid(unfinished.TEST_HEADS, unfinished.test_rows()),
         first_moves=_first_moves(),
         wong_7x7=_image("first-moves", wong_7x7.START),
         wong_7x7_costs=wong_7x7.costs(),
@@ -60,8 +48,7 @@ def files() -> dict[str, str]:
         census=_grid(HEADS, census_rows()),
         tables=_tables(),
     )
-    data = [SCORES, CHECKED, ESTIMATES, COUNTS, STOPPED]
-    data += [table.path for table in solver().tables] + sorted(CHECKPOINTS.glob("*/*"))
+    data = [SCORES, CHECKED, ESTIMATES, COUNTS, STOPPED, *(table.path for table in solver().tables)]
     sums = "".join(
         f"{hashlib.sha256(path.read_bytes()).hexdigest()}  {path.relative_to(FOLDER)}\n"
         for path in data

@@ -14,13 +14,11 @@ from smallboard import Side
 from smallboard.games import GAMES
 from support.proven_play import answers_in_game, ask_a_new_solver, published_margin
 
-BOARDS = {"wong:7x7": 200, "wong:6x6": 50, "ganymede:6x6": 50, "ganymede:7x6": 50}
-# Here only Black has a bound.
-BLACK_ONLY = {"ganymede:7x7": 50}
+BOARDS = {"wong:7x7": 200, "wong:6x6": 50} | {f"ganymede:{s}": 50 for s in ("6x6", "7x6", "7x7")}
 
 
 @click.command(help=__doc__)
-@click.argument("boards", type=click.Choice(BOARDS | BLACK_ONLY), nargs=-1)
+@click.argument("boards", type=click.Choice(BOARDS), nargs=-1)
 @click.option("--time", "seconds", default=1.0, show_default=True, help="For each move.")
 @click.option("--side", "sides", type=click.Choice([side.value for side in Side]), multiple=True)
 @click.option("--games", type=int, help="For each side. [default: 50 in all; 200 on Wong 7x7]")
@@ -28,13 +26,11 @@ BLACK_ONLY = {"ganymede:7x7": 50}
 def main(boards, seconds, sides, games, seed):
     # A position that recurs would get the same search again.
     ask, failed = cache(partial(ask_a_new_solver, time_limit=seconds)), False
-    for board in boards or BOARDS | BLACK_ONLY:
+    for board in boards or BOARDS:
         game, size = board.split(":")
         start = GAMES[game]().position(size)
         for side in map(Side, sides or Side):
-            if board in BLACK_ONLY and side is Side.WHITE:
-                continue
-            seeds = range(games or BLACK_ONLY.get(board) or BOARDS[board] // 2)
+            seeds = range(games or BOARDS[board] // 2)
             margin = published_margin(start, side)
             played = [answers_in_game(start, side, seed + each, ask) for each in seeds]
             answers = [answer for each in played for answer in each]

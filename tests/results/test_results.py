@@ -119,7 +119,7 @@ def test_the_checker_accepted_each_published_book_and_strategy_but_those_that_th
             assert len(checker["source"]) == 64
         else:
             unchecked.append(table.info.name)
-    assert unchecked == ["ganymede-7x6-line.npz", "wong-7x7-line.npz"]
+    assert unchecked == ["ganymede-7x6-line.npz", "ganymede-7x7-line.npz", "wong-7x7-line.npz"]
 
 
 def test_an_installed_table_is_named_for_its_board():
@@ -149,9 +149,11 @@ def test_every_move_is_proven_to_keep_the_published_bound(start, side):
     assert min(side.sign * answer.secured for answer in answers) >= margin
 
 
-def test_every_black_move_on_ganymede_7x7_is_proven_to_win_by_2():
+@pytest.mark.parametrize("side", Side)
+def test_every_move_on_ganymede_7x7_is_proven_to_keep_the_score_of_2(side):
     start, ask = Ganymede().position("7x7"), partial(ask_a_new_solver, node_limit=300_000)
-    assert min(answer.secured for answer in answers_in_game(start, Side.BLACK, 1, ask)) >= 2
+    answers = answers_in_game(start, side, 1, ask)
+    assert min(side.sign * answer.secured for answer in answers) >= side.sign * 2
 
 
 def test_the_default_opponent_keeps_its_win_on_wong_7x7_against_a_strong_opening():
@@ -183,7 +185,9 @@ def test_the_start_is_answered_without_a_search(game, size):
 
 
 @pytest.mark.parametrize(
-    ("start", "score"), [(Wong().position("7x7"), 1), (Ganymede().position("7x6"), 2)], ids=repr
+    ("start", "score"),
+    [(Wong().position("7x7"), 1), (Ganymede().position("7x6"), 2), (Ganymede().position("7x7"), 2)],
+    ids=repr,
 )
 def test_a_larger_start_has_its_score_and_a_line_without_a_search(start, score):
     answer = Solver().solve(start, time_limit=0)

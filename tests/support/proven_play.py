@@ -2,7 +2,7 @@
 
 import random
 
-from smallboard import Side, Solver
+from smallboard import Solver
 from smallboard.games.move import PASS
 from support import search_for
 
@@ -26,11 +26,7 @@ class Rival:
 
 
 def published_margin(start, side):
-    answer = Solver(memory="1M").solve(start, time_limit=0, line=False)
-    if answer.score is None:
-        assert side is Side.BLACK
-        return answer.lower
-    return side.sign * answer.score
+    return side.sign * Solver(memory="1M").solve(start, time_limit=0, line=False).score
 
 
 def ask_a_new_solver(position, **limits):
