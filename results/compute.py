@@ -50,7 +50,7 @@ STRATEGIES = {
     "wong 7x7": {"black": (1, 400_000), "white": (2, 400_000)},
     "ganymede 7x5": {"black": (2, 20_000), "white": (3, 20_000)},
     "ganymede 7x6": {"black": (2, 500_000), "white": (3, 900_000)},
-    "ganymede 7x7": {"black": (1, 300_000), "two": (2, 300_000), "white": (3, 300_000)},
+    "ganymede 7x7": {"black": (1, 300_000), "two": (2, 300_000), "white": (3, 1_200_000)},
 }
 # The other larger boards whose score costs under half a core-hour, the cheapest first.
 _NARROW = [f"{width}x{height}" for height in (2, 3, 4) for width in (7, 8, 9)]
