@@ -149,11 +149,17 @@ def test_every_move_is_proven_to_keep_the_published_bound(start, side):
     assert min(side.sign * answer.secured for answer in answers) >= margin
 
 
-@pytest.mark.parametrize("side", Side)
-def test_every_move_on_ganymede_7x7_is_proven_to_keep_the_score_of_2(side):
+def test_every_black_move_on_ganymede_7x7_is_proven_to_win_by_2():
     start, ask = Ganymede().position("7x7"), partial(ask_a_new_solver, node_limit=300_000)
-    answers = answers_in_game(start, side, 1, ask)
-    assert min(side.sign * answer.secured for answer in answers) >= side.sign * 2
+    assert min(answer.secured for answer in answers_in_game(start, Side.BLACK, 1, ask)) >= 2
+
+
+def test_every_white_move_on_ganymede_7x7_is_proven_to_lose_by_no_more_than_2():
+    def ask(position):  # White's proofs are larger, so no nodes go on the exact score
+        return Solver(threads=1).solve_at_least(position, 3, node_limit=1_000_000)
+
+    answers = answers_in_game(Ganymede().position("7x7"), Side.WHITE, 1, ask)
+    assert max(answer.secured for answer in answers) <= 2
 
 
 def test_the_default_opponent_keeps_its_win_on_wong_7x7_against_a_strong_opening():
